@@ -13,6 +13,7 @@ export default defineConfig({
       project('unit', 30_000),
       project('desktop', 120_000),
       project('tasks', 180_000),
+      project('apps', 180_000),
       project('windows', 180_000),
       project('abi', 180_000),
       project('package', 600_000),

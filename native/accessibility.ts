@@ -111,6 +111,34 @@ export interface NodeText {
   selected?: string;
 }
 
+/** UTF-16 offsets. With both the same, it is a caret. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/**
+ * How a node's text relates to what select-all would reach from there.
+ * - `whole`: they are the same, as in a plain field.
+ * - `part`: the node is one piece of a document, such as a paragraph or a page.
+ * - `unsure`: a script may keep the real text, as a code editor in a web page does, and show only a window onto it.
+ */
+export type TextScope = 'whole' | 'part' | 'unsure';
+
+/** A node's text as an edit needs it: uncut, with `\n` for every line's end. */
+export interface Passage {
+  scope: TextScope;
+  text: string;
+  /** In `text`. Undefined when the app does not say reliably. */
+  selection?: Span;
+  /** For a `part`, the document's text on either side, with the line break between. Else, or if unknown, empty. */
+  before: string;
+  after: string;
+}
+
+/** A longer text is not edited. */
+export const PASSAGE_LIMIT = 2 ** 25;
+
 /** From 0, and inclusive. */
 export interface CellRange {
   firstRow: number;
@@ -134,6 +162,13 @@ export interface AccessibilityBackend {
   perform(ref: NodeRef, action: NodeAction, value?: string): Promise<void>;
   /** A piece of a field's or a document's text. A password's is never given. */
   text(ref: NodeRef, start: number, maxLength: number): Promise<NodeText>;
+  /**
+   * The text that an edit works on, with at least `reach` characters on either side where the document has them.
+   * Rejects with `unsupported` for a password or a node without text, and `invalid_argument` past `PASSAGE_LIMIT`.
+   */
+  passage(ref: NodeRef, reach: number): Promise<Passage>;
+  /** Asks the app to select a span of the passage's text. Apps may ignore that, so the caller reads it back. */
+  select(ref: NodeRef, span: Span): Promise<void>;
   /** The text of these cells, row by row, wherever they are scrolled to. */
   cells(ref: NodeRef, range: CellRange): Promise<string[][]>;
   /** Where this text is drawn inside a field or document, by the app's own text ranges. Ignores case. */

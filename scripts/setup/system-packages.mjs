@@ -10,13 +10,14 @@ export const PACKAGES = {
   // prettier-ignore
   tests: [
     'mousepad', 'galculator', 'gtk-3-examples', 'gtk-4-examples', 'featherpad', 'xterm', 'lxterminal', 'chromium',
-    'libreoffice-calc', 'libreoffice-gtk3', 'adwaita-icon-theme', 'librsvg2-common',
+    'libreoffice-calc', 'libreoffice-writer', 'libreoffice-gtk3', 'firefox-esr', 'kate', 'thunar', 'sqlitebrowser',
+    'adwaita-icon-theme', 'librsvg2-common',
     'fonts-liberation', 'fonts-noto-cjk', 'fonts-noto-color-emoji',
     'x11-xkb-utils', 'x11-utils', 'xdotool', 'procps',
   ],
 };
 
-const UBUNTU_NAMES = { chromium: 'chromium-browser' };
+const UBUNTU_NAMES = { chromium: 'chromium-browser', 'firefox-esr': 'firefox' };
 /** These count however they got onto the PATH: as a snap, say. */
 const PROGRAMS = ['chromium', ...PACKAGES.compiler];
 const APT_OPTIONS = ['-q', '-o', 'DPkg::Lock::Timeout=300'];

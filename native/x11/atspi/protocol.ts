@@ -14,7 +14,7 @@ export const pathOf = (reference: Reference | undefined): string | undefined =>
   reference?.[1] === NULL_PATH ? undefined : reference?.[1];
 
 export const COORDINATES = { screen: 0, window: 1 };
-export const RELATION = { labelledBy: 2, popupFor: 15 };
+export const RELATION = { labelledBy: 2, flowsTo: 10, flowsFrom: 11, popupFor: 15 };
 export const SCROLL_ANYWHERE = 6;
 /** Stands for a child in its parent's text. */
 export const EMBEDDED_OBJECT = '\ufffc';
@@ -107,6 +107,11 @@ export const Text = {
   whole: getText(0, -1),
   selections: call<number>('Text', 'GetNSelections')(),
   selection: call<[number, number], [number]>('Text', 'GetSelection', 'i'),
+  caret: property<number>('Text', 'CaretOffset'),
+  setCaret: call<boolean, [number]>('Text', 'SetCaretOffset', 'i'),
+  addSelection: call<boolean, [number, number]>('Text', 'AddSelection', 'ii'),
+  setSelection: call<boolean, [number, number, number]>('Text', 'SetSelection', 'iii'),
+  removeSelection: call<boolean, [number]>('Text', 'RemoveSelection', 'i'),
   extents: call<Extents, [number, number, number]>('Text', 'GetRangeExtents', 'iiu'),
   replace: call<boolean, [string]>('EditableText', 'SetTextContents', 's'),
 };
