@@ -5,7 +5,7 @@ import { type Facts, type Item, subtree } from './item.js';
 import { textOfPage, withoutObjects } from './prose.js';
 import { EMBEDDED_OBJECT, has, ROLE, STATE } from './protocol.js';
 import { roleOf } from './roles.js';
-import type { ToolkitName } from './toolkits.js';
+import { isBrowser, joinsMenus, type ToolkitName } from './toolkits.js';
 
 export type Description = Omit<AccessibleNode, 'id' | 'parent' | 'bounds' | 'popup'>;
 
@@ -83,15 +83,14 @@ function ownText(facts: Facts, toolkit: ToolkitName): string {
 function nameOf(item: Item, role: Role, toolkit: ToolkitName): string {
   const { facts } = item;
   // GTK 3 and Qt name a combo box by its choice.
-  if (role === 'combobox' && toolkit !== 'chromium' && facts.name === facts.choice) return '';
+  if (role === 'combobox' && !isBrowser(toolkit) && facts.name === facts.choice) return '';
   const name = ownText(facts, toolkit);
   if (FIELDS.has(role) || item.cell) return name;
   if (facts.text) return withoutObjects(facts.text);
   // GTK 4 leaves the mark of a mnemonic in a name, though not in the label that shows it.
   if (toolkit === 'gtk4' && name.includes('_') && name.replace('_', '') === textWithin(item, toolkit))
     return name.replace('_', '');
-  if (name || toolkit === 'chromium' || !NAMED_BY_CONTENT.has(role))
-    return name.slice(0, TREE_TEXT_LIMIT).toWellFormed();
+  if (name || isBrowser(toolkit) || !NAMED_BY_CONTENT.has(role)) return name.slice(0, TREE_TEXT_LIMIT).toWellFormed();
   // A GTK 3 tab holds its page, not its title.
   return role === 'tab' && toolkit === 'atk' ? '' : textWithin(item, toolkit);
 }
@@ -161,13 +160,13 @@ function statesOf(item: Item, role: Role, toolkit: ToolkitName, inDisabled: bool
 /** Undefined for what does not open. */
 function isOpen(item: Item, role: Role, toolkit: ToolkitName): boolean | undefined {
   const { facts, children } = item;
-  if (role === 'menuitem' && toolkit === 'atk' && isSubmenuEntry(facts, item.parent))
+  if (role === 'menuitem' && joinsMenus(toolkit) && isSubmenuEntry(facts, item.parent))
     return children.some((child) => !child.hidden);
   const list =
     role === 'menuitem' || role === 'combobox'
       ? children.find((child) => isList(child) || child.facts.name.includes('Popover'))
       : undefined;
-  if (list) return !list.hidden;
+  if (list && toolkit !== 'firefox') return !list.hidden;
   if (has(facts.states, STATE.expandable) || has(facts.states, STATE.expanded))
     return has(facts.states, STATE.expanded);
   return role === 'combobox' || (role === 'menuitem' && item.parent?.facts.role === ROLE.menuBar) ? false : undefined;
@@ -193,8 +192,8 @@ function actionsOf({ facts, parent }: Item, role: Role, states: State[], toolkit
     actions.push('select');
   if (states.includes('collapsed')) actions.push('expand');
   if (states.includes('expanded')) actions.push('collapse');
-  // Chromium takes text only from the keyboard.
-  const takesText = states.includes('editable') && toolkit !== 'chromium';
+  // A page takes text only from the keyboard.
+  const takesText = states.includes('editable') && !isBrowser(toolkit);
   if (takesText || role === 'slider' || role === 'spinbutton' || role === 'scrollbar') actions.push('set_value');
   return actions;
 }

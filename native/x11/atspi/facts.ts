@@ -2,18 +2,21 @@
 import { TREE_TEXT_LIMIT } from '../../accessibility.js';
 import { center, isEmpty, type Rect } from '../../geometry.js';
 import type { App } from './app.js';
-import { type Facts, isSheet, type Item, type Placement } from './item.js';
+import { type Child, type Facts, isSheet, type Item, type Placement } from './item.js';
+import { withoutPadding } from './prose.js';
 // prettier-ignore
 import {
   Accessible, Action, Component, Document, type Extents, has, pathOf, RELATION, ROLE, Selection, STATE, Table, Text, Value,
 } from './protocol.js';
+import { withRuns } from './runs.js';
+import { isBrowser } from './toolkits.js';
 import { isHidden } from './visibility.js';
 
 export interface Reading {
   facts: Facts;
   hidden: boolean;
-  /** Paths. Empty for a table that makes its cells on demand, and undefined if there are as many as were known. */
-  children: string[] | undefined;
+  /** Empty for a table that makes its cells on demand, and undefined if there are as many as were known. */
+  children: Child[] | undefined;
 }
 
 const FIELDS = new Set([ROLE.text, ROLE.entry, ROLE.editBar, ROLE.spinButton, ROLE.terminal]);
@@ -39,6 +42,14 @@ const LABELLED = new Set([
 ]);
 /** On the web, the only child of one of these is the text or picture that gave it its name. */
 const NAMED_BY_CHILD = new Set([ROLE.link, ROLE.pushButton, ROLE.toggleButton, ROLE.menuItem, ROLE.pageTab]);
+/** Firefox names these by all the text within them, which their children give again. */
+const NAMED_TWICE = new Set([ROLE.listItem, ROLE.label, ROLE.tableRow, ROLE.caption]);
+/** Firefox gives the text of these as their name or value. */
+// prettier-ignore
+const WITHOUT_RUNS = new Set([
+  ROLE.frame, ROLE.passwordText, ROLE.comboBox, ROLE.spinButton, ROLE.image, ROLE.checkMenuItem, ROLE.radioMenuItem,
+  ROLE.menu,
+]);
 /** Every node in Chromium has a default action and a context menu. One that scrolls has more. */
 const PLAIN_ACTION_COUNT = 2;
 const MAX_MANAGED_CHILDREN = 1000;
@@ -54,7 +65,7 @@ export function toRect(extents: Extents | undefined): Rect | undefined {
 export function makesCellsOnDemand(app: App, { role, states }: Facts): boolean {
   if (!GRIDS.has(role)) return false;
   if (app.toolkit.name === 'qt') return true;
-  return app.toolkit.name !== 'chromium' && role !== ROLE.list && has(states, STATE.managesDescendants);
+  return !isBrowser(app.toolkit.name) && role !== ROLE.list && has(states, STATE.managesDescendants);
 }
 
 /** Undefined once the node is gone. */
@@ -106,14 +117,12 @@ export async function readNode(
   const more = readByRole(app, path, facts, parent, properties.ChildCount);
   if (knownChildren !== undefined && knownChildren === properties.ChildCount) {
     reading.children = undefined;
+  } else if (toolkit.name === 'firefox') {
+    more.push(readHypertext(app, path, facts, properties.ChildCount).then((all) => (reading.children = all)));
   } else if (hasUsefulChildren(app, facts, parent, properties.ChildCount)) {
-    const own = (name: string): boolean => name === app.name || name === '';
-    const listed = app.get(path, Accessible.children);
-    more.push(
-      listed.then((all = []) => (reading.children = all.flatMap((child) => (own(child[0]) && pathOf(child)) || []))),
-    );
+    more.push(childPaths(app, path).then((all) => (reading.children = all.map((key) => ({ key, path: key })))));
   }
-  if (!properties.Attributes && (toolkit.name === 'chromium' || (toolkit.name !== 'qt' && FIELDS.has(role)))) {
+  if (!properties.Attributes && (isBrowser(toolkit.name) || (toolkit.name !== 'qt' && FIELDS.has(role)))) {
     more.push(app.get(path, Accessible.attributes).then((all) => (facts.attributes = all ?? NO_ATTRIBUTES)));
   }
   if (!toolkit.bulkProperties && !facts.name) {
@@ -123,6 +132,24 @@ export async function readNode(
     more.push(app.get(path, Accessible.id).then((id) => (facts.automationId = id)));
   if (more.length > 0) await Promise.all(more);
   return reading;
+}
+
+async function childPaths(app: App, path: string): Promise<string[]> {
+  const all = (await app.get(path, Accessible.children)) ?? [];
+  return all.flatMap((child) => ((child[0] === app.name || child[0] === '') && pathOf(child)) || []);
+}
+
+/** A Firefox node's children, with the runs of its own text. */
+async function readHypertext(app: App, path: string, facts: Facts, count: number | undefined): Promise<Child[]> {
+  const { role, attributes } = facts;
+  const plain = count === 0 && (FIELDS.has(role) || (facts.name !== '' && NAMED_BY_CHILD.has(role)));
+  const [paths, text = ''] = await Promise.all([
+    count === 0 ? [] : childPaths(app, path),
+    plain || WITHOUT_RUNS.has(role) ? '' : app.get(path, Text.whole),
+  ]);
+  const option = has(facts.states, STATE.selectable);
+  if (text && NAMED_TWICE.has(role) && !option && attributes['explicit-name'] !== 'true') facts.name = '';
+  return withRuns(app, path, facts, text, paths);
 }
 
 function hasUsefulChildren(app: App, facts: Facts, parent: Item | undefined, count: number | undefined): boolean {
@@ -151,10 +178,12 @@ function readByRole(
   const reads: Promise<unknown>[] = [];
   const typedCombo = role === ROLE.comboBox && has(states, STATE.editable);
   // Chromium's text is in its leaves. A sheet's cell is named by its address, and a GTK 4 label by its class.
-  const nameIsText = toolkit === 'chromium' ? name || children : name && toolkit !== 'gtk4' && !isSheet(parent);
+  const nameIsText =
+    toolkit === 'firefox' ||
+    (toolkit === 'chromium' ? name || children : name && toolkit !== 'gtk4' && !isSheet(parent));
   if (FIELDS.has(role) || typedCombo || (PROSE.has(role) && !nameIsText)) reads.push(readText(app, path, facts));
   if (RANGES.has(role)) reads.push(readRange(app, path, facts));
-  if (GRIDS.has(role) && (role !== ROLE.list || toolkit !== 'chromium')) reads.push(readSize(app, path, facts));
+  if (GRIDS.has(role) && (role !== ROLE.list || !isBrowser(toolkit))) reads.push(readSize(app, path, facts));
   if (role === ROLE.comboBox && !typedCombo) reads.push(readChoice(app, path, facts));
   if (role === ROLE.documentWeb) {
     reads.push(app.get(path, Document.attributes).then((all) => (facts.url = all?.URI ?? all?.DocURL)));
@@ -168,6 +197,8 @@ function readByRole(
   }
   if (toolkit === 'chromium' && (role === ROLE.section || role === ROLE.image))
     reads.push(readWebActions(app, path, facts));
+  if (toolkit === 'firefox' && (role === ROLE.section || role === ROLE.image || role === ROLE.static))
+    reads.push(app.get(path, FIRST_ACTION).then((action) => action === 'click' && (facts.reacts = action)));
   return reads;
 }
 
@@ -177,7 +208,7 @@ async function readText(app: App, path: string, facts: Facts): Promise<void> {
   // GTK 4 does not take -1 for the end.
   if (short && app.toolkit.name !== 'gtk4') {
     const text = await app.get(path, Text.whole);
-    if (text === undefined || text.length <= TREE_TEXT_LIMIT) return void (facts.text = text);
+    if (text === undefined || text.length <= TREE_TEXT_LIMIT) return void (facts.text = text && unpadded(app, text));
   }
   let length = await app.get(path, Text.length);
   if (!length) return void (facts.text = length === 0 ? '' : undefined);
@@ -186,10 +217,13 @@ async function readText(app: App, path: string, facts: Facts): Promise<void> {
     facts.text = screen.slice(-TREE_TEXT_LIMIT).toWellFormed();
     length = screen.length;
   } else {
-    facts.text = await app.get(path, Text.slice(0, Math.min(length, TREE_TEXT_LIMIT)));
+    const text = await app.get(path, Text.slice(0, Math.min(length, TREE_TEXT_LIMIT)));
+    facts.text = text && unpadded(app, text);
   }
   if (length > TREE_TEXT_LIMIT) facts.textLength = length;
 }
+
+const unpadded = (app: App, text: string): string => (app.toolkit.name === 'firefox' ? withoutPadding(text) : text);
 
 async function readRange(app: App, path: string, facts: Facts): Promise<void> {
   const [current, min = 0, max = 0] = await app.ask(path, [Value.current, Value.minimum, Value.maximum]);
@@ -207,7 +241,7 @@ async function readChoice(app: App, path: string, facts: Facts): Promise<void> {
   const list = app.toolkit.name === 'chromium' ? pathOf(await app.get(path, Accessible.childAt(0))) : path;
   const option = list && pathOf(await app.get(list, Selection.first));
   facts.choice = option ? await app.get(option, Accessible.name) : undefined;
-  if (facts.choice === undefined && app.toolkit.name === 'chromium') await readText(app, path, facts);
+  if (facts.choice === undefined && isBrowser(app.toolkit.name)) await readText(app, path, facts);
 }
 
 async function readRelations(app: App, path: string, facts: Facts): Promise<void> {

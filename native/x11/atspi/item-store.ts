@@ -36,11 +36,12 @@ export class ItemStore {
     return this.items.get(item.key) === item;
   }
 
-  add({ key, path, cell }: Child, parent: Item | undefined): Item {
+  add({ key, path, cell, run }: Child, parent: Item | undefined): Item {
     const item: Item = {
       key,
       path,
       cell,
+      run,
       parent,
       facts: UNREAD,
       hidden: true,

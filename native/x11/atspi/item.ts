@@ -40,6 +40,8 @@ export interface Child {
   key: string;
   path: string;
   cell?: { row: number; column: number };
+  /** For a run of Firefox's text, which is no node: `path` is its parent's, and these are its offsets in that text. */
+  run?: { start: number; end: number; facts: Facts };
 }
 
 /** A node in the cache. */

@@ -10,7 +10,7 @@ import { ROLE } from './protocol.js';
 import {
   boundsOf, IN_FRAME, IN_POPUP, popupOf, type Stage, type Surroundings, surroundingsWithin, visiblePart,
 } from './surroundings.js';
-import type { ToolkitName } from './toolkits.js';
+import { isBrowser, type ToolkitName } from './toolkits.js';
 import { isOutOfView } from './visibility.js';
 
 export interface View extends Stage {
@@ -67,7 +67,7 @@ export function surroundingsOf(item: Item, view: View): Surroundings {
 function listedChildren(item: Item, node: AccessibleNode, toolkit: ToolkitName): Item[] {
   const { facts, children } = item;
   if (children.length === 0) return children;
-  if (toolkit === 'chromium') {
+  if (isBrowser(toolkit)) {
     if (node.role === 'edit')
       return subtree(item).filter((part) => part.facts.role === ROLE.link || part.facts.role === ROLE.image);
     const links = (run: Item): Item[] => (run.facts.role === ROLE.static ? run.children.flatMap(links) : [run]);
@@ -88,7 +88,7 @@ function nodeOf(item: Item, parent: number, around: Surroundings, view: View): A
   node.parent = parent;
   node.bounds = item.bounds = boundsOf(item, around, view);
   // Chromium makes a new node for a text that changes. The element around it stays, and so keeps its mark.
-  if (view.toolkit === 'chromium' && TAKES_SENTENCE.has(node.role) && !facts.name && isSentence(item)) {
+  if (isBrowser(view.toolkit) && TAKES_SENTENCE.has(node.role) && !facts.name && isSentence(item)) {
     node.name = textOfPage(item).slice(0, TREE_TEXT_LIMIT).toWellFormed();
     if (node.role === 'group') {
       node.role = 'text';

@@ -4,6 +4,7 @@ import { makesCellsOnDemand } from './facts.js';
 import type { Item } from './item.js';
 import { Accessible, ROLE } from './protocol.js';
 import { cellPath, cellText } from './tables.js';
+import { isBrowser } from './toolkits.js';
 
 export interface Option {
   path: string;
@@ -51,7 +52,7 @@ async function optionPaths(app: App, item: Item): Promise<string[]> {
 /** A web list keeps options in groups. */
 async function leavesOf(app: App, list: string): Promise<string[]> {
   const children = ((await app.get(list, Accessible.children)) ?? []).map(([, path]) => path);
-  if (app.toolkit.name !== 'chromium') return children;
+  if (!isBrowser(app.toolkit.name)) return children;
   const expand = async (path: string): Promise<string[]> =>
     (await app.get(path, Accessible.role)) === ROLE.panel ? leavesOf(app, path) : [path];
   return (await Promise.all(children.map(expand))).flat();

@@ -5,6 +5,7 @@ import { chooseOption } from './options.js';
 import { Accessible, Action, Component, has, ROLE, Selection, STATE, Text, Value } from './protocol.js';
 import { scrollIntoView } from './scrolling.js';
 import type { Subject } from './subject.js';
+import { isBrowser } from './toolkits.js';
 
 /** The toolkits' names for each action, in lower case, best first. */
 const PRESS = ['click', 'press'];
@@ -20,9 +21,10 @@ const INVOKE = [
   'open',
   'showmenu',
   'select',
+  'switch',
   'clickancestor',
 ];
-const SELECT = ['select', 'check', ...PRESS, 'toggle'];
+const SELECT = ['select', 'check', 'switch', ...PRESS, 'toggle'];
 const MAX_ACTIONS = 8;
 
 /** Resolves with whether anything was asked of the app, or had no need to be. */
@@ -85,7 +87,7 @@ async function select(subject: Subject): Promise<boolean> {
   if (node.role === 'menuitem') return runAction(subject, SELECT);
   if (!node.actions.includes('select') || node.role === 'combobox') return false;
   if (node.states.includes('selected')) return true;
-  if (app.toolkit.name === 'chromium' || app.toolkit.name === 'qt') return runAction(subject, [...SELECT, 'dodefault']);
+  if (isBrowser(app.toolkit.name) || app.toolkit.name === 'qt') return runAction(subject, [...SELECT, 'dodefault']);
   // Focusing a cell moves the table's cursor there, which selects as a click does.
   if (item.facts.role === ROLE.tableCell) return subject.command(item.path, Component.focus);
   const index = await app.get(item.path, Accessible.index);
@@ -101,7 +103,7 @@ async function selectOption(subject: Subject, text: string): Promise<boolean> {
   if (combo && !node.actions.includes('select')) return false;
   const option = await chooseOption(app, item, text);
   if (!option) return false;
-  if (toolkit === 'chromium' || toolkit === 'qt') return runAction(subject, [...SELECT, 'dodefault'], option.path);
+  if (isBrowser(toolkit) || toolkit === 'qt') return runAction(subject, [...SELECT, 'dodefault'], option.path);
   if (item.facts.table) return subject.command(option.path, Component.focus);
   return subject.command(item.path, Selection.select(option.index));
 }
@@ -113,7 +115,7 @@ async function setValue(subject: Subject, value: string): Promise<boolean> {
     return entry ? subject.command(entry.path, Text.replace(value)) : selectOption(subject, value);
   }
   if (!node.actions.includes('set_value')) return false;
-  if (!item.facts.range) return app.toolkit.name !== 'chromium' && subject.command(item.path, Text.replace(value));
+  if (!item.facts.range) return !isBrowser(app.toolkit.name) && subject.command(item.path, Text.replace(value));
   const number = value.trim() === '' ? NaN : Number(value);
   const { min, max } = node.range ?? { min: -Infinity, max: Infinity };
   if (!Number.isFinite(number) || number < min || number > max) {

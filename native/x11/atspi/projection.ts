@@ -17,7 +17,7 @@ const SIZE_TOLERANCE = 2;
  */
 export function projectionFor(toolkit: ToolkitName, extents: Rect | undefined, window: NativeWindow): Projection {
   if (!extents || extents.width <= 0 || extents.height <= 0) return { scale: 1, x: 0, y: 0 };
-  const gtk = toolkit === 'atk' || toolkit === 'gtk4';
+  const gtk = toolkit === 'atk' || toolkit === 'gtk4' || toolkit === 'firefox';
   const steps = gtk ? 1 : 20;
   const scaleTo = (rect: Rect): number => {
     const ratio = rect.width > rect.height ? rect.width / extents.width : rect.height / extents.height;
@@ -26,7 +26,7 @@ export function projectionFor(toolkit: ToolkitName, extents: Rect | undefined, w
   // GTK 4 leaves its own border out.
   if (toolkit === 'gtk4') return centredOn(window.bounds, extents, scaleTo(window.bounds));
   // GTK 3 asks the X server where it is, so only its scale is unknown.
-  if (toolkit === 'atk') return { scale: scaleTo(window.frame), x: 0, y: 0 };
+  if (gtk) return { scale: scaleTo(window.frame), x: 0, y: 0 };
   for (const rect of [window.bounds, window.frame]) {
     const scale = scaleTo(rect);
     const misfit = Math.max(

@@ -7,7 +7,10 @@ const FIELDS = new Set([ROLE.entry, ROLE.spinButton, ROLE.comboBox]);
 const RUNS = new Set([ROLE.static, ROLE.link]);
 const WORD = /[\p{L}\p{N}]/u;
 
-export const withoutObjects = (text: string): string => text.replaceAll(EMBEDDED_OBJECT, '');
+/** Firefox puts a byte order mark after a character beyond 16 bits, so that its offsets count UTF-16 units. */
+export const withoutPadding = (text: string): string => text.replace(/(?<=[\u{10000}-\u{10ffff}])\ufeff/gu, '');
+
+export const withoutObjects = (text: string): string => withoutPadding(text).replaceAll(EMBEDDED_OBJECT, '');
 
 function isInline({ facts }: Item): boolean {
   const { display } = facts.attributes;

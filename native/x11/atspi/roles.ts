@@ -1,8 +1,9 @@
 import type { Role } from '../../accessibility.js';
+import { isEmpty, overlaps } from '../../geometry.js';
 import { isSubmenuEntry } from './facts.js';
-import { isSheet, type Item } from './item.js';
+import { isSheet, type Item, subtree } from './item.js';
 import { has, ROLE, STATE } from './protocol.js';
-import type { ToolkitName } from './toolkits.js';
+import { isBrowser, joinsMenus, type ToolkitName } from './toolkits.js';
 
 const ROLE_NAMES: Partial<Record<Role, (keyof typeof ROLE)[]>> = {
   window: ['frame', 'window'],
@@ -54,8 +55,9 @@ const BY_NUMBER = new Map(
 export function roleOf(item: Item, toolkit: ToolkitName): Role {
   const { facts, parent } = item;
   const role = BY_NUMBER.get(facts.role) ?? 'group';
-  if (toolkit === 'chromium') return webRole(item, role);
-  if (toolkit === 'atk' && isSubmenuEntry(facts, parent)) return 'menuitem';
+  if (joinsMenus(toolkit) && isSubmenuEntry(facts, parent)) return 'menuitem';
+  if (toolkit === 'firefox' && role === 'group' && cutsOff(item)) return 'scrollarea';
+  if (isBrowser(toolkit)) return webRole(item, role);
   if (toolkit === 'gtk4' && facts.name === 'GtkDrawingArea') return 'canvas';
   if (toolkit === 'gtk4' && facts.name === 'GtkSwitch') return 'switch';
   // LibreOffice's input line, and a cell being edited.
@@ -69,6 +71,18 @@ export function roleOf(item: Item, toolkit: ToolkitName): Role {
     if (parent.facts.table?.columns === 1) return parent.facts.role === ROLE.table ? 'listitem' : 'treeitem';
   }
   return role;
+}
+
+/** Firefox does not say what scrolls. Such an element takes the focus, and what lies outside its box does not show. */
+function cutsOff(item: Item): boolean {
+  const { states, extents } = item.facts;
+  if (!extents || !has(states, STATE.focusable) || !has(states, STATE.showing) || has(states, STATE.editable))
+    return false;
+  const outside = subtree(item).filter(
+    ({ run, facts }) => !run && facts.extents && !isEmpty(facts.extents) && !overlaps(facts.extents, extents),
+  );
+  const framed = item.facts.role === ROLE.internalFrame;
+  return !framed && outside.length > 0 && outside.every(({ facts }) => !has(facts.states, STATE.showing));
 }
 
 function webRole({ facts, parent, children }: Item, role: Role): Role {

@@ -2,16 +2,18 @@ import { bottom, center, containsPoint, isEmpty, type Rect } from '../../geometr
 import { readPlacement } from './facts.js';
 import { closest, isPlaced, type Item } from './item.js';
 import type { Subject } from './subject.js';
-import { Component, has, ROLE, SCROLL_ANYWHERE, STATE, Value } from './protocol.js';
+import { Component, has, ROLE, SCROLL_ANYWHERE, STATE, Text, Value } from './protocol.js';
 
 const MAX_STEPS = 400;
 /** Of the pane's height, so that no target falls between two steps. */
 const STEP_FRACTION = 0.8;
 
-/** Only Chromium and LibreOffice scroll to a node on request. Elsewhere the pane's scroll bar is moved. */
+/** Only browsers and LibreOffice scroll to a node on request. Elsewhere the pane's scroll bar is moved. */
 export async function scrollIntoView(subject: Subject): Promise<boolean> {
   const { app, item, node } = subject;
-  if (await subject.command(item.path, Component.scrollTo(SCROLL_ANYWHERE))) return true;
+  const { run } = item;
+  const request = run ? Text.scrollTo(run.start, run.end, SCROLL_ANYWHERE) : Component.scrollTo(SCROLL_ANYWHERE);
+  if (await subject.command(item.path, request)) return true;
   const pane = closest(item.parent, (other) => verticalBar(other) !== undefined);
   const view = pane?.facts.extents;
   if (!pane || !isPlaced(view)) return !node.states.includes('offscreen');

@@ -4,7 +4,7 @@ import { bottom, center, containsPoint, containsRect, intersect, isEmpty, type R
 import { isPlaced, type Item } from './item.js';
 import { centredOn, project, type Projection } from './projection.js';
 import { has, ROLE, STATE } from './protocol.js';
-import type { ToolkitName } from './toolkits.js';
+import { isBrowser, type ToolkitName } from './toolkits.js';
 
 /** A window as it lies on the screen. */
 export interface Stage {
@@ -60,8 +60,8 @@ export function surroundingsWithin(item: Item, around: Surroundings, stage: Stag
   const inMenu = around.inMenu || isPopupBody(item, stage) || undefined;
   // A popup is not cut off by the pane that its owner scrolls in.
   let clip = popup === around.popup && inMenu === around.inMenu ? around.clip : undefined;
-  // Chromium says itself what is out of view, and knows what overflows a pane unharmed.
-  if (stage.toolkit !== 'chromium' && (PANES.has(facts.role) || facts.table) && !isEmpty(bounds)) {
+  // A browser says itself what is out of view, and knows what overflows a pane unharmed.
+  if (!isBrowser(stage.toolkit) && (PANES.has(facts.role) || facts.table) && !isEmpty(bounds)) {
     clip = clip ? (intersect(clip, bounds) ?? NOWHERE) : bounds;
   }
   const projection = ownProjection(item, around, stage) ?? around.projection ?? officeProjection(item, stage);

@@ -4,10 +4,10 @@ import { isEmpty, type Rect } from '../../geometry.js';
 import type { App } from './app.js';
 import { toRect } from './facts.js';
 import { isPlaced, type Item, subtree } from './item.js';
-import { textOfPage, withoutObjects } from './prose.js';
+import { textOfPage, withoutObjects, withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, ROLE, Text } from './protocol.js';
+import { isBrowser } from './toolkits.js';
 
-const MAX_SEARCHED_CHARACTERS = 2_000_000;
 const MAX_MATCHES = 200;
 const MEASURING_MS = 2000;
 const MEASURING_POLL_MS = 20;
@@ -23,7 +23,7 @@ export async function readText(app: App, item: Item, start: number, maxLength: n
   if (holdsRuns(item)) {
     return { ...pieceOf(textOfPage(item), start, maxLength), selected: await selectionWithin(app, item) };
   }
-  const length = await app.get(item.path, Text.length);
+  const length = item.run ? undefined : await app.get(item.path, Text.length);
   if (length === undefined) return pieceOf(item.facts.choice ?? item.facts.name, start, maxLength);
   // Qt counts UTF-16 units and spoils a pair that a range ends in, so it is asked for more than is kept.
   const spare = app.toolkit.name === 'qt' ? 2 : 0;
@@ -51,11 +51,14 @@ export function pieceOf(whole: string, start: number, maxLength: number): NodeTe
 async function selectionOf(app: App, item: Item): Promise<string | undefined> {
   if (item.facts.role === ROLE.passwordText || !(await app.get(item.path, Text.selections))) return undefined;
   const [from = 0, to = 0] = (await app.get(item.path, Text.selection(0))) ?? [];
-  return from === to ? undefined : app.get(item.path, Text.slice(Math.min(from, to), Math.max(from, to)));
+  const start = Math.max(Math.min(from, to), item.run?.start ?? 0);
+  const end = Math.min(Math.max(from, to), item.run?.end ?? Infinity);
+  const text = start < end ? await app.get(item.path, Text.slice(start, end)) : undefined;
+  return text && withoutPadding(text);
 }
 
 async function selectionWithin(app: App, item: Item): Promise<string | undefined> {
-  if (app.toolkit.name === 'chromium' && (await selectionOf(app, item)) === undefined) return undefined;
+  if (isBrowser(app.toolkit.name) && (await selectionOf(app, item)) === undefined) return undefined;
   const leaves = leavesOf(item);
   const texts = await Promise.all(leaves.map((leaf) => selectionOf(app, leaf)));
   const selected = new Map(leaves.map((leaf, i) => [leaf, withoutObjects(texts[i] ?? '')]));
@@ -74,14 +77,14 @@ export async function locateText(app: App, item: Item, wanted: string): Promise<
   return found.flat().slice(0, MAX_MATCHES);
 }
 
-async function locateIn(app: App, { path, facts }: Item, pattern: RegExp): Promise<Rect[]> {
+async function locateIn(app: App, { path, facts, run }: Item, pattern: RegExp): Promise<Rect[]> {
   const length = facts.role === ROLE.passwordText ? 0 : await app.get(path, Text.length);
   if (!length) return [];
-  const text = (await app.get(path, Text.slice(0, Math.min(length, MAX_SEARCHED_CHARACTERS)))) ?? '';
+  const text = (await app.get(path, Text.slice(run?.start ?? 0, run?.end ?? length))) ?? '';
   // Qt counts UTF-16 units, and the others characters.
   const count = (part: string): number => (app.toolkit.name === 'qt' ? part.length : [...part].length);
   const calls = [];
-  let [index, offset] = [0, 0];
+  let [index, offset] = [0, run?.start ?? 0];
   for (const match of text.matchAll(pattern)) {
     offset += count(text.slice(index, match.index));
     index = match.index;

@@ -1,8 +1,13 @@
 import { COORDINATES, Component, type Extents } from './protocol.js';
 import type { Call } from './wire.js';
 
-/** `atk` is GTK 3 and whatever else speaks through its bridge: LibreOffice, Firefox. */
-export type ToolkitName = 'atk' | 'gtk4' | 'qt' | 'chromium' | 'other';
+/** `atk` is GTK 3 and whatever else speaks through its bridge: LibreOffice. */
+export type ToolkitName = 'atk' | 'gtk4' | 'qt' | 'chromium' | 'firefox' | 'other';
+
+export const isBrowser = (toolkit: ToolkitName): boolean => toolkit === 'chromium' || toolkit === 'firefox';
+
+/** Whether one node is both a menu's entry and the menu that it opens. */
+export const joinsMenus = (toolkit: ToolkitName): boolean => toolkit === 'atk' || toolkit === 'firefox';
 
 export interface Toolkit {
   name: ToolkitName;
@@ -27,6 +32,7 @@ export function identifyToolkit(name: string, version: string, ownSocket: boolea
 
 function toolkitName(name: string, version: string, ownSocket: boolean): ToolkitName {
   if (name === 'chromium' || name === 'qt') return name;
+  if (name === 'gecko') return 'firefox';
   if (name === 'gtk') return Number.parseInt(version) >= 4 ? 'gtk4' : 'atk';
   return ownSocket ? 'atk' : 'other';
 }

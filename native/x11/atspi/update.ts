@@ -42,13 +42,14 @@ export class Update {
   private async readItem(item: Item): Promise<void> {
     const { app, store } = this;
     if (this.read.has(item) || !store.holds(item)) return;
+    if (item.run) return this.readItem(item.parent!);
     this.read.add(item);
     if (item.cell && !this.lent.has(item)) item.path = (await cellPath(app, item.parent!.path, item.cell)) ?? item.path;
     const trusted = !item.hidden && !this.doubts.children.has(item);
     const long = trusted && app.toolkit.name === 'chromium' && item.children.length > LONG_LIST;
     const reading = await readNode(app, item, store.detail, long ? item.children.length : undefined);
     const { facts, hidden } = reading ?? { facts: UNREAD, hidden: true };
-    let children: Child[] = reading?.children?.map((path) => ({ key: path, path })) ?? (reading ? item.children : []);
+    let children: Child[] = reading?.children ?? (reading ? item.children : []);
     if (!hidden && makesCellsOnDemand(app, facts)) {
       const patch = trusted && isDeepStrictEqual(facts.extents, item.facts.extents) ? this.doubts.regions : undefined;
       children = await (isSheet(item) ? sheetCells(app, item, facts, patch) : childrenInView(app, item.path, facts));
@@ -93,6 +94,10 @@ export class Update {
       }
       child ??= store.add(entry, item);
       children.add(child);
+      if (entry.run) {
+        this.takeRun(child, entry.run);
+        continue;
+      }
       const lent = entry.cell && entry !== child;
       if (lent) {
         child.path = entry.path;
@@ -110,6 +115,13 @@ export class Update {
     return isSheet(item) ? reads : [...reads, ...this.probeChildren(item)];
   }
 
+  private takeRun(item: Item, run: NonNullable<Child['run']>): void {
+    if (!isDeepStrictEqual(item.facts, run.facts)) this.store.changed(item);
+    item.run = run;
+    item.facts = run.facts;
+    item.hidden = false;
+  }
+
   private move(child: Item, parent: Item): void {
     if (child.parent) {
       child.parent.children = child.parent.children.filter((other) => other !== child);
@@ -121,7 +133,7 @@ export class Update {
   /** The cheapest look at an item: whether it is shown, and where. */
   private async probe(item: Item): Promise<void> {
     if (this.read.has(item) || this.probed.has(item) || !this.store.holds(item)) return;
-    if (item.cell || item.facts.table) return this.readItem(item);
+    if (item.cell || item.run || item.facts.table) return this.readItem(item);
     this.probed.add(item);
     // A browser has dozens of controls that are switched off, and their states alone say that they still are.
     if (item.hidden && item.facts !== UNREAD && isSwitchedOff(item.facts.states)) {

@@ -5,6 +5,7 @@ import type { ToolkitName } from './toolkits.js';
 
 const MENU_PARTS = new Set([ROLE.menu, ROLE.popupMenu, ROLE.comboBox]);
 const SCROLLERS = new Set([ROLE.viewport, ROLE.documentWeb, ROLE.table, ROLE.treeTable]);
+const FIREFOX_SCROLLERS = new Set([ROLE.documentWeb, ROLE.pageTabList, ROLE.menu]);
 
 /** Hidden under every toolkit, wherever it lies. */
 export const isSwitchedOff = (states: Placement['states']): boolean =>
@@ -18,9 +19,20 @@ export function isHidden(toolkit: ToolkitName, role: number, place: Placement, p
   if (toolkit === 'gtk4') return !has(states, STATE.visible) || (extents?.width === 0 && extents.height === 0);
   // Qt calls a closed drop-down's list showing, and LibreOffice keeps a flat copy of its menu bar.
   if (extents && isEmpty(extents) && (role === ROLE.menuBar || parent?.facts.role === ROLE.comboBox)) return true;
+  if (toolkit === 'firefox') return isHiddenInFirefox(role, place, parent);
   if (has(states, STATE.showing)) return false;
   if (!has(states, STATE.visible)) return true;
   return toolkit === 'atk' && !isScrolledAway(role, place, parent);
+}
+
+function isHiddenInFirefox(role: number, { states, extents }: Placement, parent: Item | undefined): boolean {
+  if (!has(states, STATE.visible)) return true;
+  // The menu bar is folded away until Alt is pressed.
+  if (role === ROLE.toolBar && extents && isEmpty(extents) && !parent?.parent) return true;
+  // A select's list always claims to show. The one that opens is a menu of the browser's own.
+  if (role === ROLE.menu && parent?.facts.attributes.tag === 'select') return true;
+  // A tab in the background has the states of what is scrolled away.
+  return !has(states, STATE.showing) && !closest(parent, ({ facts }) => FIREFOX_SCROLLERS.has(facts.role));
 }
 
 /** GTK 3 has the same states for a widget on another page and for one outside its viewport. */

@@ -15,12 +15,15 @@ import { type Projection, projectionFor } from './projection.js';
 import { has, ROLE, STATE } from './protocol.js';
 import { flush, framesInView, pageOf, pagesIn, wake } from './renderer.js';
 import { projectionOf } from './surroundings.js';
+import { isBrowser } from './toolkits.js';
 import type { Message } from './wire.js';
 
 const PAGE_WAIT_MS = 5000;
 const PAGE_POLL_MS = 40;
 /** Chromium's compositor may scroll a frame or two ahead of a renderer that has answered. */
 const PAGE_LAG_MS = { flushed: 40, unflushed: 550 };
+/** Firefox's pages tell of a change with the next frame, and of a scroll once that has rested for 100 ms. */
+const FIREFOX_LAG_MS = 150;
 /** A hit test has brought its nodes up to date, and asking the renderer again would take about this long. */
 const HIT_HOLDS_MS = 5;
 /** More changed regions than this are checked as one. */
@@ -60,8 +63,8 @@ export class WindowTree {
   ) {
     this.mirror = new Mirror(app);
     this.mirror.setRoots([frame]);
-    this.asleep = app.toolkit.name === 'chromium';
-    this.lagMs = this.asleep ? PAGE_LAG_MS.flushed : 0;
+    this.asleep = isBrowser(app.toolkit.name);
+    this.lagMs = app.toolkit.name === 'firefox' ? FIREFOX_LAG_MS : this.asleep ? PAGE_LAG_MS.flushed : 0;
   }
 
   readonly hear = (event: Message): void => {

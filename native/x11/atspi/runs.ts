@@ -1,0 +1,45 @@
+// Firefox has no node for a run of text. An element's text holds its own words, with a placeholder for each child.
+// The words between the placeholders become items here, so that its pages have the shape of Chromium's.
+import type { App } from './app.js';
+import type { Child, Facts } from './item.js';
+import { withoutPadding } from './prose.js';
+import { EMBEDDED_OBJECT, ROLE, STATE, type StateSet, Text } from './protocol.js';
+
+const INHERITED = [STATE.visible, STATE.showing, STATE.enabled, STATE.sensitive, STATE.editable];
+const INHERITED_BITS = INHERITED.reduce((bits, state) => bits | (1 << state), 0);
+const NO_ATTRIBUTES = Object.freeze({});
+
+/** The element's children and the runs of `text` between them, in reading order. */
+export async function withRuns(app: App, path: string, owner: Facts, text: string, paths: string[]): Promise<Child[]> {
+  const states: StateSet = [owner.states[0] & INHERITED_BITS, 0];
+  const nodes = paths.map((each): Child => ({ key: each, path: each }));
+  const children: Child[] = [];
+  const measures: Promise<void>[] = [];
+  const pieces = text.split(EMBEDDED_OBJECT);
+  let start = 0;
+  pieces.forEach((piece, index) => {
+    const end = start + [...piece].length;
+    if (piece !== '') {
+      const name = withoutPadding(piece);
+      const facts: Facts = {
+        role: ROLE.static,
+        states,
+        extents: undefined,
+        name,
+        description: '',
+        attributes: NO_ATTRIBUTES,
+      };
+      children.push({ key: `${path}#${index}`, path, run: { start, end, facts } });
+      const measure = app.get(path, Text.extents(start, end, app.toolkit.coordinates));
+      measures.push(
+        measure.then(([x, y, width, height] = [0, 0, 0, 0]) => {
+          facts.extents = width > 0 && height > 0 ? { x, y, width, height } : piece.trim() ? owner.extents : undefined;
+        }),
+      );
+    }
+    if (index < pieces.length - 1 && nodes[index]) children.push(nodes[index]);
+    start = end + 1;
+  });
+  await Promise.all(measures);
+  return [...children, ...nodes.slice(pieces.length - 1)];
+}
