@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AccessibilityBackend, AccessibleNode, CellRange, NodeAction } from '../accessibility.js';
-import type { NodeRef, NodeText, Tree, TreeRequest } from '../accessibility.js';
+import type { NodeRef, NodeText, Passage, Span, Tree, TreeRequest } from '../accessibility.js';
 import type { BackendHost } from '../backend.js';
 import type { NativeWindow, PathStatus, WindowHandle } from '../display.js';
 import type { Point, Rect } from '../geometry.js';
@@ -36,6 +36,7 @@ export interface TreeWatch {
 /** Each keeps objects alive inside its app. */
 const MAX_SNAPSHOTS = 12;
 const REREAD_NODES = 5000;
+const GECKO_CLASS = 'MozillaWindowClass';
 const PAGE_HIT_MS = 40;
 /** Chromium sends its tree from the page's process in batches. */
 const LAG_MS = { chromium: 350, other: 50 };
@@ -114,6 +115,15 @@ export class Win32Accessibility implements AccessibilityBackend {
       const end = Math.min(start, whole.length) + piece.length;
       return { text: piece, length: whole.length, end, ...(selected && { selected: withNewlines(selected) }) };
     });
+  }
+
+  passage(ref: NodeRef, reach: number): Promise<Passage> {
+    const { className } = ref.window;
+    return this.withSource(ref, (source) => source.passage(reach, isChromium(className) || className === GECKO_CLASS));
+  }
+
+  select(ref: NodeRef, span: Span): Promise<void> {
+    return this.withSource(ref, (source) => source.select(span));
   }
 
   cells(ref: NodeRef, range: CellRange): Promise<string[][]> {

@@ -1,4 +1,5 @@
 import { TREE_TEXT_LIMIT, type AccessibleNode, type CellRange, type NodeAction, type State } from '../accessibility.js';
+import type { Passage, Span } from '../accessibility.js';
 import { DesktopError } from '../errors.js';
 import type { Rect } from '../geometry.js';
 import type { Releasable } from './ffi/scope.js';
@@ -13,6 +14,8 @@ export interface NodeSource extends Releasable {
   read(): Promise<AccessibleNode | undefined>;
   perform(action: NodeAction, value: string | undefined): Promise<void>;
   text(): Promise<WholeText>;
+  passage(reach: number, inBrowser: boolean): Promise<Passage>;
+  select(span: Span): Promise<void>;
   cells(range: CellRange): Promise<string[][]>;
   locate(text: string): Promise<Rect[]>;
 }

@@ -48,6 +48,8 @@ beforeEach(async () => {
 afterEach(async () => {
   await standIn.control('SetActionResult');
   await standIn.control('SetSubtreeResult');
+  await standIn.control('ShowEditors');
+  await standIn.control('ForgetSelections');
   await accessibility.close();
   expect(await standIn.outstanding()).toEqual({ references: 0, allocations: 0 });
 });
@@ -187,6 +189,62 @@ it('reads text, ranges, cells and what lies under a point, but never a password'
   await expect(accessibility.text(ref('Secret'), 0, 100)).rejects.toMatchObject({ code: 'denied' });
   expect(await accessibility.locateText(ref('Secret'), 'hunter')).toEqual([]);
   expect(JSON.stringify([nodes, await accessibility.node(ref('Secret'))])).not.toContain('hunter2');
+});
+
+async function showEditors() {
+  await standIn.control('ShowEditors', 1);
+  nodes = (await accessibility.tree(request)).nodes!;
+}
+
+it('selects by UTF-16 offsets, whatever the app counts as a character, and reads that back', async () => {
+  const text = 'One fish\ntwo FISH 🐟';
+  for (const [start, end] of [
+    [0, 20],
+    [20, 20],
+    [9, 12],
+    [8, 18],
+  ] as const) {
+    await accessibility.select(ref('Notes'), { start, end });
+    const passage = await accessibility.passage(ref('Notes'), 10);
+    expect(passage).toEqual({ scope: 'whole', text, selection: { start, end }, before: '', after: '' });
+  }
+  await expect(accessibility.select(ref('Notes'), { start: 0, end: 19 })).rejects.toMatchObject({
+    code: 'unsupported',
+  });
+  await expect(accessibility.select(ref('Notes'), { start: 0, end: 21 })).rejects.toMatchObject({ code: 'stale' });
+  expect(await standIn.takeActions()).toEqual(['0-21 Notes', '21-21 Notes', '10-13 Notes', '8-19 Notes']);
+  await standIn.control('SetSelectedLines', 2);
+  expect((await accessibility.passage(ref('Notes'), 10)).selection).toBeUndefined();
+  await standIn.control('SetSelectedLines', 1);
+});
+
+it('gives a page as a part of its document, without the break that closes it', async () => {
+  await showEditors();
+  const page = { scope: 'part', text: 'Second 🐟🐟🐟 page', before: 'First\n', after: '\nThird\n' };
+  // The selection is on another page.
+  expect(await accessibility.passage(ref('Page'), 50)).toEqual(page);
+  await accessibility.select(ref('Page'), { start: 9, end: 11 });
+  await accessibility.select(ref('Page'), { start: 0, end: 18 });
+  expect(await standIn.takeActions()).toEqual(['15-17 Report', '6-24 Report']);
+  expect(await accessibility.passage(ref('Page'), 50)).toEqual({ ...page, selection: { start: 0, end: 18 } });
+  await accessibility.select(ref('Report'), { start: 6, end: 25 });
+  expect(await accessibility.passage(ref('Page'), 50)).toEqual(page);
+  expect(await accessibility.passage(ref('Report'), 50)).toMatchObject({
+    scope: 'whole',
+    text: 'First\nSecond 🐟🐟🐟 page\nThird',
+  });
+});
+
+it("is unsure of a web page's editor, and has no selection for a bare value and no text for a password", async () => {
+  await showEditors();
+  expect(await accessibility.passage(ref('Code'), 0)).toMatchObject({ scope: 'unsure', text: 'let a' });
+  expect(await accessibility.passage(ref('Search'), 0)).toMatchObject({ scope: 'whole', text: '' });
+  const text = named('Name').value;
+  expect(await accessibility.passage(ref('Name'), 0)).toEqual({ scope: 'whole', text, before: '', after: '' });
+  for (const name of ['Name', 'Secret'])
+    await expect(accessibility.select(ref(name), { start: 0, end: 1 })).rejects.toMatchObject({ code: 'unsupported' });
+  for (const name of ['Secret', 'Agree'])
+    await expect(accessibility.passage(ref(name), 0)).rejects.toMatchObject({ code: 'unsupported' });
 });
 
 it('keeps the parts of a selection apart', async () => {

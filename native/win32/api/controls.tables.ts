@@ -109,7 +109,13 @@ export const SS = tables.constants('SS_*', {
   TYPEMASK: 0x1f, RIGHT: 0x2, ICON: 0x3, SIMPLE: 0xb, LEFTNOWORDWRAP: 0xc, OWNERDRAW: 0xd, BITMAP: 0xe, NOPREFIX: 0x80,
 });
 export const ES = tables.constants('ES_*', { MULTILINE: 0x4, PASSWORD: 0x20, READONLY: 0x800 });
-export const EM = tables.constants('EM_*', { GETSEL: 0xb0, SETSEL: 0xb1, REPLACESEL: 0xc2, GETPASSWORDCHAR: 0xd2 });
+export const EM = tables.constants('EM_*', {
+  GETSEL: 0xb0,
+  SETSEL: 0xb1,
+  SCROLLCARET: 0xb7,
+  REPLACESEL: 0xc2,
+  GETPASSWORDCHAR: 0xd2,
+});
 // prettier-ignore
 export const CB = tables.constants('CB*', {
   _SETCURSEL: 0x14e, _SHOWDROPDOWN: 0x14f, _GETDROPPEDSTATE: 0x157, _FINDSTRINGEXACT: 0x158,

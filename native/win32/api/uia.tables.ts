@@ -92,6 +92,7 @@ export const ScrollItemPattern = tables.comInterface(
   { ScrollIntoView: [3, 'i32'] },
 );
 export const TextPattern = tables.comInterface('IUIAutomationTextPattern', '32eba289-3583-42c9-9c59-3b6d9a1e9b6a', {
+  RangeFromChild: [4, 'i32', 'pointer', 'pointer'],
   GetSelection: [5, 'i32', 'pointer'],
   GetVisibleRanges: [6, 'i32', 'pointer'],
   get_DocumentRange: [7, 'i32', 'pointer'],
@@ -100,10 +101,14 @@ export const IUIAutomationTextRange = tables.comInterface(
   'IUIAutomationTextRange',
   'a543cc6a-f4ae-494b-8239-c814481187a8',
   {
+    Clone: [3, 'i32', 'pointer'],
+    CompareEndpoints: [5, 'i32', 'i32', 'pointer', 'i32', 'pointer'],
     FindText: [8, 'i32', 'pointer', 'i32', 'i32', 'pointer'],
     GetBoundingRectangles: [10, 'i32', 'pointer'],
     GetText: [12, 'i32', 'i32', 'pointer'],
+    MoveEndpointByUnit: [14, 'i32', 'i32', 'i32', 'i32', 'pointer'],
     MoveEndpointByRange: [15, 'i32', 'i32', 'pointer', 'i32'],
+    Select: [16, 'i32'],
   },
 );
 export const IUIAutomationTextRangeArray = tables.comInterface(
@@ -159,6 +164,7 @@ export const TOGGLE_STATE = tables.constants('ToggleState_*', { On: 1, Indetermi
 export const EXPAND_STATE = tables.constants('ExpandCollapseState_*', { Collapsed: 0, LeafNode: 3 });
 export const SCROLL = tables.constants('ScrollAmount_*', { LargeDecrement: 0, NoAmount: 2, LargeIncrement: 3 });
 export const ENDPOINT = tables.constants('TextPatternRangeEndpoint_*', { Start: 0, End: 1 });
+export const TEXT_UNIT = tables.constants('TextUnit_*', { Character: 0 });
 export const LEGACY = tables.constants('*', {
   STATE_SYSTEM_CHECKED: 0x10,
   STATE_SYSTEM_DEFAULT: 0x100,

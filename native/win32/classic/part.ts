@@ -1,4 +1,4 @@
-import type { AccessibleNode, CellRange, NodeAction, Role } from '../../accessibility.js';
+import type { AccessibleNode, CellRange, NodeAction, Role, Span } from '../../accessibility.js';
 import { translate, type Rect } from '../../geometry.js';
 import { RECT, user32, WM } from '../api/windows.tables.js';
 import type { StateFlags } from '../branch.js';
@@ -14,7 +14,8 @@ export interface Part extends Pick<AccessibleNode, 'range' | 'table'> {
   value?: string;
   states?: StateFlags;
   does?: Partial<Record<NodeAction, (value: string | undefined) => unknown>>;
-  selection?: () => Promise<string>;
+  /** In `value`, with one unit for each line's end. */
+  selection?: { read(): Promise<Span>; set(span: Span): Promise<void> };
   cells?: (range: CellRange) => Promise<string[][]>;
   items?: Item[];
 }
@@ -27,7 +28,6 @@ export interface Item extends Part {
 
 /** More than any screen shows of one control. */
 export const MAX_ITEMS = 300;
-const MAX_TEXT_CHARS = 2 ** 23;
 
 export const indices = (count: number, most: number = MAX_ITEMS): number[] => [
   ...Array(Math.max(0, Math.min(count, most))).keys(),
@@ -40,7 +40,7 @@ export function withoutAccessKey(label: string): string {
 
 /** Asks the control, where `captionOf` would give what it held when it was made. */
 export async function controlText(hwnd: Hwnd): Promise<string> {
-  const length = Math.min(await send(hwnd, WM.GETTEXTLENGTH), MAX_TEXT_CHARS);
+  const length = await send(hwnd, WM.GETTEXTLENGTH);
   if (length <= 0) return '';
   const text = Buffer.alloc((length + 1) * 2);
   await send(hwnd, WM.GETTEXT, length + 1, text);

@@ -1,3 +1,4 @@
+import type { Span } from '../../accessibility.js';
 import { DesktopError } from '../../errors.js';
 import { overlaps } from '../../geometry.js';
 import { BS, BUTTON, CB, EM, ES, LB, SS } from '../api/controls.tables.js';
@@ -6,6 +7,7 @@ import { noSuchOption } from '../branch.js';
 import { fromWide, wide } from '../ffi/memory.js';
 import { classOf, descendantsOf, styleOf, windowRect, type Hwnd } from '../hwnd.js';
 import { post, send } from '../messages.js';
+import { editSelection, selectInEdit } from './edit-selection.js';
 import { controlText, indices, notifyParent, onScreen, withoutAccessKey, type Item, type Part } from './part.js';
 
 const CHECKBOX_TYPES: number[] = [BS.CHECKBOX, BS.AUTOCHECKBOX, BS['3STATE'], BS.AUTO3STATE];
@@ -56,14 +58,6 @@ async function replaceText(hwnd: Hwnd, text = ''): Promise<void> {
   await send(hwnd, EM.REPLACESEL, UNDOABLE, wide(text.replace(/\r?\n/g, '\r\n')));
 }
 
-async function selectedText(hwnd: Hwnd, text: string): Promise<string> {
-  const [start, end] = [Buffer.alloc(4), Buffer.alloc(4)];
-  await send(hwnd, EM.GETSEL, start, end);
-  // A rich edit counts a line's end as one character.
-  const counted = /richedit/i.test(classOf(hwnd)) ? text.replaceAll('\r\n', '\n') : text;
-  return counted.slice(start.readUInt32LE(), end.readUInt32LE());
-}
-
 export async function readEdit(hwnd: Hwnd): Promise<Part> {
   const style = styleOf(hwnd);
   const readonly = style & ES.READONLY;
@@ -73,7 +67,8 @@ export async function readEdit(hwnd: Hwnd): Promise<Part> {
   const does = readonly ? {} : { set_value: (text?: string) => replaceText(hwnd, text) };
   if (password) return { role: 'edit', states, does };
   const value = await controlText(hwnd);
-  return { role: 'edit', value, states, does, selection: () => selectedText(hwnd, value) };
+  const selection = { read: () => editSelection(hwnd, value), set: (span: Span) => selectInEdit(hwnd, value, span) };
+  return { role: 'edit', value, states, does, selection };
 }
 
 /** A list that its owner draws may hold only pointers, which the string messages would take for text. */

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { NODE_ACTIONS, type AccessibleNode, type CellRange, type NodeAction, type Role } from '../../accessibility.js';
+import type { Passage, Span } from '../../accessibility.js';
 import { DesktopError } from '../../errors.js';
 import { bottom, isEmpty, right, type Rect } from '../../geometry.js';
 import { user32, WM, WS } from '../api/windows.tables.js';
@@ -7,6 +8,7 @@ import { cannot, gone, secret, statesOf, valueFields, withNewlines } from '../br
 import type { Branch, Budget, NodeSource, WholeText } from '../branch.js';
 import { classOf, descendantsOf, parentOf, rootOf, styleOf, threadState, windowRect, type Hwnd } from '../hwnd.js';
 import { post } from '../messages.js';
+import { passageText } from '../offsets.js';
 import { DIALOG_CLASS } from '../window-kind.js';
 import { readControl } from './controls.js';
 import type { Part } from './part.js';
@@ -125,8 +127,21 @@ class ClassicSource implements NodeSource {
   async text(): Promise<WholeText> {
     const { part } = await this.present();
     if (part.states?.password) throw secret();
-    const selected = await part.selection?.();
+    const span = await part.selection?.read();
+    const selected = span && withNewlines(part.value ?? '').slice(span.start, span.end);
     return { text: part.value ?? part.name ?? '', ...(selected && { selected }) };
+  }
+
+  async passage(): Promise<Passage> {
+    const { value, selection } = (await this.present()).part;
+    if (value === undefined || !selection) throw cannot("read that element's text");
+    return { scope: 'whole', text: passageText(value), selection: await selection.read(), before: '', after: '' };
+  }
+
+  async select(span: Span): Promise<void> {
+    const { selection } = (await this.present()).part;
+    if (!selection) throw cannot("select in that element's text");
+    await selection.set(span);
   }
 
   async cells(range: CellRange): Promise<string[][]> {

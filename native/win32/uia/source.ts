@@ -1,12 +1,13 @@
-import { type AccessibleNode, type CellRange, type NodeAction } from '../../accessibility.js';
+import type { AccessibleNode, CellRange, NodeAction, Passage, Span } from '../../accessibility.js';
 import { DesktopError } from '../../errors.js';
 import type { Rect } from '../../geometry.js';
-import { gone, secret, valueFields, withNewlines, type NodeSource, type WholeText } from '../branch.js';
+import { cannot, gone, secret, valueFields, withNewlines, type NodeSource, type WholeText } from '../branch.js';
 import { scopedAsync, type Own } from '../ffi/scope.js';
 import { Action, type Commit } from './actions.js';
 import type { Element, UiaClient } from './client.js';
 import { optional, readFailure } from './failures.js';
 import { isHidden, toNode } from './node.js';
+import { TextAccess } from './passage.js';
 import { Properties } from './properties.js';
 import { chosenName, documentText, gridCells, locateText, rangesText } from './text.js';
 
@@ -14,6 +15,11 @@ export interface UiaContext {
   client: UiaClient;
   commit: Commit;
 }
+
+/** Windows cuts the value of a classic edit control here. Its Text pattern has it all. */
+const CUT_VALUE_LENGTH = 4096;
+
+const mayBeCut = (value: string | undefined): boolean => value?.length === CUT_VALUE_LENGTH;
 
 /** Whether its value can be had only by a request of its own. */
 export function lacksValue({ role, value, states }: AccessibleNode): boolean {
@@ -62,10 +68,19 @@ export class UiaSource implements NodeSource {
       const node = toNode(properties, this.id);
       // Word and browsers give no value for a document. An empty field's Text pattern may give its placeholder.
       const value = node.url === undefined && !node.range ? properties.text('ValueValue') : undefined;
-      const text = value ?? (await documentText(element)) ?? node.value ?? node.name;
+      const whole = value === undefined || mayBeCut(value) ? await documentText(element) : undefined;
+      const text = whole ?? value ?? node.value ?? node.name;
       const selected = await optional(rangesText(element, 'GetSelection'));
       return { text: node.role === 'terminal' ? withoutPadding(text) : text, ...(selected && { selected }) };
     });
+  }
+
+  passage(reach: number, inBrowser: boolean): Promise<Passage> {
+    return this.withText((access) => access.passage(reach, inBrowser));
+  }
+
+  select(span: Span): Promise<void> {
+    return this.withText((access) => access.select(span));
   }
 
   cells(range: CellRange): Promise<string[][]> {
@@ -82,6 +97,13 @@ export class UiaSource implements NodeSource {
 
   release(): void {
     this.element.release();
+  }
+
+  private withText<T>(work: (access: TextAccess) => Promise<T>): Promise<T> {
+    return this.now((element, properties, own) => {
+      if (properties.flag('IsPassword')) throw cannot("read or select a password's text");
+      return work(new TextAccess(this.context.client, element, properties, own));
+    });
   }
 
   /** Works on the element as it is this instant. */

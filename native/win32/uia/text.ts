@@ -11,16 +11,16 @@ import { failedWith, takeElements, type Element, type UiaClient } from './client
 import { patternOf, type Pattern } from './patterns.js';
 import { Properties, toBounds } from './properties.js';
 
-type Range = Com<typeof IUIAutomationTextRange>;
+export type Range = Com<typeof IUIAutomationTextRange>;
 
-const MAX_TEXT_LENGTH = 2 ** 23;
+const NO_LIMIT = -1;
 const MAX_MATCHES = 50;
 const NUMBERS_IN_A_RECT = 4;
 const [FORWARD, IGNORE_CASE] = [0, 1];
 
-const textOf = async (range: Range): Promise<string> => takeBstr(await range.getAsync('GetText', MAX_TEXT_LENGTH));
+export const textOf = async (range: Range): Promise<string> => takeBstr(await range.getAsync('GetText', NO_LIMIT));
 
-async function wholeRange(pattern: Pattern<'Text'>, own: Own): Promise<Range | undefined> {
+export async function wholeRange(pattern: Pattern<'Text'>, own: Own): Promise<Range | undefined> {
   return own(adopt(IUIAutomationTextRange, await pattern.getAsync('get_DocumentRange')));
 }
 

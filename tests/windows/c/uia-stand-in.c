@@ -19,6 +19,10 @@ Node nodes[NODES] = {
     [OLD] = {ROOT, UIA_ButtonControlTypeId, L"Old", HAS(LegacyIAccessible), 400},
     [HIDDEN] = {ROOT, UIA_ButtonControlTypeId, L"Hidden", HAS(Invoke), .offscreen = TRUE, .nowhere = TRUE},
     [CELL] = {SHEET, UIA_DataItemControlTypeId, L"Cell", HAS(Value), 260, .detached = TRUE},
+    [REPORT] = {ROOT, UIA_DocumentControlTypeId, L"Report", HAS(Text), 500, L"First\rSecond \U0001F41F\U0001F41F\U0001F41F page\rThird\r", .detached = TRUE},
+    [PAGE] = {REPORT, UIA_EditControlTypeId, L"Page", 0, 500, .first = 6, .last = 25},
+    [CODE] = {ROOT, UIA_EditControlTypeId, L"Code", HAS(Value) | HAS(Text), 530, L"let a", .detached = TRUE, .aria = L"multiline=true"},
+    [SEARCH] = {ROOT, UIA_EditControlTypeId, L"Search", HAS(Value) | HAS(Text), 560, .detached = TRUE, .aria = L"multiline=false"},
 };
 
 static LONG references, allocations, requests;
@@ -36,6 +40,7 @@ EXPORT void SetActionResult(HRESULT result, DWORD delay) { actionResult = result
 EXPORT void SetSubtreeResult(HRESULT result) { subtreeResult = result; }
 /* With what a request for that node fails; S_OK brings it back. */
 EXPORT void SetRemoved(int node, HRESULT result) { removed[node] = result; }
+EXPORT void ShowEditors(BOOL shown) { nodes[REPORT].detached = nodes[CODE].detached = nodes[SEARCH].detached = !shown; }
 EXPORT void TakeActions(WCHAR *out) { lstrcpyW(out, actions), actions[0] = 0; }
 
 HRESULT act(Object *self, const WCHAR *action) {
@@ -99,6 +104,8 @@ static HRESULT WINAPI cachedProperty(Object *self, PROPERTYID id, BOOL ignoreDef
   GIVE_ARRAY(BoundingRectangle, R8, 4, node->nowhere ? (double[4]){0} : (double[]){-1900, node->top, 100, 20});
   GIVE(ControlType, TRUE, I4, node->type);
   GIVE(Name, TRUE, BSTR, handOutText(node->name, -1));
+  GIVE(FrameworkId, node->aria, BSTR, handOutText(L"Chrome", -1));
+  GIVE(AriaProperties, node->aria, BSTR, handOutText(node->aria, -1));
   GIVE(IsEnabled, TRUE, BOOL, VARIANT_TRUE);
   GIVE(IsPassword, TRUE, BOOL, FLAG(node->password));
   GIVE(IsOffscreen, TRUE, BOOL, FLAG(node->offscreen));

@@ -19,6 +19,9 @@ typedef struct {
   WCHAR value[64];
   double number;
   BOOL on, password, offscreen, nowhere, detached;
+  /* A page's text is this span of its parent's. */
+  int first, last;
+  const WCHAR *aria;
 } Node;
 
 /* Every interface is one of these. */
@@ -32,7 +35,8 @@ typedef struct {
   int start, end, items[MAX_NODES];
 } Object;
 
-enum { ROOT, SAVE, NAME, SECRET, AGREE, VOLUME, COLOUR, RED, GREEN, NOTES, SHEET, PANE, FAR_AWAY, LISTED, OLD, HIDDEN, CELL, NODES };
+enum { ROOT, SAVE, NAME, SECRET, AGREE, VOLUME, COLOUR, RED, GREEN, NOTES, SHEET, PANE, FAR_AWAY, LISTED, OLD, HIDDEN, CELL,
+       REPORT, PAGE, CODE, SEARCH, NODES };
 extern Node nodes[NODES];
 
 HRESULT WINAPI query(Object *self, REFIID iid, void **out);
