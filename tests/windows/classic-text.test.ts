@@ -1,11 +1,12 @@
 import { beforeAll, expect, it } from 'vitest';
-import { PASSAGE_LIMIT, type NodeRef } from '../../native/accessibility.js';
+import type { NodeRef } from '../../native/accessibility.js';
 import { center } from '../../native/geometry.js';
 import { chord, click } from '../conformance/driving.js';
 import { openApp, until } from './session/apps.js';
 import { useBackends } from './session/rig.js';
 
 const TEXT = 'one\ntwo 🐟\nthree';
+const LONG = 9_000_000;
 const EDITS = { plain: '100', rich: '101' };
 
 const rig = useBackends();
@@ -51,13 +52,9 @@ it.each(Object.entries(EDITS))('selects in a %s edit exactly what typing then re
   }),
 );
 
-it('reads to the end of a very long text, and refuses to edit one past the limit', () =>
-  withEdit(EDITS.plain, [String(PASSAGE_LIMIT + 1)], async (ref) => {
-    expect(await rig.accessibility.text(ref, PASSAGE_LIMIT - 1, 9)).toMatchObject({
-      text: 'x!',
-      length: PASSAGE_LIMIT + 1,
-    });
-    await expect(rig.accessibility.passage(ref, 0)).rejects.toMatchObject({ code: 'invalid_argument' });
+it('reads to the end of a very long text', () =>
+  withEdit(EDITS.plain, [String(LONG)], async (ref) => {
+    expect(await rig.accessibility.text(ref, LONG - 2, 9)).toMatchObject({ text: 'x!', length: LONG });
   }));
 
 it('gives no passage of a password, and selects nothing in it', () =>

@@ -20,7 +20,7 @@ static LRESULT CALLBACK claim(HWND hwnd, UINT message, WPARAM wParam, LPARAM lPa
   return text[length] = 0, length;
 }
 
-int WINAPI wWinMain(HINSTANCE instance, HINSTANCE previous, WCHAR *line, int show) {
+static DWORD WINAPI run(void *unused) {
   int count;
   WCHAR **arguments = CommandLineToArgvW(GetCommandLineW(), &count);
   lstrcpyW(eventFile, arguments[1]);
@@ -39,4 +39,9 @@ int WINAPI wWinMain(HINSTANCE instance, HINSTANCE previous, WCHAR *line, int sho
     DispatchMessageW(&message);
   }
   return 0;
+}
+
+/* Wine copies a message's text onto the stack. */
+int WINAPI wWinMain(HINSTANCE instance, HINSTANCE previous, WCHAR *line, int show) {
+  return WaitForSingleObject(CreateThread(NULL, 1 << 27, run, NULL, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL), INFINITE);
 }
