@@ -5,8 +5,9 @@ import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
 import type { Element } from '../perception/element.js';
 import { Family } from '../perception/family.js';
-import { match, nearestTo, prefer } from '../perception/match.js';
+import { match, prefer } from '../perception/match.js';
 import { fold, formsOf, holdsText } from '../perception/names.js';
+import { nearestTo } from '../perception/near.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Target } from './target.js';
 

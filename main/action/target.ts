@@ -3,9 +3,10 @@ import type { Point } from '../../native/geometry.js';
 import { ToolError, unless } from '../core/errors.js';
 import { plural, quote } from '../core/text.js';
 import { describe, elementLine } from '../perception/describe.js';
-import type { DeskWindow, Element } from '../perception/element.js';
-import { likeliest, match, nearestTo, nearMatches, neighbourOf, prefer } from '../perception/match.js';
+import { isListed, type DeskWindow, type Element } from '../perception/element.js';
+import { likeliest, match, nearMatches, prefer } from '../perception/match.js';
 import { formsOf, plainName } from '../perception/names.js';
+import { nearestTo, neighbourOf } from '../perception/near.js';
 import type { Look } from '../perception/screen-model.js';
 import { cascade, type Search } from './cascade.js';
 import { chooseWindow, desktopWindows, isDesktop } from './choose-window.js';
@@ -149,7 +150,7 @@ async function locateQuery(scene: Scene, target: Target, { partial, suits }: Loc
   else candidates = likeliest(candidates, undefined);
   if (target.near !== undefined) {
     candidates = nearestTo(candidates, target.near, everything);
-    if (candidates.length === 0) throw notFound({ name: target.near }, looks, `${where}, which near needs`);
+    if (candidates.length === 0) throw notNear(target, looks, where);
   }
   if (target.nth !== undefined && target.nth > candidates.length) {
     throw new ToolError(
@@ -175,6 +176,15 @@ export function notFound(target: Target, looks: readonly Look[], where: string):
   return new ToolError(
     'not_found',
     [`Nothing matches ${describeQuery(target)} in ${where}.`, advice, ...notes].join(' '),
+  );
+}
+
+function notNear(target: Target, looks: readonly Look[], where: string): ToolError {
+  const isThere = looks.some(({ elements }) => match(elements, { name: target.near }).some(isListed));
+  if (!isThere) return notFound({ name: target.near }, looks, `${where}, which near needs whole and in view`);
+  return new ToolError(
+    'not_found',
+    `Nothing matches ${describeQuery(target)} in ${where}: in a table, list or tree, both must be in one row. Scroll to that row, or pass mark.`,
   );
 }
 

@@ -1,8 +1,7 @@
 import type { Role } from '../../native/accessibility.js';
-import { bottom, enclose, gapBetween } from '../../native/geometry.js';
+import { enclose } from '../../native/geometry.js';
 import { editDistance } from '../core/text.js';
 import type { Element } from './element.js';
-import { Family } from './family.js';
 import { fold, formsOf, holdsText, lookalike, plainName } from './names.js';
 import { isControl } from './roles.js';
 
@@ -15,10 +14,6 @@ export interface Query {
 
 const MANY = 100;
 const NEAR_MATCHES = 4;
-/** A neighbour in another row counts as this much further away, in pixels. */
-const OTHER_ROW = 40;
-/** How much nearer one candidate must be than the next for `near` to decide. */
-const CLEAR_LEAD = 6;
 
 /** Each filter in turn, unless it would leave nothing. */
 export function prefer<T>(items: readonly T[], ...filters: ((item: T) => boolean)[]): T[] {
@@ -89,51 +84,6 @@ function phrasesIn(element: Element, plain: string, form: (text: string) => stri
     }
   }
   return phrases;
-}
-
-function distance(element: Element, neighbour: Element): number {
-  const [a, b] = [element.bounds, neighbour.bounds];
-  const sameRow = a.y < bottom(b) && b.y < bottom(a);
-  // A heading or label speaks for what follows it, not for what came before.
-  const follows = !sameRow && b.y >= bottom(a) ? OTHER_ROW : 0;
-  return sameRow ? gapBetween(a, b) / 20 : gapBetween(a, b) + OTHER_ROW + follows;
-}
-
-/** The candidates that are nearest to a text: in the same group first, then by distance. Several for a near tie. */
-export function nearestTo(candidates: readonly Element[], near: string, elements: readonly Element[]): Element[] {
-  const neighbours = match(elements, { name: near }, true);
-  const family = new Family(elements);
-  const ranked = candidates
-    .flatMap((element) =>
-      neighbours
-        .filter((neighbour) => neighbour.mark !== element.mark || neighbour.words !== undefined)
-        .map((neighbour) => ({ element, kin: family.kinship(element, neighbour), gap: distance(element, neighbour) })),
-    )
-    .sort((a, b) => b.kin - a.kin || a.gap - b.gap);
-  const [best] = ranked;
-  const tied = ranked.filter(
-    ({ kin, gap }) => kin === best?.kin && gap - best.gap < CLEAR_LEAD * (gap < OTHER_ROW ? 0.1 : 1),
-  );
-  return [...new Set(tied.map(({ element }) => element))];
-}
-
-/** The text that best tells an element from its namesakes. */
-export function neighbourOf(element: Element, elements: readonly Element[]): Element | undefined {
-  const family = new Family(elements);
-  const texts = elements.filter(
-    (each) =>
-      each.name !== '' && each.name !== element.name && each.popup === element.popup && each.parent !== undefined,
-  );
-  const holders = family.ancestors(element);
-  const candidates = texts.length > 0 ? texts : elements.filter((each) => each.name && each.name !== element.name);
-  return candidates
-    .filter((each) => !holders.includes(each) || each.role === 'group')
-    .map((each) => ({
-      each,
-      kin: family.kinship(element, each),
-      gap: distance(element, each) + (isControl(each) ? OTHER_ROW : 0),
-    }))
-    .sort((a, b) => b.kin - a.kin || a.gap - b.gap)[0]?.each;
 }
 
 /** What was probably meant, when nothing matches. */

@@ -1,7 +1,8 @@
 import type { Target } from '../action/target.js';
 import { LIMITS } from '../core/limits.js';
 import type { Element } from '../perception/element.js';
-import { likeliest, match, nearestTo, neighbourOf } from '../perception/match.js';
+import { likeliest, match } from '../perception/match.js';
+import { nearestTo, neighbourOf, rowKeyOf } from '../perception/near.js';
 
 /** A target that means the same after a restart. */
 export type Query = Pick<Target, 'name' | 'role' | 'automation_id' | 'near' | 'nth'>;
@@ -10,6 +11,7 @@ export const QUERY_KEYS = ['role', 'name', 'automation_id', 'near', 'nth'];
 
 /** Frameworks make up ids such as `:r1:`, `ember412` or a window handle afresh on each run. */
 const GENERATED_ID = /\d{3}|^[:«_]r|[0-9a-f]{8}/i;
+const SHEET_ADDRESS = /^[A-Z]{1,3}\d+$/;
 
 export function queryOf({ name, role, automation_id, near, nth }: Query): Query {
   const entries = Object.entries({ role, name, automation_id, near, nth });
@@ -46,7 +48,11 @@ export function durableQuery(element: Element, elements: readonly Element[], cal
   const place = narrow(match(elements, plain), { ...plain, nth: undefined, name: undefined }, elements).findIndex(
     ({ mark }) => mark === element.mark,
   );
+  // What is unique today may be another row's tomorrow, so a cell or a control is tied to the name of its row.
+  const key = SHEET_ADDRESS.test(element.name) ? undefined : rowKeyOf(element, elements);
+  const row = key?.name === element.name ? undefined : usable(key?.name);
   const candidates: Query[] = [
+    { ...plain, near: called?.near ?? row },
     { ...plain, near: called?.near },
     ...neighbours.flatMap((near) => (near ? { ...plain, near } : [])),
     { ...plain, automation_id: id },
