@@ -3,10 +3,12 @@ import { ToolError, hasCode } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
+import { Family } from '../perception/family.js';
 import { fold } from '../perception/names.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Act, Sent } from './act.js';
 import { bringIntoView } from './bring-into-view.js';
+import { closesSoon } from './closing.js';
 import { checkEnabled, checkReceptive, hasKeyboard, isSteady } from './readiness.js';
 import { locateElement, type Target } from './target.js';
 
@@ -22,6 +24,10 @@ const VERBS: Record<NodeAction, string> = {
 };
 
 const has = (element: Element, state: State): boolean => element.states.includes(state);
+
+/** Qt marks no tab as selected, and names the bar after the current one. */
+const isCurrentTab = (bar: Element, name: string): boolean =>
+  bar.role === 'tablist' && name !== '' && fold(bar.name) === fold(name);
 
 export function holdsValue(element: Element, value: string): boolean {
   const held = element.value ?? '';
@@ -41,16 +47,26 @@ function goalOf(
     if (has(before, 'password')) return undefined;
     return (after, { elements }) =>
       holdsValue(after, value) ||
+      isCurrentTab(after, value) ||
       (action === 'select' &&
         after.role !== 'combobox' &&
-        elements.some((each) => has(each, 'selected') && fold(each.name) === fold(value)));
+        elements.some(
+          (each) =>
+            has(each, 'selected') &&
+            fold(each.name) === fold(value) &&
+            new Family(elements).ancestors(each).includes(after),
+        ));
   }
   if (action === 'focus')
     return (after, { elements }) =>
       has(after, 'focused') || elements.some((each) => each.parent === after.key && has(each, 'focused'));
   if (action === 'toggle')
     return (after) => has(after, 'checked') !== has(before, 'checked') || has(after, 'mixed') !== has(before, 'mixed');
-  if (action === 'select') return (after) => has(after, 'selected') || has(after, 'checked');
+  if (action === 'select')
+    return (after, { elements }) =>
+      has(after, 'selected') ||
+      has(after, 'checked') ||
+      elements.some((each) => each.key === after.parent && isCurrentTab(each, after.name));
   if (action === 'scroll_into_view') return (after) => !has(after, 'offscreen');
   if (!has(before, 'expanded') && !has(before, 'collapsed')) return undefined;
   if (action === 'expand' || action === 'collapse') return (after) => has(after, 'expanded') === (action === 'expand');
@@ -104,6 +120,8 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
       try {
         await scene.accessibility.perform({ window: look.window, id: element.key }, action, value);
       } catch (error) {
+        // An app that exits in answer never acknowledges the request.
+        if (hasCode(error, 'app_hung', 'unknown_outcome') && (await closesSoon(scene, look.window))) return { did };
         if (!hasCode(error, 'unsupported')) throw error;
         const offers = element.actions.length > 0 ? `It offers ${element.actions.join(', ')}; or use` : 'Use';
         throw new ToolError('unsupported', `${describe(element)} does not take ${action}. ${offers} click or type.`);

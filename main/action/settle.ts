@@ -8,6 +8,7 @@ import { rewritesIn, TICK_MS } from '../perception/tickers.js';
 import { isAddressable, isShown, ownerChain } from '../perception/window-relations.js';
 import type { Aim, Sent } from './act.js';
 import { Busyness } from './busyness.js';
+import { closesSoon } from './closing.js';
 import { judgeElements, judgeWindows, meaningful, strongest, type Evidence } from './evidence.js';
 import { expectationHolds, isExpecting, type Expected } from './expectation.js';
 import { awaitContent } from './new-window.js';
@@ -21,9 +22,14 @@ export interface Settled {
   /** Follows the verdict in brackets. */
   note?: string;
   surprise?: string;
+  /** The id of the window that was acted in, if that has gone and left no owner behind. */
+  closed?: string;
   /** The last look at each window that was watched. */
   looks: Look[];
 }
+
+/** The input was sent, and the app has said nothing since. */
+export class Unanswered extends ToolError {}
 
 /** How long to watch an idle app before `no change`. */
 const WATCH_MS = 500;
@@ -65,13 +71,22 @@ export async function settle(
   }
 
   try {
-    await scene.deadline.poll(Math.max(SETTLE_LIMIT_MS, patienceMs, watchMs), isOver);
-    return await watch.conclude();
+    for (;;) {
+      try {
+        await scene.deadline.poll(Math.max(SETTLE_LIMIT_MS, patienceMs, watchMs), isOver);
+        const settled = await watch.conclude();
+        if (settled) return settled;
+      } catch (error) {
+        const silent = hasCode(error, 'app_hung') && watch.main;
+        if (!silent || !(await closesSoon(scene, silent))) throw error;
+      }
+    }
   } catch (error) {
     if (hasCode(error, 'denied')) return { verdict: 'unverified', note: 'the window is now closed to you', looks: [] };
     if (!(error instanceof Error) || !hasCode(error, 'app_hung', 'timeout', 'paused')) throw error;
     const code = hasCode(error, 'paused') ? 'paused' : hasCode(error, 'app_hung') ? 'app_hung' : 'unknown_outcome';
-    throw new ToolError(code, `Input was sent (${sent.did}), so do not repeat it. ${error.message}`);
+    const message = `Input was sent (${sent.did}), so do not repeat it. ${error.message}`;
+    throw code === 'app_hung' ? new Unanswered(code, message) : new ToolError(code, message);
   }
 }
 
@@ -81,6 +96,9 @@ class Watch {
   evidence: Evidence = 'none';
   isStill = false;
   isExpected = false;
+  /** The window that was acted in or, once that has closed, its owner, where the effect then shows. */
+  main: DeskWindow | undefined;
+  private hasAnswered = false;
   private readonly started = performance.now();
   private readonly before: Look | undefined;
   private readonly windowsBefore: readonly DeskWindow[];
@@ -131,12 +149,16 @@ class Watch {
     for (const window of opened) if (!this.opened.some(({ id }) => id === window.id)) await awaitContent(scene, window);
     this.opened = opened;
 
-    // When the window closes, its owner is where the effect shows.
-    const main = this.family.map((id) => scene.byId(id)).find((window) => window !== undefined);
+    const main = (this.main = this.family.map((id) => scene.byId(id)).find((window) => window !== undefined));
     const watched = [...(main && scene.sees(main) ? [main] : []), ...opened].filter(isShown);
     const previous = this.looks[0];
     const looks = await Promise.all(watched.map((window) => unless(scene.look(window), 'stale')));
     this.looks = looks.filter((look) => look !== undefined);
+
+    if (this.looks.length < watched.length) {
+      await scene.list();
+      this.main = this.family.map((id) => scene.byId(id)).find((window) => window !== undefined);
+    }
 
     const after = this.looks.find((look) => look.window.id === before?.window.id);
     const fromWindows = judgeWindows(this.windowsBefore, scene.windows, before?.window);
@@ -162,15 +184,25 @@ class Watch {
     return this.doubted.some(({ since }) => after.time - since >= TICK_MS) ? 'strong' : evidence;
   }
 
-  async conclude(): Promise<Settled> {
-    const { scene, before, sent, looks } = this;
+  /** Undefined when it must watch once more. */
+  async conclude(): Promise<Settled | undefined> {
+    const { scene, before, sent, looks, main } = this;
+    if (this.evidence === 'none' && !sent.unverifiable && main && !this.hasAnswered) {
+      if (await new Busyness(scene, main.pid).isHung(main)) {
+        throw new ToolError('app_hung', `${describeWindow(main)} does not answer.`);
+      }
+      // An app that was kept waiting has only now come to the input.
+      this.hasAnswered = true;
+      return undefined;
+    }
     for (const { window } of looks) scene.attention.touched.add(window.id);
     for (const window of this.opened) {
       if (window.kind === 'normal' && window.owner === undefined) await scene.machine.opened.add(scene, window);
     }
     const after = looks.find((look) => look.window.id === before?.window.id);
     const surprise = after && this.expectation?.conclude(after.elements);
-    const settled = (verdict: Verdict, note?: string): Settled => ({ verdict, note, surprise, looks });
+    const closed = main ? undefined : before?.window.id;
+    const settled = (verdict: Verdict, note?: string): Settled => ({ verdict, note, surprise, closed, looks });
 
     if (this.evidence === 'strong' || this.evidence === 'weak') return settled('confirmed');
     if (sent.unverifiable) return settled('unverified', sent.unverifiable);
@@ -185,9 +217,6 @@ class Watch {
         .flatMap(({ rect }) => intersect(rect, after.window.bounds) ?? [])
         .filter(meaningful(after, [...highlight, ...tooltips, ...this.ticking]));
       if (drawn.length > 0) return settled('unverified', `only pixels changed, at ${describeRect(enclose(drawn))}`);
-      if (await new Busyness(scene, after.window.pid).isHung(after.window)) {
-        throw new ToolError('app_hung', `${describeWindow(after.window)} does not answer.`);
-      }
     }
     const watched = `watched ${Math.round(this.spentMs / 10) * 10} ms`;
     return settled('no change', sent.advice ? `${watched}; ${sent.advice}` : watched);

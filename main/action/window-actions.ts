@@ -5,6 +5,7 @@ import type { DeskWindow } from '../perception/element.js';
 import { dialogsOf, isShown } from '../perception/window-relations.js';
 import type { Intent } from '../supervision/gate.js';
 import { Busyness } from './busyness.js';
+import { closesSoon } from './closing.js';
 import { awaitContent } from './new-window.js';
 import type { Outcome } from './perform.js';
 import { focusLost, raise } from './readiness.js';
@@ -105,5 +106,8 @@ export async function requestClose(scene: Scene, window: DeskWindow, approved?: 
     return dialog && { result: 'asks', dialog };
   });
   if (closing?.result === 'asks') await awaitContent(scene, closing.dialog);
-  return closing ?? { result: (await new Busyness(scene, window.pid).isHung(current)) ? 'hung' : 'ignored' };
+  if (closing) return closing;
+  const isHung = await new Busyness(scene, window.pid).isHung(current);
+  if (isHung) return { result: (await closesSoon(scene, window)) ? 'closed' : 'hung' };
+  return { result: (await scene.list()).some(({ id }) => id === window.id) ? 'ignored' : 'closed' };
 }

@@ -54,6 +54,7 @@ export interface Look extends Snapshot {
 const PENDING_CHANGES = 2000;
 const VACATED_MS = 1500;
 const RECENT_MS = 250;
+const OPEN_CHECK_MS = 200;
 
 type WholeTree = Required<Omit<Tree, 'edits'>>;
 
@@ -100,7 +101,8 @@ export class ScreenModel extends EventEmitter<{ change: [] }> {
     this.states.set(window.id, state);
     deadline.doing = `reading ${describeWindow(window)}`;
     try {
-      return await state.queue.run(deadline, () => this.read(state, window, windows, options, deadline));
+      const reading = state.queue.run(deadline, () => this.read(state, window, windows, options, deadline));
+      return await this.whileOpen(window, reading, deadline);
     } catch (error) {
       if (!hasCode(error, 'app_hung')) throw error;
       throw new ToolError(
@@ -120,6 +122,18 @@ export class ScreenModel extends EventEmitter<{ change: [] }> {
     this.marks.forget(windowId);
     this.pixels.forget(windowId);
     this.emit('change');
+  }
+
+  /** An app that is exiting answers nothing more, so the wait for it ends when its window goes. */
+  private async whileOpen(window: DeskWindow, reading: Promise<Look>, deadline: Deadline): Promise<Look> {
+    for (;;) {
+      let timer: NodeJS.Timeout | undefined;
+      const pause = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), OPEN_CHECK_MS)));
+      const look = await Promise.race([reading, pause]).finally(() => clearTimeout(timer));
+      if (look) return look;
+      if ((await this.desktop.display(deadline).windows()).every(({ handle }) => handle !== window.handle))
+        throw new ToolError('stale', `${describeWindow(window)} has closed. See list_windows.`);
+    }
   }
 
   private async read(

@@ -14,8 +14,9 @@ import type { Call } from './tool.js';
 /** An action's reply stays short even when it changes everything. `observe` has the rest. */
 const DELTA_LINES = 60;
 
-export function headline({ did, verdict, note }: Outcome): string {
-  return `${did}: ${verdict}${note ? ` (${note})` : ''}`;
+export function headline({ did, verdict, note, closed }: Outcome): string {
+  const notes = [closed && `${closed} closed`, note].filter(Boolean).join('; ');
+  return `${did}: ${verdict}${notes ? ` (${notes})` : ''}`;
 }
 
 /** An action's answer: what it did, whether the effect was seen, and the delta. */

@@ -9,9 +9,10 @@ import { perform } from '../../action/perform.js';
 import { click as clickAct, pointerAct } from '../../action/pointer.js';
 import { press as pressKeys } from '../../action/press.js';
 import { DIRECTIONS, scroll as scrollView } from '../../action/scroll.js';
-import { setField } from '../../action/set-field.js';
+import { selectOption } from '../../action/select-option.js';
+import { setValue } from '../../action/set-field.js';
 import { typeAct } from '../../action/typing.js';
-import { ToolError, unless } from '../../core/errors.js';
+import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { report } from '../report.js';
 import * as shape from '../shapes.js';
@@ -101,13 +102,9 @@ export const act = defineTool({
   async run(args, call): Promise<void> {
     const { scene } = call;
     const { action, value } = args;
-    const direct = perform(scene, action === 'copy' ? copyAct(args) : controlAct(args, action, value), args);
-    // Some toolkits take a value only from the keyboard or the pointer.
-    const sets = value !== undefined && (action === 'set_value' || action === 'select');
-    await report(
-      call,
-      sets ? ((await unless(direct, 'unsupported')) ?? (await setField(scene, args, value, args))) : await direct,
-    );
+    if (value !== undefined && action === 'select') return report(call, await selectOption(scene, args, value, args));
+    if (value !== undefined && action === 'set_value') return report(call, await setValue(scene, args, value, args));
+    await report(call, await perform(scene, action === 'copy' ? copyAct(args) : controlAct(args, action), args));
   },
 });
 
