@@ -109,6 +109,8 @@ export interface NodeText {
   /** Where the text after this piece starts. */
   end: number;
   selected?: string;
+  /** What the document may hold beyond this text, which shows only when it is in view. */
+  leftOut?: string;
 }
 
 /** UTF-16 offsets. With both the same, it is a caret. */

@@ -5,7 +5,7 @@ import type { Act } from './act.js';
 import { chooseWindow } from './choose-window.js';
 import { borrowClipboard } from './clipboard.js';
 import { Entry } from './entry.js';
-import { focusedIn } from './press.js';
+import { focusedIn } from './focus.js';
 import { checkReceptive, hasKeyboard } from './readiness.js';
 import { hasTarget, locate, type Target } from './target.js';
 import { clipboardKeys } from './terminals.js';

@@ -2,13 +2,12 @@ import type { Key } from '../../native/input.js';
 import { ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
-import type { Element } from '../perception/element.js';
-import type { Look } from '../perception/screen-model.js';
 import { isAddressable } from '../perception/window-relations.js';
 import type { Act } from './act.js';
 import { chooseWindow, isDesktop } from './choose-window.js';
 import { isModifier, keysDown, keysUp, strike } from './chords.js';
 import type { Expected } from './expectation.js';
+import { focusedIn } from './focus.js';
 import { perform, type Outcome } from './perform.js';
 import { checkReceptive, hasKeyboard, isSteady, keyboardOwner } from './readiness.js';
 import type { Scene } from './scene.js';
@@ -24,14 +23,6 @@ export interface Press {
 const MOVES = ['left', 'right', 'up', 'down', 'pageup', 'pagedown', 'home', 'end', 'tab', 'backspace', 'shift'];
 /** How long to watch between the chords of a sequence, so that each is judged on what the last one left. */
 const BETWEEN_MS = 60;
-
-/** The innermost element that has the focus, or the item that is selected in an open menu. */
-export function focusedIn({ elements }: Look): Element | undefined {
-  const inMenu = elements.findLast(
-    ({ popup, states }) => popup !== undefined && (states.includes('selected') || states.includes('focused')),
-  );
-  return inMenu?.role === 'menuitem' ? inMenu : elements.findLast(({ states }) => states.includes('focused'));
-}
 
 const nameOf = (keys: readonly Key[]): string => keys.map((key) => (/^\w+$/.test(key) ? key : quote(key))).join('+');
 

@@ -26,6 +26,8 @@ const TERMINALS: [RegExp, ClipboardKeys][] = [
 function terminalKeys({ app, className }: DeskWindow, element: Element | undefined): ClipboardKeys | undefined {
   const known = TERMINALS.find(([pattern]) => pattern.test(app) || pattern.test(className.toLowerCase()))?.[1];
   if (element?.role === 'terminal') return known ?? SHIFTED;
+  // A terminal in a web page takes its keys in a hidden text area.
+  if (element?.className?.includes('xterm-helper-textarea')) return CONSOLE;
   // A terminal's own search box is an ordinary field.
   return element?.source === 'accessibility' && element.role === 'edit' && !element.states.includes('multiline')
     ? undefined

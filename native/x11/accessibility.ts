@@ -3,10 +3,13 @@ import type { BackendHost } from '../backend.js';
 import { DesktopError } from '../errors.js';
 import { hitTest } from './atspi/hit-test.js';
 import type { Item } from './atspi/item.js';
+import { bodyOf, isOfficeDocument } from './atspi/office.js';
+import { readPassage, selectSpan } from './atspi/passage.js';
 import { perform } from './atspi/perform.js';
 import { project } from './atspi/projection.js';
+import type { Subject } from './atspi/subject.js';
 import { readCells } from './atspi/tables.js';
-import { holdsRuns, locateText, readText } from './atspi/text.js';
+import { holdsRuns, locateText, pieceOf, readText } from './atspi/text.js';
 import { Trees } from './atspi/trees.js';
 import type { WindowTree } from './atspi/window-tree.js';
 
@@ -65,6 +68,23 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
     return { tree, item };
   }
 
+  /** Asks the app for a change. */
+  async function change(
+    ref: NodeRef,
+    signal: AbortSignal,
+    what: string,
+    ask: (subject: Subject) => Promise<boolean>,
+  ): Promise<void> {
+    const { tree, item } = await current(ref);
+    const { app } = tree;
+    const node = tree.describe(item);
+    const done = await ask({ app, item, node, command: (path, call) => app.command(path, call, signal) });
+    tree.mirror.doubt(item, 'facts');
+    if (done) return;
+    const why = node.states.includes('disabled') ? 'is disabled' : `does not offer ${what} through accessibility`;
+    throw new DesktopError('unsupported', `This ${node.role} ${why}.`);
+  }
+
   return {
     async paths() {
       const connected = await trees.connect();
@@ -89,25 +109,23 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
         return (await tree?.inTurn(() => hitTest(tree, point)))?.map((key) => tree!.idOf(key));
       }),
     perform: (ref, action, value) =>
-      bounded(async (signal) => {
-        const { tree, item } = await current(ref);
-        const { app } = tree;
-        const node = tree.describe(item);
-        const done = await perform(
-          { app, item, node, command: (path, call) => app.command(path, call, signal) },
-          action,
-          value,
-        );
-        tree.mirror.doubt(item, 'facts');
-        if (done) return;
-        const why = node.states.includes('disabled') ? 'is disabled' : `does not offer ${action} through accessibility`;
-        throw new DesktopError('unsupported', `This ${node.role} ${why}.`);
-      }),
+      bounded((signal) => change(ref, signal, action, (subject) => perform(subject, action, value))),
     text: (ref, start, maxLength) =>
       bounded(async () => {
         const { tree, item } = await withText(ref);
-        return readText(tree.app, item, start, maxLength);
+        if (!isOfficeDocument(item)) return readText(tree.app, item, start, maxLength);
+        const [body, inView] = await Promise.all([bodyOf(tree.app, item), readText(tree.app, item, start, maxLength)]);
+        if (body === undefined) return { ...inView, leftOut: 'all that is not in view' };
+        const leftOut = 'any header, footer, footnote or frame';
+        return { ...pieceOf(body, start, maxLength), selected: inView.selected, leftOut };
       }),
+    passage: (ref, reach) =>
+      bounded(async () => {
+        const { tree, item } = await withText(ref);
+        return readPassage(tree.app, item, reach, tree.projectionOf(tree.root).scale);
+      }),
+    select: (ref, span) =>
+      bounded((signal) => change(ref, signal, 'selecting text', (subject) => selectSpan(subject, span))),
     cells: (ref, range) =>
       bounded(async () => {
         const { tree, item } = await current(ref);

@@ -35,8 +35,9 @@ export class Workbench {
   }
 
   /** Ends this process with the job. */
-  own(pid: number) {
+  own(pid: number, page?: Page) {
     this.pids.push(pid);
+    if (page) this.pages.push(page);
   }
 
   /** Launches an app and takes the first look at it. */

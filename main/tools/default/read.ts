@@ -95,7 +95,9 @@ async function readElement(
   reply.line(facts.filter(Boolean).join(' '));
   reply.data.text = page?.text ?? element.value ?? element.name;
   if (page?.selected) reply.line(`selected ${quote(page.selected, PAGE / 6)}`);
-  if (page && !isShort) return tellText(call, page.text, start, page.end, page.length);
+  if (page && !isShort) tellText(call, page.text, start, page.end, page.length);
+  if (page?.leftOut) reply.line(`Left out: ${page.leftOut}. Scroll there, and observe.`);
+  if (page && !isShort) return;
 
   const family = new Family(look.elements);
   const inside = page

@@ -1,0 +1,49 @@
+// A field that is known only from its pixels.
+import { containsRect, inflate, intersect } from '../../native/geometry.js';
+import { describe } from '../perception/describe.js';
+import { fold, lookalike } from '../perception/names.js';
+import type { Look } from '../perception/screen-model.js';
+import type { Sent } from './act.js';
+import { methodsFor, put, type Edit } from './edit.js';
+import { meaningful } from './evidence.js';
+import { unselectable } from './field-text.js';
+
+/** How long a highlight is given to show. An empty field has none. */
+const HIGHLIGHT_MS = 200;
+const BORDER = 8;
+
+export async function editDrawnField(edit: Edit): Promise<Sent> {
+  const { entry, text, append } = edit;
+  const element = entry.element!;
+  if (append) await entry.strike(['ctrl', 'end']);
+  else await selectAll(edit);
+  if (!append || text !== '') await put(edit, methodsFor(edit, false)[0]!);
+  // A misread digit is a different number, so only a text with letters may match loosely.
+  const form = (each: string): string =>
+    /\p{L}{3}/u.test(text) ? lookalike(fold(each)) : fold(each).replaceAll(' ', '');
+  const wanted = form(append ? (element.value ?? '') + text : text);
+  const proof = ({ elements }: Look): boolean =>
+    elements.some(
+      (each) => each.role === 'edit' && intersect(each.bounds, element.bounds) && form(each.value ?? '') === wanted,
+    );
+  return { did: `typed into ${describe(element)}`, proof };
+}
+
+/** Only the highlight shows how far select-all reaches. */
+async function selectAll({ scene, look, entry }: Edit): Promise<void> {
+  const element = entry.element!;
+  const { version } = await scene.display.changes(undefined);
+  await entry.strike(['ctrl', 'a']);
+  await scene.deadline.sleep(HIGHLIGHT_MS);
+  const { changes } = await scene.display.changes(version);
+  const outside = changes
+    .flatMap(({ rect }) => intersect(rect, look.window.bounds) ?? [])
+    .filter(meaningful(look))
+    .filter((rect) => !containsRect(inflate(element.bounds, BORDER), rect));
+  if (outside.some(({ width, height }) => width * height > (element.bounds.width * element.bounds.height) / 2)) {
+    throw unselectable(
+      `Select-all has selected more than the field. The text of ${describe(element)}`,
+      'Select it with the pointer, then pass only window.',
+    );
+  }
+}
