@@ -1,5 +1,6 @@
 import { DesktopError } from '../../errors.js';
 import { type Answers, Connection } from './connection.js';
+import { frameIn } from './events.js';
 import type { Peer } from './peer.js';
 import { Accessible, Application, ROOT_PATH } from './protocol.js';
 import { identifyToolkit, type Toolkit } from './toolkits.js';
@@ -7,13 +8,15 @@ import type { Call, Message } from './wire.js';
 
 /** How long a command may go unanswered before the app is asked whether it sits in a dialog. */
 const COMMAND_PATIENCE_MS = 100;
+const MAX_ANNOUNCED = 16;
 
 /** One accessible application. */
 export class App {
-  readonly listeners = new Set<(event: Message) => void>();
+  /** Top-level nodes that events named. Chromium does not list GTK's dialogs among its children. */
+  announced: string[] = [];
   private reader: Connection;
   private commander: Connection | undefined;
-  private readonly sockets = new Set<Connection>();
+  private guest: App | undefined;
 
   private constructor(
     readonly pid: number,
@@ -21,6 +24,8 @@ export class App {
     private readonly peer: Peer,
     private readonly bus: Connection,
     private readonly address: string | undefined,
+    readonly listeners = new Set<(event: Message) => void>(),
+    private readonly sockets = new Set<Connection>(),
   ) {
     this.reader = bus;
   }
@@ -37,6 +42,21 @@ export class App {
 
   get name(): string {
     return this.peer.name;
+  }
+
+  /** The same app, for the windows that GTK 3 draws in it, such as a browser's file chooser. */
+  get asGtk(): App {
+    const toolkit: Toolkit = { ...this.toolkit, name: 'atk' };
+    this.guest ??= new App(this.pid, toolkit, this.peer, this.bus, this.address, this.listeners, this.sockets);
+    this.guest.reader = this.reader;
+    return this.guest;
+  }
+
+  /** Takes one of its events. */
+  hear(event: Message): void {
+    const frame = this.toolkit.name === 'chromium' && frameIn(event);
+    if (frame) this.announced = [frame, ...this.announced.filter((path) => path !== frame)].slice(0, MAX_ANNOUNCED);
+    for (const listener of this.listeners) listener(event);
   }
 
   ask<const Calls extends readonly Call[]>(path: string, calls: Calls): Promise<Answers<Calls>> {

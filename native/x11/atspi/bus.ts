@@ -127,7 +127,7 @@ export class Bus {
   }
 
   private route(signal: Message): void {
-    if (signal.sender !== DAEMON) return this.apps.get(signal.sender ?? '')?.listeners.forEach((hear) => hear(signal));
+    if (signal.sender !== DAEMON) return this.apps.get(signal.sender ?? '')?.hear(signal);
     if (signal.member !== 'NameOwnerChanged') return;
     const [name, , owner] = valuesOf(signal) as [string, string, string];
     if (owner) return;

@@ -22,6 +22,11 @@ export function doubtFrom({ member = '' }: Message): Doubt | undefined {
   return DOUBTS.has(member) ? DOUBTS.get(member) : 'children';
 }
 
+/** The path of a top-level node that has opened or come to the front. */
+export function frameIn({ member, path }: Message): string | undefined {
+  return member === 'Create' || member === 'Activate' ? path : undefined;
+}
+
 /** Qt's and GTK 4's context menus are nobody's children. Only an event gives their path. */
 export function strayMenuIn(event: Message): string | undefined {
   if (event.member === 'StateChanged' && event.signature.startsWith('si')) {

@@ -186,7 +186,8 @@ function readByRole(
   if (GRIDS.has(role) && (role !== ROLE.list || !isBrowser(toolkit))) reads.push(readSize(app, path, facts));
   if (role === ROLE.comboBox && !typedCombo) reads.push(readChoice(app, path, facts));
   if (role === ROLE.documentWeb) {
-    reads.push(app.get(path, Document.attributes).then((all) => (facts.url = all?.URI ?? all?.DocURL)));
+    const address = Document.attribute(toolkit === 'firefox' ? 'DocURL' : 'URI');
+    reads.push(app.get(path, address).then((url) => (facts.url = url || undefined)));
   }
   const mayFloat = role === ROLE.panel && parent !== undefined && parent.parent === undefined;
   if (toolkit === 'atk' && (mayFloat || role === ROLE.comboBox || (!name && LABELLED.has(role)))) {
@@ -238,10 +239,22 @@ async function readSize(app: App, path: string, facts: Facts): Promise<void> {
 /** Chromium keeps the selection in the combo box's list. Qt has none, and gives the choice as the name. */
 async function readChoice(app: App, path: string, facts: Facts): Promise<void> {
   if (app.toolkit.name === 'qt') return void (facts.choice = facts.name);
+  if (app.toolkit.name === 'firefox' && facts.attributes.tag === 'select')
+    return void (facts.choice = await chosenWithin(app, path));
   const list = app.toolkit.name === 'chromium' ? pathOf(await app.get(path, Accessible.childAt(0))) : path;
   const option = list && pathOf(await app.get(list, Selection.first));
   facts.choice = option ? await app.get(option, Accessible.name) : undefined;
   if (facts.choice === undefined && isBrowser(app.toolkit.name)) await readText(app, path, facts);
+}
+
+/** Firefox tells a select's choice only by the states of its options, which may lie in groups. */
+async function chosenWithin(app: App, path: string): Promise<string | undefined> {
+  const paths = await childPaths(app, path);
+  const states = await Promise.all(paths.map((each) => app.get(each, Accessible.states)));
+  const chosen = paths.find((_, at) => states[at] && has(states[at], STATE.selected));
+  if (chosen) return app.get(chosen, Accessible.name);
+  const groups = paths.filter((_, at) => states[at] && !has(states[at], STATE.selectable));
+  return (await Promise.all(groups.map((group) => chosenWithin(app, group)))).find((name) => name !== undefined);
 }
 
 async function readRelations(app: App, path: string, facts: Facts): Promise<void> {

@@ -32,7 +32,7 @@ export const has = (states: StateSet, state: number): boolean => ((states[state 
 // prettier-ignore
 export const ROLE = {
   acceleratorLabel: 1, alert: 2, animation: 3, canvas: 6, checkBox: 7, checkMenuItem: 8, colorChooser: 9,
-  columnHeader: 10, comboBox: 11, dial: 15, dialog: 16, drawingArea: 18, fileChooser: 19, filler: 20, fontChooser: 22,
+  columnHeader: 10, comboBox: 11, dateEditor: 12, dial: 15, dialog: 16, drawingArea: 18, fileChooser: 19, filler: 20, fontChooser: 22,
   frame: 23, icon: 26, image: 27, internalFrame: 28, label: 29, list: 31, listItem: 32, menu: 33, menuBar: 34, menuItem: 35, pageTab: 37,
   pageTabList: 38, panel: 39, passwordText: 40, popupMenu: 41, progressBar: 42, pushButton: 43, radioButton: 44,
   radioMenuItem: 45, rootPane: 46, rowHeader: 47, scrollBar: 48, scrollPane: 49, separator: 50, slider: 51,
@@ -139,6 +139,7 @@ export const Table = {
   columnOf: call<number, [number]>('Table', 'GetColumnAtIndex', 'i'),
 };
 
+// All of a document's attributes are never asked for: Chromium aborts if the title among them holds half an emoji.
 export const Document = {
-  attributes: call<Record<string, string>>('Document', 'GetAttributes')(),
+  attribute: call<string, [string]>('Document', 'GetAttributeValue', 's'),
 };

@@ -1,7 +1,7 @@
 import type { NativeWindow, WindowHandle } from '../../display.js';
 import type { App } from './app.js';
 import { Bus } from './bus.js';
-import { framesOf, matchFrame } from './frames.js';
+import { type Frame, framesOf, matchFrame } from './frames.js';
 import { WindowTree } from './window-tree.js';
 
 const MAX_TREES = 16;
@@ -50,7 +50,7 @@ export class Trees {
     if (!bus || window.pid === 0) return undefined;
     const apps = await bus.appsOf(window.pid, window.app || 'The app');
     const frames = (await Promise.all(apps.map((app) => framesOf(app)))).flat();
-    const match = matchFrame(frames, window);
+    const match = matchFrame(frames, window, (frame) => this.isTaken(frame, window));
     // Another call may have come this far meanwhile.
     const entry = this.entries.get(window.handle);
     if (entry && entry.tree.app === match?.frame.app && entry.tree.frame === match.frame.path) {
@@ -85,6 +85,13 @@ export class Trees {
     }
   }
 
+  private isTaken({ app, path, title }: Frame, by: NativeWindow): boolean {
+    return [...this.entries].some(
+      ([handle, { tree, certain }]) =>
+        handle !== by.handle && certain && tree.app === app && tree.frame === path && tree.window.title === title,
+    );
+  }
+
   private touch(handle: WindowHandle, entry: Entry): WindowTree {
     this.entries.delete(handle);
     this.entries.set(handle, entry);
@@ -93,7 +100,7 @@ export class Trees {
   }
 
   private dropApp(app: App): void {
-    for (const [handle, { tree }] of this.entries) if (tree.app === app) this.drop(handle);
+    for (const [handle, { tree }] of this.entries) if (tree.app.listeners === app.listeners) this.drop(handle);
   }
 
   private drop(handle: WindowHandle): void {
