@@ -1,5 +1,6 @@
 import { intersect } from '../../native/geometry.js';
 import { unless } from '../core/errors.js';
+import { plural } from '../core/text.js';
 import type { DeskWindow, Element } from '../perception/element.js';
 import { fold, holdsText } from '../perception/names.js';
 import type { Look, LookOptions } from '../perception/screen-model.js';
@@ -22,7 +23,9 @@ export interface Hit {
 }
 
 /** How many texts are asked where they draw a word. */
-const TEXTS_ASKED = 8;
+const TEXTS_ASKED = 64;
+/** The back ends give no more places than this in one text. */
+const PLACES_GIVEN = 200;
 
 const HAS_TEXT = ['edit', 'terminal', 'text'];
 
@@ -49,11 +52,15 @@ export async function cascade(
   const { name } = search;
   if (hits.length > 0 || name === undefined || search.detail) return { looks, hits, rung: 'tree' };
 
-  if (search.inText) hits = (await Promise.all(looks.map((look) => inTextRanges(scene, look, name)))).flat();
+  const ranges = search.inText ? await Promise.all(looks.map((look) => inTextRanges(scene, look, name))) : [];
+  const noted = (look: Look, at: number): Look =>
+    ranges[at]?.notes.length ? { ...look, notes: [...look.notes, ...ranges[at].notes] } : look;
+  looks = looks.map(noted);
+  hits = ranges.flatMap(({ elements }, at) => elements.map((element) => ({ look: looks[at]!, element })));
   // Reading every window's pixels would take minutes.
   if (hits.length > 0 || windows.length !== 1) return { looks, hits, rung: 'text ranges' };
 
-  looks = await read({ ocr: 'always', wanted: name });
+  looks = (await read({ ocr: 'always', wanted: name })).map(noted);
   return { looks, hits: hitsIn(looks), rung: 'ocr' };
 }
 
@@ -66,7 +73,8 @@ export async function lookAtAll(scene: Scene, windows: readonly DeskWindow[], op
   return looks.filter((look) => look !== undefined);
 }
 
-async function inTextRanges(scene: Scene, look: Look, name: string): Promise<Hit[]> {
+/** The places in view where a text is drawn, and what a reply should say of the rest. */
+async function inTextRanges(scene: Scene, look: Look, name: string): Promise<{ elements: Element[]; notes: string[] }> {
   const wanted = fold(name);
   const word = new RegExp(`(?<![\\p{L}\\p{N}])${wanted.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\p{L}\\p{N}])`, 'u');
   const holders = look.elements.filter((each) => {
@@ -74,13 +82,22 @@ async function inTextRanges(scene: Scene, look: Look, name: string): Promise<Hit
     if (each.valueLength !== undefined) return true;
     return holdsText(each, wanted) && word.test(fold(each.role === 'text' ? each.name : (each.value ?? '')));
   });
-  const hits: Hit[] = [];
-  for (const holder of holders.slice(0, TEXTS_ASKED)) {
+  const isAway = (each: Element): number => Number(each.states.includes('offscreen'));
+  const elements: Element[] = [];
+  const notes: string[] = [];
+  for (const holder of holders.sort((a, b) => isAway(a) - isAway(b)).slice(0, TEXTS_ASKED)) {
     const ref = { window: look.window, id: holder.key };
     const rects = (await unless(scene.accessibility.locateText(ref, name), 'unsupported', 'stale')) ?? [];
-    for (const bounds of rects.flatMap((rect) => intersect(rect, holder.bounds) ?? [])) {
-      hits.push({ look, element: { ...holder, bounds, words: [{ text: name, bounds }] } });
-    }
+    const shown = rects.flatMap((rect) => intersect(rect, holder.bounds) ?? []);
+    for (const bounds of shown) elements.push({ ...holder, bounds, words: [{ text: name, bounds }] });
+    if (rects.length >= PLACES_GIVEN)
+      notes.push(`Only its first ${PLACES_GIVEN} places in [${holder.mark}] were looked at.`);
+    else if (shown.length < rects.length)
+      notes.push(
+        `[${holder.mark}] holds it in ${plural(rects.length - shown.length, 'place')} out of view: scroll there.`,
+      );
   }
-  return hits;
+  if (holders.length > TEXTS_ASKED)
+    notes.push(`Only ${TEXTS_ASKED} of ${holders.length} texts that may hold it were searched.`);
+  return { elements, notes };
 }

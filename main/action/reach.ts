@@ -21,6 +21,7 @@ import { isShown } from '../perception/window-relations.js';
 import type { Intent } from '../supervision/gate.js';
 import { once, type Tried } from './act.js';
 import { bringIntoView } from './bring-into-view.js';
+import { isPaintedOver, rivalAt } from './covers.js';
 import { glide } from './motion.js';
 import { checkEnabled, checkReceptive, describeCover, isSteady, raise } from './readiness.js';
 import type { Scene } from './scene.js';
@@ -70,7 +71,7 @@ export async function reach(
   if (!point) return undefined;
   if (scene.machine.settings.motion === 'natural' && once(tried, 'glide')) return void (await glide(scene, point));
 
-  if (element?.source === 'accessibility' && !element.words) {
+  if (element?.source === 'accessibility') {
     const verified = await verifiedPoint(scene, look, element, [point, ...otherSpots(open.part)], tried, presses);
     if (!verified) return undefined;
     point = verified;
@@ -195,7 +196,9 @@ async function verifiedPoint(
     if (now && now.reread !== 'nothing') return undefined;
     const isClipped = node && !sameRect(node.bounds, element.bounds) && containsRect(node.bounds, element.bounds);
     const same =
-      node && (isClipped || sameRect(node.bounds, element.bounds)) && (!presses || !node.states.includes('disabled'));
+      node &&
+      (isClipped || !!element.words || sameRect(node.bounds, element.bounds)) &&
+      (!presses || !node.states.includes('disabled'));
     if (
       !same ||
       (node.name.trim() &&
@@ -205,10 +208,16 @@ async function verifiedPoint(
     ) {
       return void (await scene.look(window, { fresh: !once(tried, 'reread') && once(tried, 'fresh') }));
     }
-    if (!chain || chain.length === 0 || chain.includes(element.key)) return point;
-    const hit = chain.map((key) => family.get(key)).find((each) => each !== undefined);
-    if (hit && accepts(family, element, hit, hit.key === chain[0])) return point;
-    cover ??= hit;
+    const tested = chain !== undefined && chain.length > 0;
+    const hit = tested
+      ? chain.map((key) => family.get(key)).find((each) => each !== undefined)
+      : rivalAt(look, family, element, point);
+    const lands = tested
+      ? chain.includes(element.key) || (hit !== undefined && accepts(family, element, hit, hit.key === chain[0]))
+      : hit === undefined;
+    if (!lands) cover ??= hit;
+    else if (presses && (await isPaintedOver(scene, look, element, tested))) break;
+    else return point;
   }
   if (once(tried, 'hit again')) return void (await scene.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
   // A sticky header or footer covers what was scrolled beneath it.

@@ -130,7 +130,8 @@ export async function openPage(
     /** Replaces the page with another. */
     async load(next: string) {
       html = next;
-      await run('location.reload(), new Promise(() => {})');
+      // The argument stops Firefox from restoring the old page's frames and fields.
+      await run('location.reload(true), new Promise(() => {})');
       await painted();
     },
     close() {

@@ -67,6 +67,7 @@ export function describe(
     node.value = value.length > TREE_TEXT_LIMIT ? value.slice(0, TREE_TEXT_LIMIT).toWellFormed() : value;
   if (value !== undefined && (facts.textLength || value.length > TREE_TEXT_LIMIT))
     node.valueLength = facts.textLength ?? value.length;
+  if (role === 'text' && !facts.text && facts.name.length > TREE_TEXT_LIMIT) node.valueLength = facts.name.length;
   if (automationId) node.automationId = automationId;
   if (className) node.className = className;
   if (facts.range && facts.range.max > facts.range.min) node.range = { min: facts.range.min, max: facts.range.max };

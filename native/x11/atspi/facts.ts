@@ -53,6 +53,7 @@ const WITHOUT_RUNS = new Set([
 /** Every node in Chromium has a default action and a context menu. One that scrolls has more. */
 const PLAIN_ACTION_COUNT = 2;
 const MAX_MANAGED_CHILDREN = 1000;
+const UNREADABLE = '\ufffd';
 const FIRST_ACTION = Action.name(0);
 const UNMAPPED: Rect = { x: 0, y: 0, width: 0, height: 0 };
 const NO_ATTRIBUTES = Object.freeze({});
@@ -131,6 +132,9 @@ export async function readNode(
   if (!toolkit.bulkProperties && detail)
     more.push(app.get(path, Accessible.id).then((id) => (facts.automationId = id)));
   if (more.length > 0) await Promise.all(more);
+  // Chromium gives nothing of a text that holds half an emoji, so a sign stands for it.
+  const lost = toolkit.name === 'chromium' && role === ROLE.static && !facts.name && facts.text === '';
+  if (lost && !facts.attributes.tag && facts.extents && !isEmpty(facts.extents)) facts.name = UNREADABLE;
   return reading;
 }
 

@@ -38,7 +38,16 @@ export async function framesOf(app: App, strays: Iterable<string> = []): Promise
       ]);
       if (!states || !has(states, STATE.visible)) return [];
       const guest = isBrowser(app.toolkit.name) && (await app.get(path, Accessible.attributes))?.toolkit === 'gtk';
-      return [{ app: guest ? app.asGtk : app, path, role, title, extents: toRect(extents), active: has(states, STATE.active) }];
+      return [
+        {
+          app: guest ? app.asGtk : app,
+          path,
+          role,
+          title,
+          extents: toRect(extents),
+          active: has(states, STATE.active),
+        },
+      ];
     }),
   );
   return frames.flat();
@@ -75,7 +84,11 @@ function isStranger(frame: Frame, window: NativeWindow): boolean {
  * `certain` is false when only the keyboard focus tells the frame from another, so that it must be matched again.
  * A frame that is `taken` by another window changes hands only when both its title and its place say so.
  */
-export function matchFrame(frames: Frame[], window: NativeWindow, taken: (frame: Frame) => boolean = () => false): { frame: Frame; certain: boolean } | undefined {
+export function matchFrame(
+  frames: Frame[],
+  window: NativeWindow,
+  taken: (frame: Frame) => boolean = () => false,
+): { frame: Frame; certain: boolean } | undefined {
   const scored = frames.flatMap((frame) => {
     const titled = frame.title !== '' && frame.title === window.title;
     const placed = fit(frame, window);

@@ -2,8 +2,9 @@ import { containsPoint, type Point } from '../../geometry.js';
 import type { App } from './app.js';
 import type { Item } from './item.js';
 import { unproject } from './projection.js';
-import { Accessible, pathOf, ROLE, ROOT_PATH } from './protocol.js';
+import { Accessible, Component, COORDINATES, pathOf, ROLE, ROOT_PATH } from './protocol.js';
 import { askRenderer, edgeOf, pagesIn } from './renderer.js';
+import { topmostAt } from './stacking.js';
 import type { WindowTree } from './window-tree.js';
 
 /** Nothing tells a bare spot of a page from a renderer that is busy, except that the cache expects a node there. */
@@ -13,16 +14,32 @@ const MAX_DEPTH = 200;
 /** The keys of the nodes under a point, innermost first. Undefined where the toolkit cannot tell what covers what. */
 export async function hitTest(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
   if (tree.inPopup(screenPoint)) return undefined;
-  const frame = tree.root;
   if (tree.app.toolkit.name === 'chromium') return hitPage(tree, screenPoint);
-
-  // GTK 3 and Qt give the first child that holds the point, whatever lies over it, and GTK 4 misses a third of its
-  // own controls. Only a GTK 3 popover is known to be on top.
-  if (tree.app.toolkit.name !== 'atk') return undefined;
+  if (tree.app.toolkit.name === 'firefox') return hitFirefox(tree, screenPoint);
   await tree.refresh();
-  const point = unproject(tree.projectionOf(frame), screenPoint);
-  const popover = frame.children.findLast((child) => child.facts.floats && holds(child, point));
-  return popover && keysFrom(tree, innermost(popover, point).key);
+  const top = topmostAt(tree.root, screenPoint);
+  return top && keysFrom(tree, top.key);
+}
+
+/** Firefox answers from a copy of what the page last painted, so a fresh change is given time to reach that. */
+async function hitFirefox(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
+  await tree.outwaitLag(screenPoint);
+  const point = unproject(tree.projectionOf(tree.root), screenPoint);
+  const request = Component.at(point.x, point.y, COORDINATES.screen);
+  let path = tree.frame;
+  // An answer may stop at the edge of a document.
+  for (let depth = 0; depth < MAX_DEPTH; depth++) {
+    const inner = pathOf(await tree.app.get(path, request));
+    if (!inner || inner === path) break;
+    path = inner;
+  }
+  if (path === tree.frame) return undefined;
+  return keysFrom(tree, runAt(tree, path, point) ?? path);
+}
+
+/** A browser names elements, and not the runs of text in them. */
+function runAt(tree: WindowTree, path: string, point: Point): string | undefined {
+  return tree.mirror.get(path)?.children.find((child) => child.facts.role === ROLE.static && holds(child, point))?.key;
 }
 
 async function hitPage(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
@@ -32,10 +49,8 @@ async function hitPage(tree: WindowTree, screenPoint: Point): Promise<string[] |
   const point = pointIn(page);
   const path = await pathAt(tree.app, page, point);
   if (!path) return undefined;
-  // The renderer names elements, and not the runs of text in them.
-  const run = tree.mirror.get(path)?.children.find((child) => child.facts.role === ROLE.static && holds(child, point));
   const at = performance.now();
-  const keys = await keysFrom(tree, run?.key ?? path);
+  const keys = await keysFrom(tree, runAt(tree, path, point) ?? path);
   if (path !== page.path) tree.lastHit = { keys, at };
   return keys;
 }

@@ -51,6 +51,8 @@ export interface Item extends Child {
   /** A hidden item is kept, without children, so that it is noticed when it appears. */
   hidden: boolean;
   children: Item[];
+  /** Set when the cache had no room for all of its children. */
+  incomplete?: boolean;
   /** Set once it has been listed. */
   id?: string;
   /** On the screen, as of the last listing. */

@@ -11,7 +11,7 @@ import {
   boundsOf, IN_FRAME, IN_POPUP, popupOf, type Stage, type Surroundings, surroundingsWithin, visiblePart,
 } from './surroundings.js';
 import { isBrowser, type ToolkitName } from './toolkits.js';
-import { isOutOfView } from './visibility.js';
+import { isOutOfView, liesInView } from './visibility.js';
 
 export interface View extends Stage {
   frame: Item;
@@ -89,7 +89,9 @@ function nodeOf(item: Item, parent: number, around: Surroundings, view: View): A
   node.bounds = item.bounds = boundsOf(item, around, view);
   // Chromium makes a new node for a text that changes. The element around it stays, and so keeps its mark.
   if (isBrowser(view.toolkit) && TAKES_SENTENCE.has(node.role) && !facts.name && isSentence(item)) {
-    node.name = textOfPage(item).slice(0, TREE_TEXT_LIMIT).toWellFormed();
+    const sentence = textOfPage(item);
+    node.name = sentence.slice(0, TREE_TEXT_LIMIT).toWellFormed();
+    if (sentence.length > TREE_TEXT_LIMIT) node.valueLength = sentence.length;
     if (node.role === 'group') {
       node.role = 'text';
       node.bounds = enclose(item.children.map((run) => boundsOf(run, around, view)).filter((rect) => !isEmpty(rect)));
@@ -110,7 +112,7 @@ function nodeOf(item: Item, parent: number, around: Surroundings, view: View): A
       (view.toolkit !== 'qt' || seen.height === node.bounds.height || seen.height === clip.height);
     if (seen && inView) node.bounds = seen;
   }
-  if (!inView || isOutOfView(view.toolkit, facts)) {
+  if (!inView || (isOutOfView(view.toolkit, facts) && !(view.toolkit === 'firefox' && liesInView(item)))) {
     node.states.push('offscreen');
     node.actions.push('scroll_into_view');
   }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { overlaps, type Rect } from '../../geometry.js';
+import { isEmpty, overlaps, type Rect } from '../../geometry.js';
 import type { App } from './app.js';
 import type { Doubt } from './events.js';
 import { closest, type Item } from './item.js';
@@ -34,9 +34,12 @@ export class Mirror extends ItemStore {
 
   itemsUnder(regions: readonly Rect[]): Item[] {
     const items: Item[] = [];
+    // Firefox announces a node before it knows its box, and says nothing once it does.
+    const late = this.app.toolkit.name === 'firefox';
+    const isBoxed = ({ bounds }: Item): boolean => bounds !== undefined && !(late && isEmpty(bounds));
     for (const item of regions.length > 0 ? this.all() : []) {
       // What is not listed is part of the node that holds it.
-      const bounds = item.bounds ?? closest(item, (other) => other.bounds !== undefined)?.bounds;
+      const bounds = closest(item, isBoxed)?.bounds;
       if (!item.hidden && bounds && regions.some((region) => overlaps(region, bounds))) items.push(item);
     }
     return items;

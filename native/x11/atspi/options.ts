@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DesktopError } from '../../errors.js';
 import type { App } from './app.js';
 import { makesCellsOnDemand } from './facts.js';
-import type { Item } from './item.js';
-import { Accessible, ROLE } from './protocol.js';
+import { closest, type Item } from './item.js';
+import { Accessible, has, ROLE, STATE } from './protocol.js';
 import { cellPath, cellText } from './tables.js';
 import { isBrowser } from './toolkits.js';
 
@@ -14,6 +15,9 @@ export interface Option {
 
 const MAX_ROWS_SEARCHED = 20_000;
 const OPTIONS_QUOTED = 12;
+const OPENING_MS = 3000;
+const OPENING_POLL_MS = 20;
+const MENU_HOLDERS = new Set([ROLE.menu, ROLE.comboBox]);
 
 /** The option of a combo box or list with this text. Undefined when it shows none at all. */
 export async function chooseOption(app: App, item: Item, text: string): Promise<Option | undefined> {
@@ -22,6 +26,29 @@ export async function chooseOption(app: App, item: Item, text: string): Promise<
     paths.map(async (path, index) => ({ path, index, text: path && (await cellText(app, path)) })),
   );
   return options.some((option) => option.text) ? matchOption(options, text) : undefined;
+}
+
+/** Firefox shows a select's options as a menu of its own window. The path of this one there, once that has opened. */
+export async function awaitMenuEntry(app: App, select: Item, text: string): Promise<string | undefined> {
+  const search = async (holder: string): Promise<string | undefined> => {
+    const children = (await app.get(holder, Accessible.children)) ?? [];
+    const found = await Promise.all(
+      children.map(async ([, path]) => {
+        const [role = 0, states, name] = await app.ask(path, [Accessible.role, Accessible.states, Accessible.name]);
+        if (!states || !has(states, STATE.visible)) return undefined;
+        const group = role === ROLE.panel && has(states, STATE.selectable);
+        if (group || MENU_HOLDERS.has(role)) return search(path);
+        return has(states, STATE.selectable) && name === text ? path : undefined;
+      }),
+    );
+    return found.find((path) => path !== undefined);
+  };
+  const frame = closest(select, ({ parent }) => !parent)!;
+  for (const deadline = performance.now() + OPENING_MS; performance.now() < deadline; await sleep(OPENING_POLL_MS)) {
+    const path = await search(frame.path);
+    if (path) return path;
+  }
+  return undefined;
 }
 
 /** The exact text wins, then the same letters in any case, then the only option that holds the text. */

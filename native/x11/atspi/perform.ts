@@ -1,7 +1,7 @@
 import type { NodeAction } from '../../accessibility.js';
 import { DesktopError } from '../../errors.js';
 import { subtree } from './item.js';
-import { chooseOption } from './options.js';
+import { awaitMenuEntry, chooseOption } from './options.js';
 import { Accessible, Action, Component, has, ROLE, Selection, STATE, Text, Value } from './protocol.js';
 import { scrollIntoView } from './scrolling.js';
 import type { Subject } from './subject.js';
@@ -103,6 +103,12 @@ async function selectOption(subject: Subject, text: string): Promise<boolean> {
   if (combo && !node.actions.includes('select')) return false;
   const option = await chooseOption(app, item, text);
   if (!option) return false;
+  if (toolkit === 'firefox' && combo && item.facts.attributes.tag === 'select') {
+    // The options of a closed select take no action.
+    const entry =
+      (node.states.includes('expanded') || (await expand(subject))) && (await awaitMenuEntry(app, item, option.text));
+    return !!entry && runAction(subject, SELECT, entry);
+  }
   if (isBrowser(toolkit) || toolkit === 'qt') return runAction(subject, [...SELECT, 'dodefault'], option.path);
   if (item.facts.table) return subject.command(option.path, Component.focus);
   return subject.command(item.path, Selection.select(option.index));

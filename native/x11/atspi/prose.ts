@@ -19,7 +19,7 @@ function isInline({ facts }: Item): boolean {
 
 const shownChildren = (item: Item): Item[] => item.children.filter((child) => !child.hidden);
 
-function leafText({ facts }: Item): string {
+export function leafText({ facts }: Item): string {
   if (facts.role === ROLE.passwordText || facts.role === ROLE.checkBox || facts.role === ROLE.radioButton) return '';
   if (facts.role === ROLE.image) return '';
   return withoutObjects(FIELDS.has(facts.role) ? (facts.choice ?? facts.text ?? '') : facts.text || facts.name);

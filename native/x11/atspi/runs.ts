@@ -1,13 +1,21 @@
 // Firefox has no node for a run of text. An element's text holds its own words, with a placeholder for each child.
 // The words between the placeholders become items here, so that its pages have the shape of Chromium's.
+import { isEmpty } from '../../geometry.js';
 import type { App } from './app.js';
-import type { Child, Facts } from './item.js';
+import { type Child, type Facts, type Item, subtree } from './item.js';
 import { withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, ROLE, STATE, type StateSet, Text } from './protocol.js';
 
 const INHERITED = [STATE.visible, STATE.showing, STATE.enabled, STATE.sensitive, STATE.editable];
 const INHERITED_BITS = INHERITED.reduce((bits, state) => bits | (1 << state), 0);
 const NO_ATTRIBUTES = Object.freeze({});
+
+/** Firefox gathers each kind of fact only once it has been asked for one. Until then a run has its parent's box. */
+export function isMeasured(page: Item): boolean {
+  const runs = subtree(page).filter(({ run, facts }) => run && facts.name.trim());
+  const placed = ({ facts, parent }: Item): boolean => facts.extents !== parent?.facts.extents;
+  return !!page.facts.extents && !isEmpty(page.facts.extents) && (runs.length === 0 || runs.some(placed));
+}
 
 /** The element's children and the runs of `text` between them, in reading order. */
 export async function withRuns(app: App, path: string, owner: Facts, text: string, paths: string[]): Promise<Child[]> {

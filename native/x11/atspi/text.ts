@@ -4,10 +4,12 @@ import { isEmpty, type Rect } from '../../geometry.js';
 import type { App } from './app.js';
 import { toRect } from './facts.js';
 import { isPlaced, type Item, subtree } from './item.js';
-import { textOfPage, withoutObjects, withoutPadding } from './prose.js';
+import { leafText, textOfPage, withoutObjects, withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, ROLE, Text } from './protocol.js';
 import { isBrowser } from './toolkits.js';
 
+const INCOMPLETE =
+  '[Parts of this text are left out: it has more elements than Deskhand reads. Scroll, and read by OCR.]';
 const MAX_MATCHES = 200;
 const MEASURING_MS = 2000;
 const MEASURING_POLL_MS = 20;
@@ -21,7 +23,7 @@ export function holdsRuns(item: Item): boolean {
 export async function readText(app: App, item: Item, start: number, maxLength: number): Promise<NodeText> {
   if (item.facts.role === ROLE.passwordText) return { text: '', length: 0, end: 0 };
   if (holdsRuns(item)) {
-    return { ...pieceOf(textOfPage(item), start, maxLength), selected: await selectionWithin(app, item) };
+    return { ...pieceOf(await wholeTextOf(app, item), start, maxLength), selected: await selectionWithin(app, item) };
   }
   const length = item.run ? undefined : await app.get(item.path, Text.length);
   if (length === undefined) return pieceOf(item.facts.choice ?? item.facts.name, start, maxLength);
@@ -39,6 +41,16 @@ export async function readText(app: App, item: Item, start: number, maxLength: n
     end: kept ? Math.min(length, start + kept.end) : end,
     selected,
   };
+}
+
+/** The tree holds only the start of a long field, and only as many nodes as it has room for. */
+async function wholeTextOf(app: App, item: Item): Promise<string> {
+  const parts = subtree(item);
+  const long = parts.filter(({ facts }) => facts.textLength && facts.role !== ROLE.passwordText);
+  const texts = await Promise.all(long.map(({ path, facts }) => app.get(path, Text.slice(0, facts.textLength!))));
+  const whole = new Map(long.map((part, at) => [part, texts[at] && withoutObjects(texts[at])]));
+  const text = textOfPage(item, (leaf) => whole.get(leaf) ?? leafText(leaf));
+  return parts.some(({ incomplete }) => incomplete) ? `${INCOMPLETE}\n${text}` : text;
 }
 
 /** Cuts between characters, never inside a surrogate pair. */

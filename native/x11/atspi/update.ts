@@ -80,6 +80,7 @@ export class Update {
     const reads: Promise<void>[] = [];
     if (listed.length === 0 && item.children.length === 0) return reads;
     const children = new Set<Item>();
+    item.incomplete = false;
     for (const entry of listed) {
       let child = store.get(entry.key);
       if (child && child.parent !== item) {
@@ -89,7 +90,7 @@ export class Update {
         reads.push(...subtree(child).map((part) => this.readItem(part)));
       }
       if (!child && store.full) {
-        store.truncated = true;
+        store.truncated = item.incomplete = true;
         continue;
       }
       child ??= store.add(entry, item);

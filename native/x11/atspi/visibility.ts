@@ -1,4 +1,4 @@
-import { isEmpty } from '../../geometry.js';
+import { isEmpty, overlaps } from '../../geometry.js';
 import { closest, isPlaced, type Item, type Placement } from './item.js';
 import { has, ROLE, STATE } from './protocol.js';
 import type { ToolkitName } from './toolkits.js';
@@ -41,6 +41,14 @@ function isScrolledAway(role: number, { extents }: Placement, parent: Item | und
   if (parent.facts.role === ROLE.pageTab && !has(parent.facts.states, STATE.selected)) return false;
   const neverLaidOut = extents !== undefined && extents.width <= 1 && extents.height <= 1;
   return !neverLaidOut && closest(parent, (item) => SCROLLERS.has(item.facts.role)) !== undefined;
+}
+
+/** Firefox does not call showing what lets clicks through, as a toast does. Nothing around such a node cuts it off. */
+export function liesInView({ facts: { extents }, parent }: Item): boolean {
+  if (!extents || isEmpty(extents) || parent?.facts.role === ROLE.menu) return false;
+  const cutsOff = ({ facts }: Item): boolean =>
+    facts.extents !== undefined && has(facts.states, STATE.showing) && !overlaps(facts.extents, extents);
+  return !closest(parent, cutsOff);
 }
 
 /** By the toolkit's own word, which GTK 4 does not give. */

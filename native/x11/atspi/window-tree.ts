@@ -14,6 +14,7 @@ import { Mirror } from './mirror.js';
 import { type Projection, projectionFor } from './projection.js';
 import { has, ROLE, STATE } from './protocol.js';
 import { flush, framesInView, pageOf, pagesIn, wake } from './renderer.js';
+import { isMeasured } from './runs.js';
 import { projectionOf } from './surroundings.js';
 import { isBrowser } from './toolkits.js';
 import type { Message } from './wire.js';
@@ -151,6 +152,13 @@ export class WindowTree {
     this.window = window;
   }
 
+  /** Waits until the app can have told of the last change of pixels at a point. */
+  async outwaitLag(point: Point): Promise<void> {
+    const times = this.trailing.filter(({ region }) => containsPoint(region, point)).map(({ at }) => at);
+    const leftMs = Math.max(...times) + this.lagMs - performance.now();
+    if (leftMs > 0) await sleep(leftMs);
+  }
+
   inPopup(point: Point): boolean {
     return this.popups.some(({ bounds }) => containsPoint(bounds, point));
   }
@@ -200,19 +208,23 @@ export class WindowTree {
   private async awaitPage(): Promise<void> {
     await wake(this.app, this.frame);
     const deadline = performance.now() + PAGE_WAIT_MS;
+    const firefox = this.app.toolkit.name === 'firefox';
     for (;;) {
       await this.app.catchUp();
       await this.mirror.update();
       const [page] = pagesIn(this.root);
-      const ready = page?.facts.url && !has(page.facts.states, STATE.busy);
+      const ready = page?.facts.url && !has(page.facts.states, STATE.busy) && (!firefox || isMeasured(page));
       if (ready || this.window.kind !== 'normal' || performance.now() > deadline) break;
       await sleep(PAGE_POLL_MS);
-      if (page) this.mirror.doubt(page, 'children');
+      if (firefox) this.mirror.doubtWhere(() => true);
+      else if (page) this.mirror.doubt(page, 'children');
       else
         this.mirror.doubtWhere(
           ({ facts, hidden }) => !hidden && (facts.role === ROLE.panel || facts.role === ROLE.frame),
         );
     }
+    // What Firefox was asked first, it may have answered before it knew.
+    if (firefox) this.mirror.doubtWhere((item) => pageOf(item) !== undefined);
     this.asleep = false;
   }
 

@@ -1,0 +1,3 @@
+import { browsingSuite } from '../support/browsing.js';
+
+browsingSuite('firefox');

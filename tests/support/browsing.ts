@@ -1,0 +1,125 @@
+// What must hold in every browser, graded by the page's own state.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Browser, openPage } from './page.js';
+import { isAlive, startRig } from './service.js';
+
+const ARTICLE = `<h1>Ferry <i>news</i></h1>
+<p>The 😀 ferry leaves from <a href="#pier">the <b>north</b> pier</a> every <strong>hour</strong>.</p>
+<ol style="list-style: none"><li>Tea<li>Rice and <a href="#salt">salt</a></ol>
+<table border="1"><tr><th>Day<th>Boat<tr><td>Monday<td>the <a href="#gull">Gull</a></table>
+<div contenteditable aria-label="Notes"><p>First <b>line</b></p><p>Second <a href="#x">line</a></p></div>
+<iframe srcdoc="<p>Inside <em>a</em> frame</p>"></iframe><p style="margin-top: 2000px">The end</p>`;
+
+const COVERS = {
+  'a banner': '<div class="cover" style="background: #fe9" onclick="pressed.push(0)">Join our list</div>',
+  'a clear, nameless layer': '<div class="cover" onclick="pressed.push(0)"></div>',
+  'an invisible layer': '<div class="cover" style="opacity: 0" onclick="pressed.push(0)">Offer</div>',
+  'a layer that no tree holds': '<div class="cover" aria-hidden="true" style="background: #eee"></div>',
+  'a frame': '<iframe class="cover" srcdoc="<body onclick=parent.pressed.push(0)>Offer"></iframe>',
+};
+const BOOKING = `<style>.cover { position: fixed; top: 0; left: 0; width: 400px; height: 150px }</style>
+<script>var pressed = []; onpointerdown = (event) => pressed.push(event.target.id)</script>
+<p style="margin: 40px"><button id="book">Book seat</button></p><div id="slot"></div>`;
+
+export function browsingSuite(browser: Browser) {
+  let rig, agent, page;
+  beforeAll(async () => {
+    rig = await startRig();
+    agent = await rig.connect();
+    page = await openPage(rig, agent, ARTICLE, 'Test page', browser);
+  });
+  afterAll(async () => {
+    page?.close();
+    await rig.close();
+  });
+  const show = async (html: string, name: string) => {
+    await page.load(html);
+    await agent.call('wait', { window: page.window, for: 'element', name });
+  };
+  const read = async (target = {}) => (await agent.try('read', { window: page.window, ...target })).data.text;
+  const click = async (name: string) => (await agent.try('click', { name, method: 'pointer' })).text;
+
+  test('reads all of a page', async () => {
+    await expect
+      .poll(read, { timeout: 10_000 })
+      .toBe(
+        'Ferry news\nThe 😀 ferry leaves from the north pier every hour.\nTea\nRice and salt\nDay\tBoat\n' +
+          'Monday\tthe Gull\nFirst line\nSecond line\nInside a frame\nThe end',
+      );
+    const table = await agent.call('observe', { mode: 'full' });
+    expect(table).toContain('text "The 😀 ferry leaves from the north pier every hour."');
+    expect(table).toContain('link "the north pier"');
+    expect(await read({ name: 'Notes', role: 'edit' })).toBe('First line\nSecond line');
+    await page.run(`document.querySelector('p').lastChild.data = ' until dusk.'`);
+    await expect.poll(read).toContain('every hour until dusk.');
+  });
+
+  test('reads a long field within a page to its end', async () => {
+    const log = `${'tide '.repeat(900)}last word`;
+    await show(`<p>Log</p><textarea aria-label="Entries">${log}</textarea><p>After</p>`, 'Entries');
+    expect(await read()).toBe(`Log\n${log}\nAfter`);
+  });
+
+  test('works selects, frames and what is scrolled away', async () => {
+    await show(
+      `<script>var pressed = []</script>
+      <select aria-label="Port"><option>Oslo<optgroup label="South"><option>Bari<option>Split</optgroup></select>
+      <iframe srcdoc="<button onclick=parent.pressed.push(1)>Framed</button>"></iframe>
+      <div style="height: 60px; overflow: auto"><p style="height: 300px">Pane</p><button onclick="pressed.push(2)">Deep</button></div>
+      <p style="margin-top: 3000px"><button onclick="pressed.push(3)">Far</button></p>`,
+      'Framed',
+    );
+    expect(await agent.call('fill_form', { fields: [{ name: 'Port', value: 'Split' }] })).toContain('confirmed');
+    expect(await page.run(`document.querySelector('select').value`)).toBe('Split');
+    for (const name of ['Framed', 'Deep', 'Far']) expect(await click(name)).toMatch(/^clicked/);
+    expect(await page.run('pressed')).toEqual([1, 2, 3]);
+  });
+
+  test.each(Object.entries(COVERS))('presses nothing under %s that came late', async (_, cover) => {
+    await show(BOOKING, 'Book seat');
+    await page.run(`slot.innerHTML = ${JSON.stringify(cover)},
+      new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))`);
+    expect(await click('Book seat')).toMatch(/^obscured/);
+    expect(await page.run('pressed')).toEqual([]);
+  });
+
+  test('clicks through a layer that lets clicks through, and lists its text', async () => {
+    await show(`${BOOKING}<div class="cover" style="pointer-events: none; background: #0002">Saved</div>`, 'Saved');
+    expect(await agent.call('observe', { mode: 'full' })).toContain('"Saved"');
+    expect(await click('Book seat')).toMatch(/^clicked/);
+    expect(await page.run('pressed')).toEqual(['book']);
+  });
+
+  test('gives the file chooser its own tree', async () => {
+    writeFileSync(join(rig.env.HOME, 'cargo list.txt'), 'tea');
+    await show('<input type="file" aria-label="Manifest"><p>Upload</p>', 'Upload');
+    await agent.call('click', { mark: await agent.mark({ name: 'Manifest', role: 'button' }) });
+    await agent.call('wait', { for: 'element', name: 'Cancel', role: 'button', timeout_ms: 20_000 });
+    await agent.call('click', { name: 'Home', role: 'listitem' });
+    await agent.call('wait', { for: 'element', name: 'cargo list.txt' });
+    const table = await agent.call('observe', { mode: 'full' });
+    expect(table).toContain('cell "cargo list.txt"');
+    expect(table).not.toContain('Manifest');
+    await agent.call('click', { name: 'cargo list.txt' });
+    await agent.call('click', { name: 'Open', role: 'button' });
+    await expect.poll(() => page.run(`document.querySelector('input').files[0]?.name`)).toBe('cargo list.txt');
+  });
+
+  test('lives when a title, a name or an attribute holds half an emoji', async () => {
+    await show('<button>Shorten</button><input><p>Whole</p>', 'Shorten');
+    await page.run(`{
+      const half = 'Cut \\ud83d';
+      document.title = document.querySelector('button').textContent = document.querySelector('input').value = half;
+      for (const name of ['id', 'class', 'placeholder', 'title', 'aria-description', 'aria-roledescription'])
+        document.querySelector('input').setAttribute(name, half);
+      document.querySelector('p').append(' again');
+    }`);
+    await expect.poll(read).toContain('Whole again');
+    await agent.try('find', { name: 'Nowhere', automation_id: 'none' });
+    await agent.call('read', { role: 'edit' });
+    expect(isAlive(page.pid)).toBe(true);
+    expect(await page.run('document.title.length')).toBe(5);
+  });
+}
