@@ -60,7 +60,7 @@ export async function selectOption(scene: Scene, target: Target, value: string, 
   if (radio) return choose(scene, radio.element, expected);
   throw new ToolError(
     'unsupported',
-    `${describe(element)} has no option ${quote(value, 40)} to select, so nothing was changed. To change its text or number, use type or set_value.`,
+    `${describe(element)} offers no option ${quote(value, 40)}, so nothing was changed. For text, use type on the field or paragraph that holds it.`,
   );
 }
 

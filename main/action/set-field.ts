@@ -43,6 +43,7 @@ export async function setField(scene: Scene, target: Target, value: string, expe
 
 /** Sets a value through accessibility where the app allows that, and else as a person would. */
 export async function setValue(scene: Scene, target: Target, value: string, expected: Expected): Promise<Outcome> {
-  const set = await unless(perform(scene, controlAct(target, 'set_value', value), expected), 'unsupported');
+  const { element } = await locateElement(scene, target, { suits: ({ actions }) => actions.includes('set_value') });
+  const set = await unless(giveValue(scene, element, controlAct(target, 'set_value', value), expected), 'unsupported');
   return set ?? setField(scene, target, value, expected);
 }

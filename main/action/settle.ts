@@ -22,7 +22,7 @@ export interface Settled {
   /** Follows the verdict in brackets. */
   note?: string;
   surprise?: string;
-  /** The id of the window that was acted in, if that has gone and left no owner behind. */
+  /** The id of the window that was acted in, or of a dialog's outermost owner, if that has gone. */
   closed?: string;
   /** The last look at each window that was watched. */
   looks: Look[];
@@ -201,7 +201,8 @@ class Watch {
     }
     const after = looks.find((look) => look.window.id === before?.window.id);
     const surprise = after && this.expectation?.conclude(after.elements);
-    const closed = main ? undefined : before?.window.id;
+    const closed = main ? undefined : this.family.at(-1);
+    if (closed) scene.attention.touched.add(closed);
     const settled = (verdict: Verdict, note?: string): Settled => ({ verdict, note, surprise, closed, looks });
 
     if (this.evidence === 'strong' || this.evidence === 'weak') return settled('confirmed');
