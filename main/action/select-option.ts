@@ -1,10 +1,12 @@
 import type { Role } from '../../native/accessibility.js';
+import { bottom, center, right } from '../../native/geometry.js';
 import { ToolError, unless } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import { isListed, type Element } from '../perception/element.js';
 import { Family } from '../perception/family.js';
 import { likeliest, match } from '../perception/match.js';
+import { nearestTo } from '../perception/near.js';
 import { takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
 import { controlAct, holdsValue } from './control.js';
@@ -20,6 +22,7 @@ import { isOn, isToggle, setToggle } from './toggle.js';
 const CHOOSERS: readonly Role[] = ['combobox', 'list', 'tree', 'table', 'tablist'];
 const OPTIONS: readonly Role[] = ['listitem', 'treeitem', 'tab', 'radio', 'menuitem', 'cell'];
 const OPEN_MS = 2500;
+const FLUSH = 3;
 const OFFERED = 12;
 
 const isChooser = ({ role }: Element): boolean => CHOOSERS.includes(role);
@@ -54,14 +57,38 @@ export async function selectOption(scene: Scene, target: Target, value: string, 
   if (isToggle(element)) return setToggle(scene, element, value, expected);
 
   // The name is a group's caption, and the value one of its radio buttons.
-  const query = { window: look.window.id, role: 'radio', name: value, near: element.name } as const;
-  const isCaption = element.name !== '' && !takesText(element) && !element.range;
-  const radio = isCaption ? await unless(locateElement(scene, query), 'not_found') : undefined;
-  if (radio) return choose(scene, radio.element, expected);
+  const radiosIn = (container: Element): Element[] => inside(container).filter(({ role }) => role === 'radio');
+  const around = family.ancestors(element).find((each) => radiosIn(each).length > 0);
+  const radios = around ? radiosIn(around) : look.elements.filter(({ role }) => role === 'radio');
+  const group = element.structural ? radiosIn(element) : captioned(radios, element, look);
+  if (group.length > 0) {
+    const namesakes = match(group, { name: value });
+    // Groups may stand side by side under their captions.
+    return choose(
+      scene,
+      oneOf(namesakes.length > 1 ? nearestTo(namesakes, element.name, look.elements) : group, value, element),
+      expected,
+    );
+  }
   throw new ToolError(
     'unsupported',
     `${describe(element)} offers no option ${quote(value, 40)}, so nothing was changed. For text, use type on the field or paragraph that holds it.`,
   );
+}
+
+/** The radio buttons from a caption's line down to the next caption that is flush with it. */
+function captioned(radios: readonly Element[], caption: Element, { elements }: Look): Element[] {
+  if (caption.role !== 'text' && caption.role !== 'heading') return [];
+  const { x, y } = caption.bounds;
+  const later = elements.filter(
+    ({ role, bounds, structural }) =>
+      role === caption.role && !structural && Math.abs(bounds.x - x) <= FLUSH && bounds.y >= bottom(caption.bounds),
+  );
+  const below = radios.filter(({ bounds }) => center(bounds).y >= y && right(bounds) > x);
+  // A line of help may come between the caption and its first button.
+  const first = Math.min(...below.map(({ bounds }) => center(bounds).y));
+  const end = Math.min(...later.map(({ bounds }) => bounds.y).filter((top) => top > first));
+  return below.filter(({ bounds }) => center(bounds).y < end);
 }
 
 function oneOf(options: readonly Element[], value: string, chooser: Element): Element {

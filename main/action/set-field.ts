@@ -43,7 +43,14 @@ export async function setField(scene: Scene, target: Target, value: string, expe
 
 /** Sets a value through accessibility where the app allows that, and else as a person would. */
 export async function setValue(scene: Scene, target: Target, value: string, expected: Expected): Promise<Outcome> {
-  const { element } = await locateElement(scene, target, { suits: ({ actions }) => actions.includes('set_value') });
+  const { look, element } = await locateElement(scene, target, {
+    suits: ({ actions }) => actions.includes('set_value'),
+  });
+  const isText = element.source === 'accessibility' && takesText(element) && !element.range;
+  const ref = { window: look.window, id: element.key };
+  const passage = isText ? await unless(scene.accessibility.passage(ref, 0), 'unsupported') : undefined;
+  // An app may apply a value to the whole document, or keep it from the script that holds the real text.
+  if (passage && passage.scope !== 'whole') return setField(scene, target, value, expected);
   const set = await unless(giveValue(scene, element, controlAct(target, 'set_value', value), expected), 'unsupported');
   return set ?? setField(scene, target, value, expected);
 }

@@ -4,7 +4,7 @@ import { Family } from './family.js';
 import { match } from './match.js';
 import { formsOf, plainName } from './names.js';
 import { isControl } from './roles.js';
-import { isSameRow, Rows, type Row } from './rows.js';
+import { areOnOtherRows, isSameRow, Rows, type Row } from './rows.js';
 
 /** A neighbour on another line counts as this much further away, in pixels. */
 const OTHER_LINE = 40;
@@ -72,6 +72,7 @@ export function nearestTo(candidates: readonly Element[], near: string, elements
       .filter(({ neighbour, row }) => {
         if (neighbour.mark === element.mark && neighbour.words === undefined) return false;
         if (row) return rows.holds(row, element);
+        if (areOnOtherRows(element, neighbour, elements)) return false;
         // A formula bar or a filter only repeats the text of a row that may be out of view.
         return !own || (!searched.has(own.collection) && isCaption(neighbour, near, own));
       })

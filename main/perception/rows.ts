@@ -1,5 +1,5 @@
 import type { Role } from '../../native/accessibility.js';
-import { bottom, center, containsPoint, isEmpty, overlaps, type Rect } from '../../native/geometry.js';
+import { bottom, center, containsPoint, isEmpty, overlaps, right, type Rect } from '../../native/geometry.js';
 import type { Element } from './element.js';
 import type { Family } from './family.js';
 import { isControl } from './roles.js';
@@ -35,6 +35,21 @@ export function isSameRow(a: Row | undefined, b: Row | undefined): boolean {
   if (!a || !b) return false;
   if (a.anchor.key === b.anchor.key) return true;
   return a.flat && b.flat && a.collection === b.collection && areLevel(a.anchor.bounds, b.anchor.bounds);
+}
+
+/** For text read from pixels, where no tree tells of rows: each lies on a line that has a text in the other's column. */
+export function areOnOtherRows(a: Element, b: Element, elements: readonly Element[]): boolean {
+  if (a.source === 'accessibility' || b.source === 'accessibility' || spans(a.bounds, b.bounds)) return false;
+  const inColumn = (one: Rect, other: Rect): boolean => one.x < right(other) && other.x < right(one);
+  const crosses = (line: Element, column: Element): boolean =>
+    elements.some(
+      ({ source, mark, bounds }) =>
+        source !== 'accessibility' &&
+        mark !== line.mark &&
+        spans(line.bounds, bounds) &&
+        inColumn(column.bounds, bounds),
+    );
+  return !inColumn(a.bounds, b.bounds) && crosses(a, b) && crosses(b, a);
 }
 
 /** Which of a window's elements share a row. */

@@ -22,7 +22,9 @@ async function browseItems(bench: Workbench, items: Item[]) {
   database.exec("create table items (name text, city text, stock int); create table notes as select 'keep' as note");
   for (const each of items) database.prepare('insert into items values (@name, @city, @stock)').run(each);
   database.close();
-  await bench.open('sqlitebrowser', ['--table', 'items', path]);
+  // With --table, the app races with its own loading, and sometimes asks whether to abort it.
+  await bench.open('sqlitebrowser', [path]);
+  await bench.agent.call('click', { name: 'Browse Data', role: 'tab', expect: items[0]!.name });
   const tables = () => {
     const saved = new Database(path, { readonly: true });
     try {

@@ -17,6 +17,8 @@ const PAGE = `<script>pressed = []</script><p id="out">none</p>
   <button role="tab" aria-selected="true">Day</button><button role="tab" id="week" aria-selected="false">Week</button></div>
 <fieldset><legend>Size</legend><label><input type="radio" name="s" checked> Small</label>
   <label><input type="radio" name="s" id="large"> Large</label></fieldset>
+<p>Wrap</p><label><input type="radio" name="w" checked> Paper</label> <label><input type="radio" name="w" id="cloth"> Cloth</label>
+<p>Post</p><label><input type="radio" name="p" checked> Slow</label> <label><input type="radio" name="p" id="fast"> Fast</label>
 <label>Fruit <select size="2" id="fruit"><option>Kiwi<option>Lime</select></label>
 <label>Story <textarea id="story">Once</textarea></label>`;
 
@@ -54,6 +56,20 @@ test.each([
 ])('%s near %s is that of its row', async (name, near, id) => {
   await agent.call('click', { name, role: 'button', near });
   expect(await page.run('pressed.splice(0)')).toEqual([id]);
+});
+
+test("a caption speaks for its own radio buttons, not for the next group's", async () => {
+  const fill = async (name: string, value: string) =>
+    (await agent.try('fill_form', { fields: [{ name, value }] })).text;
+  for (const [name, value] of [
+    ['Wrap', 'Fast'],
+    ['Post', 'Cloth'],
+    ['Size', 'Fast'],
+  ] as const)
+    expect(await fill(name, value)).toMatch(/^not_found:/);
+  expect(await page.run('[cloth.checked, fast.checked]')).toEqual([false, false]);
+  expect(await fill('Post', 'Fast')).toMatch(/^filled 1 field: confirmed/);
+  expect(await page.run('[cloth.checked, fast.checked]')).toEqual([false, true]);
 });
 
 test('select picks a tab, a radio button or an entry of a list, and leaves a text alone', async () => {
