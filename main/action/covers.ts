@@ -3,7 +3,7 @@ import type { Role } from '../../native/accessibility.js';
 import { containsPoint, inflate, intersect, type Point, type Rect } from '../../native/geometry.js';
 import { unless } from '../core/errors.js';
 import { isListed, type Element } from '../perception/element.js';
-import type { Family } from '../perception/family.js';
+import { Family } from '../perception/family.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Scene } from './scene.js';
 
@@ -29,6 +29,20 @@ export function rivalAt(look: Look, family: Family, element: Element, point: Poi
       !holders.includes(other) &&
       !family.ancestors(other).some(({ key }) => key === element.key),
   );
+}
+
+/** A page's modal dialog, if the point is on its backdrop. What lies behind that leaves the tree, but stays legible. */
+export function modalOver({ elements, popups }: Look, point: Point): Element | undefined {
+  const dialogs = elements.filter(
+    ({ role, states }) => role === 'dialog' && states.includes('modal') && !states.includes('offscreen'),
+  );
+  if (dialogs.length === 0 || popups.some(({ bounds }) => containsPoint(bounds, point))) return undefined;
+  const family = new Family(elements);
+  const inPages = dialogs.flatMap((dialog) => {
+    const page = family.ancestors(dialog).find(({ url }) => url !== undefined);
+    return page && containsPoint(page.bounds, point) ? dialog : [];
+  });
+  return inPages.some(({ bounds }) => containsPoint(bounds, point)) ? undefined : inPages.at(-1);
 }
 
 /** Whether one flat colour shows where a control should: the sign of a cover that is in no tree. */

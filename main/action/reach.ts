@@ -21,7 +21,7 @@ import { isShown } from '../perception/window-relations.js';
 import type { Intent } from '../supervision/gate.js';
 import { once, type Tried } from './act.js';
 import { bringIntoView } from './bring-into-view.js';
-import { isPaintedOver, rivalAt } from './covers.js';
+import { isPaintedOver, modalOver, rivalAt } from './covers.js';
 import { glide } from './motion.js';
 import { checkEnabled, checkReceptive, describeCover, isSteady, raise } from './readiness.js';
 import type { Scene } from './scene.js';
@@ -75,6 +75,10 @@ export async function reach(
     const verified = await verifiedPoint(scene, look, element, [point, ...otherSpots(open.part)], tried, presses);
     if (!verified) return undefined;
     point = verified;
+  } else if (element && presses) {
+    const dialog = modalOver(look, point);
+    if (dialog)
+      throw new ToolError('obscured', `${describe(element)} lies behind ${describe(dialog)}. Dismiss that first.`);
   }
   // The point may not be the middle that the policy judged.
   if (located.intent?.kind === 'pointer' && scene.gate.needsApproval({ ...located.intent, point })) {
@@ -221,7 +225,8 @@ async function verifiedPoint(
   }
   if (once(tried, 'hit again')) return void (await scene.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
   // A sticky header or footer covers what was scrolled beneath it.
-  if (element.actions.includes('scroll_into_view') && once(tried, 'uncover')) {
+  const inPage = family.ancestors(element).some(({ url }) => url !== undefined);
+  if ((inPage || element.actions.includes('scroll_into_view')) && once(tried, 'uncover')) {
     await unless(scene.accessibility.perform({ window, id: element.key }, 'scroll_into_view'), 'unsupported');
     return void (await scene.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
   }

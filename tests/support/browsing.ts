@@ -6,9 +6,10 @@ import { type Browser, openPage } from './page.js';
 import { isAlive, startRig } from './service.js';
 
 const ARTICLE = `<h1>Ferry <i>news</i></h1>
-<p>The 😀 ferry leaves from <a href="#pier">the <b>north</b> pier</a> every <strong>hour</strong>.</p>
+<p>The 😀 ferry leaves from <a href="#pier">the <b>north</b> pier</a> every <strong>hour</strong><sup>1</sup>.</p>
 <ol style="list-style: none"><li>Tea<li>Rice and <a href="#salt">salt</a></ol>
 <table border="1"><tr><th>Day<th>Boat<tr><td>Monday<td>the <a href="#gull">Gull</a></table>
+<p><label><input type="radio">Deck</label></p>
 <div contenteditable aria-label="Notes"><p>First <b>line</b></p><p>Second <a href="#x">line</a></p></div>
 <iframe srcdoc="<p>Inside <em>a</em> frame</p>"></iframe><p style="margin-top: 2000px">The end</p>`;
 
@@ -45,15 +46,15 @@ export function browsingSuite(browser: Browser) {
     await expect
       .poll(read, { timeout: 10_000 })
       .toBe(
-        'Ferry news\nThe 😀 ferry leaves from the north pier every hour.\nTea\nRice and salt\nDay\tBoat\n' +
-          'Monday\tthe Gull\nFirst line\nSecond line\nInside a frame\nThe end',
+        'Ferry news\nThe 😀 ferry leaves from the north pier every hour1.\nTea\nRice and salt\nDay\tBoat\n' +
+          'Monday\tthe Gull\nDeck\nFirst line\nSecond line\nInside a frame\nThe end',
       );
     const table = await agent.call('observe', { mode: 'full' });
-    expect(table).toContain('text "The 😀 ferry leaves from the north pier every hour."');
+    expect(table).toContain('text "The 😀 ferry leaves from the north pier every hour1."');
     expect(table).toContain('link "the north pier"');
     expect(await read({ name: 'Notes', role: 'edit' })).toBe('First line\nSecond line');
     await page.run(`document.querySelector('p').lastChild.data = ' until dusk.'`);
-    await expect.poll(read).toContain('every hour until dusk.');
+    await expect.poll(read).toContain('every hour1 until dusk.');
   });
 
   test('reads a long field within a page to its end', async () => {
@@ -83,6 +84,29 @@ export function browsingSuite(browser: Browser) {
       new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))`);
     expect(await click('Book seat')).toMatch(/^obscured/);
     expect(await page.run('pressed')).toEqual([]);
+  });
+
+  test('presses nothing behind a modal dialog', async () => {
+    await show(`${BOOKING}<dialog><button>Dismiss</button></dialog>`, 'Book seat');
+    await page.run(`document.querySelector('dialog').showModal()`);
+    await agent.call('wait', { for: 'element', name: 'Dismiss', role: 'button' });
+    expect(await click('Book seat')).toMatch(/^obscured/);
+    expect(await page.run('pressed')).toEqual([]);
+  });
+
+  test('scrolls a button out from under a sticky header', async () => {
+    const gap = '<div style="height: 1500px"></div>';
+    await show(`<nav class="cover" style="background: #eee">Menu</nav>${gap}${BOOKING}${gap}`, 'Menu');
+    await page.run(
+      'book.scrollIntoView(), new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))',
+    );
+    expect(await click('Book seat')).toMatch(/^clicked/);
+    expect(await page.run('pressed')).toEqual(['book']);
+  });
+
+  test('says that a word lies in the part of a long text that is out of view', async () => {
+    await show(`<h1>Log</h1><p style="width: 200px">${'tide '.repeat(900)}zebra</p>`, 'Log');
+    expect((await agent.try('find', { name: 'zebra' })).text).toContain('holds it in 1 place out of view');
   });
 
   test('clicks through a layer that lets clicks through, and lists its text', async () => {

@@ -4,7 +4,7 @@ import { type AccessibleNode, type Role, TREE_TEXT_LIMIT } from '../../accessibi
 import { enclose, isEmpty, overlaps } from '../../geometry.js';
 import { describe } from './describe.js';
 import { type Item, subtree } from './item.js';
-import { isSentence, textOfPage } from './prose.js';
+import { isSentence, STYLED, textOfPage } from './prose.js';
 import { ROLE } from './protocol.js';
 // prettier-ignore
 import {
@@ -70,7 +70,7 @@ function listedChildren(item: Item, node: AccessibleNode, toolkit: ToolkitName):
   if (isBrowser(toolkit)) {
     if (node.role === 'edit')
       return subtree(item).filter((part) => part.facts.role === ROLE.link || part.facts.role === ROLE.image);
-    const links = (run: Item): Item[] => (run.facts.role === ROLE.static ? run.children.flatMap(links) : [run]);
+    const links = (run: Item): Item[] => (STYLED.has(run.facts.role) ? run.children.flatMap(links) : [run]);
     return isSentence(item) && node.name.trim() === textOfPage(item).trim() ? children.flatMap(links) : children;
   }
   if (toolkit !== 'atk') return children;

@@ -4,7 +4,16 @@ import { EMBEDDED_OBJECT, ROLE } from './protocol.js';
 
 const CELLS = new Set([ROLE.tableCell, ROLE.columnHeader, ROLE.rowHeader]);
 const FIELDS = new Set([ROLE.entry, ROLE.spinButton, ROLE.comboBox]);
-const RUNS = new Set([ROLE.static, ROLE.link]);
+/** Words, in any style. */
+export const STYLED = new Set([
+  ROLE.static,
+  ROLE.subscript,
+  ROLE.superscript,
+  ROLE.deletion,
+  ROLE.insertion,
+  ROLE.mark,
+]);
+const RUNS = new Set([...STYLED, ROLE.link]);
 const WORD = /[\p{L}\p{N}]/u;
 
 /** Firefox puts a byte order mark after a character beyond 16 bits, so that its offsets count UTF-16 units. */
@@ -19,9 +28,15 @@ function isInline({ facts }: Item): boolean {
 
 const shownChildren = (item: Item): Item[] => item.children.filter((child) => !child.hidden);
 
-export function leafText({ facts }: Item): string {
-  if (facts.role === ROLE.passwordText || facts.role === ROLE.checkBox || facts.role === ROLE.radioButton) return '';
-  if (facts.role === ROLE.image) return '';
+export function leafText({ facts, parent }: Item): string {
+  if (facts.role === ROLE.passwordText || facts.role === ROLE.image) return '';
+  if (facts.role === ROLE.checkBox || facts.role === ROLE.radioButton) {
+    // Chromium leaves a plain label out of its tree, and keeps the words only as the name.
+    const said = (other: Item): boolean => other.facts.role === ROLE.label && other.children.length > 0;
+    const kept =
+      parent && (said(parent) || parent.children.some((other) => said(other) && other.facts.name === facts.name));
+    return facts.attributes['name-from'] === 'related-element' && !kept ? facts.name : '';
+  }
   return withoutObjects(FIELDS.has(facts.role) ? (facts.choice ?? facts.text ?? '') : facts.text || facts.name);
 }
 

@@ -41,7 +41,8 @@ export const ROLE = {
   unknown: 67, viewport: 68, window: 69, paragraph: 73, editBar: 77, entry: 79, chart: 80, caption: 81, documentFrame: 82,
   heading: 83, section: 85, link: 88, tableRow: 90, treeItem: 91, documentSpreadsheet: 92, documentPresentation: 93,
   documentText: 94, documentWeb: 95, documentEmail: 96, listBox: 98, imageMap: 100, notification: 101, infoBar: 102,
-  levelBar: 103, static: 116, pushButtonMenu: 129, switch: 130,
+  levelBar: 103, static: 116, subscript: 119, superscript: 120, deletion: 125, insertion: 126, mark: 127,
+  pushButtonMenu: 129, switch: 130,
 };
 
 function call<T, Args extends unknown[] = []>(
@@ -92,6 +93,7 @@ export const Component = {
   contains: call<boolean, [number, number, number]>('Component', 'Contains', 'iiu'),
   focus: call<boolean>('Component', 'GrabFocus')(),
   scrollTo: call<boolean, [number]>('Component', 'ScrollTo', 'u'),
+  scrollToPoint: call<boolean, [number, number, number]>('Component', 'ScrollToPoint', 'uii'),
 };
 
 export const Action = {

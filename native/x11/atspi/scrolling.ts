@@ -1,6 +1,7 @@
 import { bottom, center, containsPoint, isEmpty, type Rect } from '../../geometry.js';
 import { readPlacement } from './facts.js';
 import { closest, isPlaced, type Item } from './item.js';
+import { pageOf } from './renderer.js';
 import type { Subject } from './subject.js';
 import { Component, has, ROLE, SCROLL_ANYWHERE, STATE, Text, Value } from './protocol.js';
 
@@ -11,7 +12,13 @@ const STEP_FRACTION = 0.8;
 /** Only browsers and LibreOffice scroll to a node on request. Elsewhere the pane's scroll bar is moved. */
 export async function scrollIntoView(subject: Subject): Promise<boolean> {
   const { app, item, node } = subject;
-  const { run } = item;
+  const { run, facts } = item;
+  // What is in view already may lie under a sticky header or footer, which the middle of the page is clear of.
+  const page = !run && !node.states.includes('offscreen') && pageOf(item)?.facts.extents;
+  if (page && facts.extents) {
+    const toMiddle = Component.scrollToPoint(app.toolkit.coordinates, facts.extents.x, center(page).y);
+    if (await subject.command(item.path, toMiddle)) return true;
+  }
   const request = run ? Text.scrollTo(run.start, run.end, SCROLL_ANYWHERE) : Component.scrollTo(SCROLL_ANYWHERE);
   if (await subject.command(item.path, request)) return true;
   const pane = closest(item.parent, (other) => verticalBar(other) !== undefined);

@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { center, containsRect } from '../../../native/geometry.js';
+import { openAccessibility } from '../../../native/x11/accessibility.js';
 import { Connection } from '../../../native/x11/atspi/connection.js';
-import { type AppWindow, eventually, useSession } from './session.js';
+import { type AppWindow, eventually, hostWith, useSession } from './session.js';
 
 const session = useSession();
 const FLAGS = [
@@ -161,4 +162,15 @@ test('asks a tenth as much about one change among 1,000 controls, and follows a 
   await app.agreesWithApp();
   const { nodes, truncated } = await app.read({ maxNodes: 100 });
   expect([nodes!.length, truncated]).toEqual([100, true]);
+});
+
+test('says that a page was read only in part', async () => {
+  await run(`rows.innerHTML = '<p>Tide</p>'.repeat(1500)`);
+  await app.find('text', 'Tide');
+  const other = await openAccessibility(hostWith());
+  onTestFinished(() => other.close());
+  const { nodes } = await other.tree({ window: app.window, popups: [], changed: [], maxNodes: 400 });
+  const page = app.ref(nodes!.find(({ role }) => role === 'document')!);
+  expect((await other.text(page, 0, 200)).text).toContain('left out');
+  expect((await session.backend.text(page, 0, 200)).text).not.toContain('left out');
 });
