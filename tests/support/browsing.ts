@@ -109,6 +109,16 @@ export function browsingSuite(browser: Browser) {
     expect((await agent.try('find', { name: 'zebra' })).text).toContain('holds it in 1 place out of view');
   });
 
+  test('scrolls a list that makes only the rows in view', async () => {
+    const list = `<div id="port" style="width: 200px; height: 290px; overflow: auto">
+      <div id="rows" role="list" style="height: 3000px; position: relative"></div></div><script>
+      (port.onscroll = () => (rows.innerHTML = Array.from({ length: 10 }, (_, at) => Math.floor(port.scrollTop / 30) + at)
+        .map((n) => '<div role="listitem" style="position: absolute; top: ' + n * 30 + 'px">Crate ' + n + '</div>').join('')))()</script>`;
+    await show(list, 'Crate 3');
+    await agent.call('scroll', { until: 'Crate 30' });
+    expect(await page.run('port.scrollTop')).toBeGreaterThan(600);
+  });
+
   test('clicks through a layer that lets clicks through, and lists its text', async () => {
     await show(`${BOOKING}<div class="cover" style="pointer-events: none; background: #0002">Saved</div>`, 'Saved');
     expect(await agent.call('observe', { mode: 'full' })).toContain('"Saved"');

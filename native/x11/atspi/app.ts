@@ -14,6 +14,8 @@ const MAX_ANNOUNCED = 16;
 export class App {
   /** Top-level nodes that events named. Chromium does not list GTK's dialogs among its children. */
   announced: string[] = [];
+  /** Firefox gives a node's box in logical pixels, but counts text and points in physical ones: this many to one. */
+  pointScale = 1;
   private reader: Connection;
   private commander: Connection | undefined;
   private guest: App | undefined;

@@ -25,7 +25,7 @@ export async function hitTest(tree: WindowTree, screenPoint: Point): Promise<str
 async function hitFirefox(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
   await tree.outwaitLag(screenPoint);
   const point = unproject(tree.projectionOf(tree.root), screenPoint);
-  const request = Component.at(point.x, point.y, COORDINATES.screen);
+  const request = Component.at(screenPoint.x, screenPoint.y, COORDINATES.screen);
   let path = tree.frame;
   // An answer may stop at the edge of a document.
   for (let depth = 0; depth < MAX_DEPTH; depth++) {

@@ -82,7 +82,10 @@ function cutsOff(item: Item): boolean {
     ({ run, facts }) => !run && facts.extents && !isEmpty(facts.extents) && !overlaps(facts.extents, extents),
   );
   const framed = item.facts.role === ROLE.internalFrame;
-  return !framed && outside.length > 0 && outside.every(({ facts }) => !has(facts.states, STATE.showing));
+  // A list that makes only the rows in view holds them in a box as tall as all of them.
+  const overflows =
+    outside.length > 0 || item.children.some(({ facts }) => (facts.extents?.height ?? 0) > 2 * extents.height);
+  return !framed && overflows && outside.every(({ facts }) => !has(facts.states, STATE.showing));
 }
 
 function webRole({ facts, parent, children }: Item, role: Role): Role {

@@ -1,14 +1,18 @@
 // Firefox has no node for a run of text. An element's text holds its own words, with a placeholder for each child.
 // The words between the placeholders become items here, so that its pages have the shape of Chromium's.
-import { isEmpty } from '../../geometry.js';
+import { isEmpty, type Rect } from '../../geometry.js';
 import type { App } from './app.js';
 import { type Child, type Facts, type Item, subtree } from './item.js';
+import { project } from './projection.js';
 import { withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, ROLE, STATE, type StateSet, Text } from './protocol.js';
 
 const INHERITED = [STATE.visible, STATE.showing, STATE.enabled, STATE.sensitive, STATE.editable];
 const INHERITED_BITS = INHERITED.reduce((bits, state) => bits | (1 << state), 0);
 const NO_ATTRIBUTES = Object.freeze({});
+
+/** A text's box, in the unit of a node's. */
+export const inLogicalPixels = (app: App, box: Rect): Rect => project({ scale: 1 / app.pointScale, x: 0, y: 0 }, box);
 
 /** Firefox gathers each kind of fact only once it has been asked for one. Until then a run has its parent's box. */
 export function isMeasured(page: Item): boolean {
@@ -41,7 +45,8 @@ export async function withRuns(app: App, path: string, owner: Facts, text: strin
       const measure = app.get(path, Text.extents(start, end, app.toolkit.coordinates));
       measures.push(
         measure.then(([x, y, width, height] = [0, 0, 0, 0]) => {
-          facts.extents = width > 0 && height > 0 ? { x, y, width, height } : piece.trim() ? owner.extents : undefined;
+          const box = inLogicalPixels(app, { x, y, width, height });
+          facts.extents = isEmpty(box) ? (piece.trim() ? owner.extents : undefined) : box;
         }),
       );
     }

@@ -16,7 +16,8 @@ export async function scrollIntoView(subject: Subject): Promise<boolean> {
   // What is in view already may lie under a sticky header or footer, which the middle of the page is clear of.
   const page = !run && !node.states.includes('offscreen') && pageOf(item)?.facts.extents;
   if (page && facts.extents) {
-    const toMiddle = Component.scrollToPoint(app.toolkit.coordinates, facts.extents.x, center(page).y);
+    const [x, y] = [facts.extents.x * app.pointScale, center(page).y * app.pointScale];
+    const toMiddle = Component.scrollToPoint(app.toolkit.coordinates, x, y);
     if (await subject.command(item.path, toMiddle)) return true;
   }
   const request = run ? Text.scrollTo(run.start, run.end, SCROLL_ANYWHERE) : Component.scrollTo(SCROLL_ANYWHERE);

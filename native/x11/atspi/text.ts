@@ -6,6 +6,7 @@ import { toRect } from './facts.js';
 import { isPlaced, type Item, subtree } from './item.js';
 import { leafText, textOfPage, withoutObjects, withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, ROLE, Text } from './protocol.js';
+import { inLogicalPixels } from './runs.js';
 import { isBrowser } from './toolkits.js';
 
 const INCOMPLETE =
@@ -108,7 +109,7 @@ async function locateIn(app: App, { path, facts, run }: Item, pattern: RegExp): 
     const places = (await app.ask(path, calls))
       .map(toRect)
       .filter((rect): rect is Rect => isPlaced(rect) && !isEmpty(rect));
-    if (places.length > 0 || performance.now() >= deadline) return places;
+    if (places.length > 0 || performance.now() >= deadline) return places.map((box) => inLogicalPixels(app, box));
     await sleep(MEASURING_POLL_MS);
   }
 }

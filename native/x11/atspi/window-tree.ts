@@ -223,8 +223,11 @@ export class WindowTree {
           ({ facts, hidden }) => !hidden && (facts.role === ROLE.panel || facts.role === ROLE.frame),
         );
     }
-    // What Firefox was asked first, it may have answered before it knew.
-    if (firefox) this.mirror.doubtWhere((item) => pageOf(item) !== undefined);
+    // What Firefox was asked first, it may have answered before it knew, and its scale was not known here.
+    if (firefox) {
+      this.view();
+      this.mirror.doubtWhere(() => true);
+    }
     this.asleep = false;
   }
 
@@ -254,6 +257,7 @@ export class WindowTree {
   private view(): View {
     const toolkit = this.app.toolkit.name;
     const projection = projectionFor(toolkit, this.root.facts.extents, this.window);
+    if (toolkit === 'firefox') this.app.pointScale = projection.scale;
     const last = this.lastView;
     if (last && isDeepStrictEqual([projection, placesOf(this.popups)], [last.projection, placesOf(last.popups)]))
       return last;
