@@ -27,6 +27,8 @@ const TEXTS_ASKED = 64;
 /** The back ends give no more places than this in one text. */
 const PLACES_GIVEN = 200;
 
+const FRAMES_NAMED = 8;
+
 const HAS_TEXT = ['edit', 'terminal', 'text'];
 
 /** Searches from the cheapest source to the dearest, and stops at the first that can answer. */
@@ -38,7 +40,7 @@ export async function cascade(
   const hitsIn = (looks: Look[]): Hit[] =>
     looks.flatMap((look) => search.select(look).map((element) => ({ look, element })));
   const read = (options: LookOptions): Promise<Look[]> =>
-    lookAtAll(scene, windows, { detail: search.detail, ...options });
+    lookAtAll(scene, windows, { detail: search.detail, ...options }).then((all) => all.map(withUnreadFrames));
 
   let looks = await read({});
   let hits = hitsIn(looks);
@@ -62,6 +64,17 @@ export async function cascade(
 
   looks = (await read({ ocr: 'always', wanted: name })).map(noted);
   return { looks, hits: hitsIn(looks), rung: 'ocr' };
+}
+
+/** Notes the frames that a search cannot see into. */
+function withUnreadFrames(look: Look): Look {
+  const marks = look.elements
+    .filter(({ role, states }) => role === 'document' && states.includes('busy') && states.includes('offscreen'))
+    .map(({ mark }) => `[${mark}]`);
+  if (marks.length === 0) return look;
+  const named = marks.slice(0, FRAMES_NAMED).join(' ');
+  const note = `Not searched: ${plural(marks.length, 'frame')} out of view, ${named}. Use act with scroll_into_view.`;
+  return { ...look, notes: [...look.notes, note] };
 }
 
 /** Of several windows, one that hangs, closes or turns out to be forbidden is left out. */

@@ -78,6 +78,22 @@ export function browsingSuite(browser: Browser) {
     expect(await page.run('pressed')).toEqual([1, 2, 3]);
   });
 
+  test('reaches into a sandboxed frame far below, or says that it was left out', async () => {
+    await show(
+      `<script>var pressed = []; onmessage = ({ data }) => pressed.push(data)</script><h1>Bookings</h1>
+      <iframe sandbox="allow-scripts" style="margin-top: 3000px" srcdoc="<button onclick=parent.postMessage(4,'*')>Berth</button>"></iframe>`,
+      'Bookings',
+    );
+    await expect.poll(read).toMatch(/Berth|A frame is left out/);
+    const { text, isError } = await agent.try('find', { name: 'Berth' });
+    if (isError) {
+      await agent.call('act', { mark: Number(/out of view, \[(\d+)/.exec(text)![1]), action: 'scroll_into_view' });
+      await agent.call('wait', { for: 'element', name: 'Berth' });
+    }
+    expect(await click('Berth')).toMatch(/^clicked/);
+    await expect.poll(() => page.run('pressed')).toEqual([4]);
+  });
+
   test.each(Object.entries(COVERS))('presses nothing under %s that came late', async (_, cover) => {
     await show(BOOKING, 'Book seat');
     await page.run(`slot.innerHTML = ${JSON.stringify(cover)},
@@ -115,7 +131,7 @@ export function browsingSuite(browser: Browser) {
       (port.onscroll = () => (rows.innerHTML = Array.from({ length: 10 }, (_, at) => Math.floor(port.scrollTop / 30) + at)
         .map((n) => '<div role="listitem" style="position: absolute; top: ' + n * 30 + 'px">Crate ' + n + '</div>').join('')))()</script>`;
     await show(list, 'Crate 3');
-    await agent.call('scroll', { until: 'Crate 30' });
+    await agent.call('scroll', { role: 'scrollarea', until: 'Crate 30' });
     expect(await page.run('port.scrollTop')).toBeGreaterThan(600);
   });
 

@@ -1,7 +1,7 @@
 // Turns what a toolkit says about a node into the contract's words.
 import { type AccessibleNode, type NodeAction, type Role, type State, TREE_TEXT_LIMIT } from '../../accessibility.js';
 import { isSubmenuEntry } from './facts.js';
-import { type Facts, type Item, subtree } from './item.js';
+import { type Facts, isUnreadFrame, type Item, subtree } from './item.js';
 import { textOfPage, withoutObjects } from './prose.js';
 import { EMBEDDED_OBJECT, has, ROLE, STATE } from './protocol.js';
 import { roleOf } from './roles.js';
@@ -153,6 +153,7 @@ function statesOf(item: Item, role: Role, toolkit: ToolkitName, inDisabled: bool
     states.push(is(STATE.editable) && !is(STATE.readOnly) ? 'editable' : 'readonly');
     if (is(STATE.multiLine)) states.push('multiline');
   }
+  if (role === 'document' && isUnreadFrame(item)) states.push('busy');
   if (role === 'terminal') states.push('multiline');
   if (facts.role === ROLE.passwordText) states.push('password');
   return states;

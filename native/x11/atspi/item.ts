@@ -1,6 +1,6 @@
 import type { AccessibleNode, CellRange } from '../../accessibility.js';
 import type { Rect } from '../../geometry.js';
-import { ROLE, type StateSet } from './protocol.js';
+import { has, ROLE, STATE, type StateSet } from './protocol.js';
 
 /** What a cheap look at a node gives. Extents are in the app's own coordinates. */
 export interface Placement {
@@ -67,6 +67,10 @@ const NOWHERE = -(2 ** 31);
 export const isPlaced = (rect: Rect | undefined): rect is Rect => rect !== undefined && rect.x > NOWHERE / 2;
 
 export const isSheet = (table: Item | undefined): boolean => table?.parent?.facts.role === ROLE.documentSpreadsheet;
+
+/** Chromium builds the tree of another site's frame only once that has been in view. */
+export const isUnreadFrame = ({ facts, children }: Item): boolean =>
+  facts.role === ROLE.internalFrame && children.length === 0 && !has(facts.states, STATE.showing);
 
 export function closest(item: Item | undefined, matches: (item: Item) => boolean): Item | undefined {
   while (item && !matches(item)) item = item.parent;

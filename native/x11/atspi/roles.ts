@@ -1,7 +1,7 @@
 import type { Role } from '../../accessibility.js';
 import { isEmpty, overlaps } from '../../geometry.js';
 import { isSubmenuEntry } from './facts.js';
-import { isSheet, type Item, subtree } from './item.js';
+import { isSheet, isUnreadFrame, type Item, subtree } from './item.js';
 import { has, ROLE, STATE } from './protocol.js';
 import { isBrowser, joinsMenus, type ToolkitName } from './toolkits.js';
 
@@ -56,8 +56,10 @@ export function roleOf(item: Item, toolkit: ToolkitName): Role {
   const { facts, parent } = item;
   const role = BY_NUMBER.get(facts.role) ?? 'group';
   if (joinsMenus(toolkit) && isSubmenuEntry(facts, parent)) return 'menuitem';
+  // Firefox calls the holder of a tab's page a scroll pane, though only the page scrolls.
+  if (toolkit === 'firefox' && facts.role === ROLE.scrollPane) return 'group';
   if (toolkit === 'firefox' && role === 'group' && cutsOff(item)) return 'scrollarea';
-  if (isBrowser(toolkit)) return webRole(item, role);
+  if (isBrowser(toolkit)) return isUnreadFrame(item) ? 'document' : webRole(item, role);
   if (toolkit === 'gtk4' && facts.name === 'GtkDrawingArea') return 'canvas';
   if (toolkit === 'gtk4' && facts.name === 'GtkSwitch') return 'switch';
   // LibreOffice's input line, and a cell being edited.

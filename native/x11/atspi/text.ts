@@ -3,7 +3,7 @@ import type { NodeText } from '../../accessibility.js';
 import { isEmpty, type Rect } from '../../geometry.js';
 import type { App } from './app.js';
 import { toRect } from './facts.js';
-import { isPlaced, type Item, subtree } from './item.js';
+import { isPlaced, isUnreadFrame, type Item, subtree } from './item.js';
 import { leafText, textOfPage, withoutObjects, withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, ROLE, Text } from './protocol.js';
 import { inLogicalPixels } from './runs.js';
@@ -11,6 +11,7 @@ import { isBrowser } from './toolkits.js';
 
 const INCOMPLETE =
   '[Parts of this text are left out: it has more elements than Deskhand reads. Scroll, and read by OCR.]';
+const UNREAD_FRAME = '[A frame is left out here: the browser gives its text once it is scrolled into view.]';
 const MAX_MATCHES = 200;
 const MEASURING_MS = 2000;
 const MEASURING_POLL_MS = 20;
@@ -50,7 +51,7 @@ async function wholeTextOf(app: App, item: Item): Promise<string> {
   const long = parts.filter(({ facts }) => facts.textLength && facts.role !== ROLE.passwordText);
   const texts = await Promise.all(long.map(({ path, facts }) => app.get(path, Text.slice(0, facts.textLength!))));
   const whole = new Map(long.map((part, at) => [part, texts[at] && withoutObjects(texts[at])]));
-  const text = textOfPage(item, (leaf) => whole.get(leaf) ?? leafText(leaf));
+  const text = textOfPage(item, (leaf) => (isUnreadFrame(leaf) ? UNREAD_FRAME : (whole.get(leaf) ?? leafText(leaf))));
   return parts.some(({ incomplete }) => incomplete) ? `${INCOMPLETE}\n${text}` : text;
 }
 
