@@ -1,6 +1,6 @@
 import { containsPoint, type Point } from '../../geometry.js';
 import type { App } from './app.js';
-import type { Item } from './item.js';
+import { closest, type Item, subtree } from './item.js';
 import { unproject } from './projection.js';
 import { Accessible, Component, COORDINATES, pathOf, ROLE, ROOT_PATH } from './protocol.js';
 import { askRenderer, edgeOf, pagesIn } from './renderer.js';
@@ -47,12 +47,26 @@ async function hitPage(tree: WindowTree, screenPoint: Point): Promise<string[] |
   const page = pagesIn(tree.root).findLast((item) => holds(item, pointIn(item)));
   if (!page) return undefined;
   const point = pointIn(page);
-  const path = await pathAt(tree.app, page, point);
-  if (!path) return undefined;
+  const answer = await pathAt(tree.app, page, point);
+  if (!answer) return undefined;
+  const path = inScrolledFrame(tree.mirror.get(answer), page, point)?.path ?? answer;
   const at = performance.now();
   const keys = await keysFrom(tree, runAt(tree, path, point) ?? path);
   if (path !== page.path) tree.lastHit = { keys, at };
   return keys;
+}
+
+/**
+ * Chromium hands a point on to another site's frame without allowing for how far the page is scrolled, and the frame
+ * then names its document. That shows the frame to be uncovered. Within it, a box counts if no other holds the point.
+ */
+function inScrolledFrame(hit: Item | undefined, page: Item, point: Point): Item | undefined {
+  const top = page.facts.extents?.y ?? 0;
+  if (!hit || hit === page || hit.facts.role !== ROLE.documentWeb) return undefined;
+  if (!page.children.some(({ facts }) => facts.extents && facts.extents.y < top)) return undefined;
+  const boxes = subtree(hit).filter((item) => item.facts.role !== ROLE.static && holds(item, point));
+  const inner = boxes.at(-1);
+  return boxes.every((box) => closest(inner, (item) => item === box)) ? inner : undefined;
 }
 
 async function pathAt(app: App, page: Item, point: Point): Promise<string | undefined> {
