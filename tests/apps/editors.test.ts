@@ -1,0 +1,27 @@
+import { expect } from 'vitest';
+import type { Job } from '../tasks/job.js';
+import { taskSuite } from '../tasks/suite.js';
+import type { Editor } from './editors/editor.js';
+import { kate, mousepad } from './editors/native.js';
+import { webEditor } from './editors/web.js';
+
+const numbered = (count: number) => Array.from({ length: count }, (_, at) => `line ${at + 1} of the file`).join('\n');
+
+function appending(editor: Editor, lines: number): Job {
+  return {
+    name: `${editor.name}: append keeps all of ${lines} lines`,
+    async run(bench) {
+      const [former, text] = [numbered(lines), '\nif (a[0]) {\n    go("now")'];
+      const app = await editor.open(bench, former);
+      expect(await bench.agent.call('type', { ...(await app.target(0)), text, append: true })).toContain(': confirmed');
+      const held = await app.held();
+      expect([held.length, held.slice(-100), held === former + text]).toEqual([former.length + text.length, (former + text).slice(-100), true]);
+    },
+  };
+}
+
+taskSuite([
+  ...(['monaco', 'ace', 'codemirror', 'quill'] as const).map((kind) => appending(webEditor(kind), 300)),
+  appending(kate, 100_000),
+  appending(mousepad, 100_000),
+]);
