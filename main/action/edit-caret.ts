@@ -3,7 +3,8 @@ import type { Passage } from '../../native/accessibility.js';
 import { unless } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { describe } from '../perception/describe.js';
-import { fold, holdsText } from '../perception/names.js';
+import type { Element } from '../perception/element.js';
+import { fold, formsOf, holdsText } from '../perception/names.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Sent } from './act.js';
 import { KEYS_UP_TO, methodsFor, put, type Edit } from './edit.js';
@@ -11,6 +12,8 @@ import { FieldText, mismatch } from './field-text.js';
 import { tellsFocus } from './focus.js';
 import { isTerminal } from './terminals.js';
 import { isInserted, isSpliced } from './text-match.js';
+
+const SEEN_MS = 800;
 
 export async function typeAtCaret(edit: Edit): Promise<Sent> {
   const { scene, look, entry, text, method = 'auto' } = edit;
@@ -34,8 +37,16 @@ export async function typeAtCaret(edit: Edit): Promise<Sent> {
     const isDrawn =
       element?.source !== 'accessibility' &&
       !breaks &&
+      !edit.submit &&
       look.elements.every(({ source, structural }) => source !== 'accessibility' || structural);
-    return { did, proof: isDrawn ? (after) => timesShown(after, text) > timesShown(look, text) : undefined };
+    if (!isDrawn || text.trim() === '') return { did };
+    const isSeen = async (): Promise<boolean> => {
+      const now = await unless(scene.lookAgain(look.window), 'stale');
+      return !now || timesShown(now, text) > timesShown(look, text);
+    };
+    return (await scene.deadline.poll(SEEN_MS, isSeen))
+      ? { did, proven: true }
+      : { did, unverifiable: 'the text is not seen' };
   }
 
   const ref = { window: look.window, id: element!.key };
@@ -80,5 +91,7 @@ function endsAtCaret(now: Passage, former: Passage, typed: string): boolean {
 }
 
 function timesShown({ elements }: Look, text: string): number {
-  return elements.filter((each) => holdsText(each, fold(text))).length;
+  const wanted = fold(text);
+  const count = (each: Element): number => Math.max(1, formsOf(each).text.split(wanted).length - 1);
+  return elements.reduce((sum, each) => sum + (holdsText(each, wanted) ? count(each) : 0), 0);
 }

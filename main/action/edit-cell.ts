@@ -8,10 +8,13 @@ import { KEYS_UP_TO, type Edit } from './edit.js';
 import { editField } from './edit-field.js';
 import { FieldText, mismatch, unselectable } from './field-text.js';
 import { focusedIn, tellsFocus } from './focus.js';
+import { isReformatted } from './text-match.js';
 
 const EDITOR_MS = 1000;
 /** How long a sheet is given to complete or correct the last key. */
 const COMPLETION_MS = 60;
+/** A sheet announces its next cell within this time. A table may stay on the same one. */
+const MOVE_MS = 400;
 
 export const isCell = (element: Element | undefined): boolean =>
   element?.source === 'accessibility' &&
@@ -86,6 +89,9 @@ async function fillEditor(edit: Edit): Promise<boolean> {
     if ((await field.read())?.text === text) return true;
   }
   await editField({ ...edit, look, method: 'paste' });
+  // Calc gives the text the letter case of an entry that it had offered, unless that was declined.
+  const held = await field.read();
+  if (held?.selection?.start === held?.text.length && held?.after === '') await entry.strike(['delete']);
   return true;
 }
 
@@ -93,9 +99,11 @@ async function fillEditor(edit: Edit): Promise<boolean> {
 async function leftCell({ scene, entry }: Edit, cell: Element | undefined): Promise<Look> {
   let look: Look | undefined;
   const editor = tellsFocus(entry.element) ? entry.element.mark : undefined;
+  const started = performance.now();
   await scene.deadline.poll(EDITOR_MS, async () => {
     const focus = focusedIn((look = await entry.lookAgain()));
-    return focus !== undefined && focus.mark !== (editor ?? cell?.mark) && focus.role !== 'table';
+    if (!focus || focus.mark === editor || focus.role === 'table') return false;
+    return focus.mark !== cell?.mark || performance.now() - started > MOVE_MS;
   });
   return look!;
 }
@@ -116,9 +124,5 @@ async function shownIn({ scene, entry }: Edit, cell: Element, typed: string): Pr
 function showsValue(shown: string, typed: string): boolean {
   if (shown === typed || shown === typed.replace(/^'/, '')) return true;
   if (typed.startsWith('=')) return shown !== '';
-  return (
-    /^-?(0|[1-9]\d*)(\.\d+)?$/.test(typed) &&
-    /\d/.test(shown) &&
-    Number(shown.replace(/[\s,\p{Sc}]/gu, '')) === Number(typed)
-  );
+  return /^-?[\d.]+$/.test(typed) && isReformatted(typed, shown);
 }

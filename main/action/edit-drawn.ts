@@ -11,9 +11,10 @@ import { unselectable } from './field-text.js';
 /** How long a highlight is given to show. An empty field has none. */
 const HIGHLIGHT_MS = 200;
 const BORDER = 8;
+const SEEN_MS = 1500;
 
 export async function editDrawnField(edit: Edit): Promise<Sent> {
-  const { entry, text, append } = edit;
+  const { scene, entry, text, append } = edit;
   const element = entry.element!;
   if (append) await entry.strike(['ctrl', 'end']);
   else await selectAll(edit);
@@ -26,7 +27,9 @@ export async function editDrawnField(edit: Edit): Promise<Sent> {
     elements.some(
       (each) => each.role === 'edit' && intersect(each.bounds, element.bounds) && form(each.value ?? '') === wanted,
     );
-  return { did: `typed into ${describe(element)}`, proof };
+  const did = `typed into ${describe(element)}`;
+  const isSeen = await scene.deadline.poll(SEEN_MS, async () => proof(await scene.lookAgain(entry.window)));
+  return isSeen ? { did, proven: true } : { did, unverifiable: 'the text is not seen in the field' };
 }
 
 /** Only the highlight shows how far select-all reaches. */

@@ -21,6 +21,7 @@ export function isSameText(held: string, wanted: string): boolean {
 
 export function isAppended(held: string, former: string, text: string): boolean {
   if (isSameText(held, former + text)) return held !== former || text === '';
+  if (former.endsWith('\n\n') && spaced(held) === spaced(former.slice(0, -1) + text)) return held !== former;
   return former.endsWith('\n') && spaced(held) === spaced(`${former.slice(0, -1)}${text}\n`) && held !== former;
 }
 
@@ -43,7 +44,15 @@ export function isSpliced(now: Passage, former: Passage, { start, end }: Span, t
 /** For an app that does not say where its caret is: whether `text` has come in, in place of nothing but `selected`. */
 export function isInserted(held: string, former: string, text: string, selected = ''): boolean {
   const [now, before, typed] = [spaced(held), spaced(former), spaced(text)];
-  if (now.length !== before.length + typed.length - selected.length) return false;
+  if (now.length !== before.length + typed.length - selected.length) {
+    // The editor's own last line break may have come or gone.
+    if (Math.abs(now.length - before.length - typed.length + selected.length) !== 1) return false;
+    const [a, b] =
+      now.length > before.length + typed.length - selected.length
+        ? [now.replace(/\n\n$/, '\n'), before]
+        : [now, before.replace(/\n\n$/, '\n')];
+    return (a !== now || b !== before) && isInserted(a, b, typed, selected);
+  }
   for (let at = now.indexOf(typed); at >= 0; at = now.indexOf(typed, at + 1)) {
     if (!before.startsWith(now.slice(0, at))) return false;
     if (before.slice(at + selected.length) === now.slice(at + typed.length)) return true;
@@ -64,4 +73,20 @@ export function departure(held: string, wanted: string, leadIn = 40): { from: nu
   while (at < held.length && held[at] === wanted[at]) at++;
   const from = held.length <= 5 * leadIn ? 0 : Math.max(0, at - leadIn);
   return { from, text: held.slice(from) };
+}
+
+/** Whether a text is the same but for its layout: spacing and punctuation, or a number's groups and decimals. */
+export function isReformatted(given: string, held: string): boolean {
+  const number = (text: string): number =>
+    /\d/.test(text) ? Number(text.replace(/[\s\p{Sc}]|,(?=\d{3}(\D|$))/gu, '')) : NaN;
+  if (!Number.isNaN(number(given)) && !Number.isNaN(number(held)))
+    return (number(given) === number(held) && !/^0\d/.test(given)) || given === held;
+  // Marks may be added, and none that was given may go.
+  const wanted = withoutSpace(given);
+  let at = 0;
+  for (const character of withoutSpace(held)) {
+    if (wanted.startsWith(character, at)) at += character.length;
+    else if (/[\p{L}\p{N}]/u.test(character)) return false;
+  }
+  return at === wanted.length;
 }

@@ -19,6 +19,7 @@ import { isTerminal } from './terminals.js';
 import { plainLines } from './text-match.js';
 
 const VALIDATION_MS = 600;
+const SHOWN_FIELDS = 8;
 
 /** Replaces a named field's content, or types at the caret when there is no target. */
 export function typeAct(target: Target, typing: Typing): Act {
@@ -48,14 +49,16 @@ export function typeAct(target: Target, typing: Typing): Act {
 
       // The caret may have moved since the window was read.
       const { element } = aim;
-      if (!named && tellsFocus(element) && once(tried, 'caret') && !(await holdsFocus(scene, look, element))) return undefined;
+      if (!named && tellsFocus(element) && once(tried, 'caret') && !(await holdsFocus(scene, look, element)))
+        return undefined;
 
       const entry = new Entry(scene, look, aim.element);
       const edit = { ...typing, text, scene, look, entry };
       if (isCell(aim.element)) return { ...(await typeInCells(edit, named)), typed: text };
       const sent = await enter(edit, named, aim);
       if (sent.proven) await awaitValidation(scene, look);
-      if (!typing.submit) return { ...sent, typed: text };
+      // Text that cannot be read back is not confirmed by other changes.
+      if (!typing.submit) return { ...(sent.unverifiable && { proof: () => false }), ...sent, typed: text };
       // What Enter does is judged apart from the text, which has its own proof.
       const before = sent.proven ? await scene.lookAgain(look.window) : undefined;
       if (/[\n\t]/.test(text)) await entry.judge('\n');
@@ -91,8 +94,14 @@ async function awaitValidation(scene: Scene, { window, elements }: Look): Promis
 
 /** An editable combo box or a spin button may keep its text in a field inside it. */
 function fieldOf({ elements }: Look, element: Element | undefined): Element | undefined {
-  if (!element || element.states.includes('editable')) return element;
-  return elements.find((each) => each.parent === element.key && takesText(each)) ?? element;
+  if (!element || element.states.includes('editable') || element.role === 'document') return element;
+  const inside = elements.filter((each) => each.parent === element.key && takesText(each));
+  if (inside.length <= 1) return inside[0] ?? element;
+  const marks = inside.slice(0, SHOWN_FIELDS).map(({ mark }) => `[${mark}]`);
+  throw new ToolError(
+    'ambiguous',
+    `${describe(element)} holds ${inside.length} fields: ${marks.join(' ')}. Pass mark.`,
+  );
 }
 
 function checkWritable({ look, element, point }: Aim): void {

@@ -15,7 +15,11 @@ function appending(editor: Editor, lines: number): Job {
       const app = await editor.open(bench, former);
       expect(await bench.agent.call('type', { ...(await app.target(0)), text, append: true })).toContain(': confirmed');
       const held = await app.held();
-      expect([held.length, held.slice(-100), held === former + text]).toEqual([former.length + text.length, (former + text).slice(-100), true]);
+      expect([held.length, held.slice(-100), held === former + text]).toEqual([
+        former.length + text.length,
+        (former + text).slice(-100),
+        true,
+      ]);
     },
   };
 }

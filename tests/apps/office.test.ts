@@ -3,7 +3,10 @@ import { taskSuite } from '../tasks/suite.js';
 import { openOffice, paragraph, sheetOf } from './editors/office.js';
 
 const CLAUSES = Array.from({ length: 15 }, (_, at) => `Clause ${at + 1} stays as it is.`);
-const PAGES = Array.from({ length: 40 }, (_, at) => `Section ${at + 1}. ${'Long words fill the page. '.repeat(25)}End ${at + 1}.`);
+const PAGES = Array.from(
+  { length: 40 },
+  (_, at) => `Section ${at + 1}. ${'Long words fill the page. '.repeat(25)}End ${at + 1}.`,
+);
 
 taskSuite([
   {
@@ -13,11 +16,17 @@ taskSuite([
       const { lines } = await openOffice(bench, 'text', CLAUSES.map(paragraph).join(''));
       const markOf = (at: number) => agent.mark({ name: CLAUSES[at] });
       expect(await agent.call('type', { mark: await markOf(4), text: 'teh "new" clause' })).toContain(': confirmed');
-      expect(await agent.call('type', { mark: await markOf(8), text: ' More.', append: true })).toContain(': confirmed');
+      expect(await agent.call('type', { mark: await markOf(8), text: ' More.', append: true })).toContain(
+        ': confirmed',
+      );
       await agent.call('type', { mark: await markOf(11), text: 'One\nTwo' });
       await agent.call('act', { mark: await markOf(1), action: 'set_value', value: 'Set' });
-      expect((await agent.try('act', { mark: await markOf(2), action: 'select', value: 'stays' })).text).toMatch(/^unsupported: /);
-      expect((await agent.try('type', { role: 'document', text: 'All gone' })).text).toMatch(/^unsupported: .*paragraph/);
+      expect((await agent.try('act', { mark: await markOf(2), action: 'select', value: 'stays' })).text).toMatch(
+        /^unsupported: /,
+      );
+      expect((await agent.try('type', { role: 'document', text: 'All gone' })).text).toMatch(
+        /^unsupported: .*paragraph/,
+      );
       const wanted = CLAUSES.with(1, 'Set').with(4, 'teh "new" clause').with(8, `${CLAUSES[8]} More.`);
       expect(await lines()).toEqual(wanted.toSpliced(11, 1, 'One', 'Two'));
     },
@@ -27,8 +36,15 @@ taskSuite([
     async run(bench) {
       const { agent } = bench;
       const list = `<text:list>${['Tea', 'Salt'].map((item) => `<text:list-item>${paragraph(item)}</text:list-item>`).join('')}</text:list>`;
-      const table = sheetOf([['Part', 'Count'], ['bolt', '40']]).replace('>', '><table:table-column table:number-columns-repeated="2"/>');
-      const { lines, saved } = await openOffice(bench, 'text', `<text:h text:outline-level="1">Stores</text:h>${list}${table}${paragraph('End')}`);
+      const table = sheetOf([
+        ['Part', 'Count'],
+        ['bolt', '40'],
+      ]).replace('>', '><table:table-column table:number-columns-repeated="2"/>');
+      const { lines, saved } = await openOffice(
+        bench,
+        'text',
+        `<text:h text:outline-level="1">Stores</text:h>${list}${table}${paragraph('End')}`,
+      );
       for (const [target, text] of [
         [{ name: 'Stores', role: 'heading' }, 'Cargo'],
         [{ mark: await agent.mark({ name: 'Tea' }) }, 'Green tea\nRice'],
@@ -59,7 +75,9 @@ taskSuite([
       await agent.call('scroll', { mark, until: `Section ${cut}.` });
       const half = await agent.mark({ name: `Section ${cut}.` });
       for (const append of [true, false])
-        expect((await agent.try('type', { mark: half, text: 'Half', append })).text).toMatch(/^unsupported: .*page's end/);
+        expect((await agent.try('type', { mark: half, text: 'Half', append })).text).toMatch(
+          /^unsupported: .*page's end/,
+        );
       expect(await lines()).toEqual(PAGES);
     },
   },
@@ -67,7 +85,14 @@ taskSuite([
     name: 'calc: a cell takes the text as typed, not as completed or corrected',
     async run(bench) {
       const { agent } = bench;
-      const { rows } = await openOffice(bench, 'spreadsheet', sheetOf([['North', 'Seaside'], ['South', 'Hills']]));
+      const { rows } = await openOffice(
+        bench,
+        'spreadsheet',
+        sheetOf([
+          ['North', 'Seaside'],
+          ['South', 'Hills'],
+        ]),
+      );
       await agent.call('press', { keys: 'down down' });
       expect(await agent.call('type', { text: 'Nor', submit: true })).toContain(': confirmed');
       expect(await agent.call('type', { text: 'Sou\tSea\nnorth\t12\n' })).toContain(': confirmed');
@@ -83,7 +108,9 @@ taskSuite([
     async run(bench) {
       const { agent } = bench;
       const { rows } = await openOffice(bench, 'spreadsheet', sheetOf([['a', 'b']]));
-      expect((await agent.try('type', { name: 'A1', text: 'TWo' })).text).toMatch(/^expectation_failed: .*it holds "Two"/);
+      expect((await agent.try('type', { name: 'A1', text: 'TWo' })).text).toMatch(
+        /^expectation_failed: .*it holds "Two"/,
+      );
       expect(await agent.call('type', { name: 'B1', text: '007' })).toContain(': unverified');
       expect(await rows()).toEqual(['Two|7']);
     },

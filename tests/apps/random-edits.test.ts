@@ -29,7 +29,10 @@ afterAll(async () => {
 test.each(EDITORS.map((editor, index) => [editor.name, editor, SEED * 100 + index] as const))(
   'random edits in %s match a model, or leave the text as it was',
   async (name, editor, seed) => {
-    await runJob(rig, { name, run: async (bench) => void (tallies[name] = await randomEdits(bench, editor, EDITS, seed)) });
+    await runJob(rig, {
+      name,
+      run: async (bench) => void (tallies[name] = await randomEdits(bench, editor, EDITS, seed)),
+    });
     expect(tallies[name].refused).toBeLessThanOrEqual(0.05 * EDITS);
   },
   120_000 + EDITS * 10_000,

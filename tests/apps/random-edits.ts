@@ -17,10 +17,18 @@ const lines = (most: number) =>
     .chain((rest) => line.map((first) => first + rest.flat().join('')));
 
 const TEXTS = {
-  text: fc.oneof({ weight: 5, arbitrary: line }, { weight: 3, arbitrary: lines(3) }, lines(150), line.map((each) => `\n${each}\n`), fc.constant('')),
+  text: fc.oneof(
+    { weight: 5, arbitrary: line },
+    { weight: 3, arbitrary: lines(3) },
+    lines(150),
+    line.map((each) => `\n${each}\n`),
+    fc.constant(''),
+  ),
   paragraph: fc.oneof({ weight: 6, arbitrary: line }, lines(1), fc.constant('')),
   // A cell that begins as a number or a formula is one, and a sheet corrects the last word when it takes the text.
-  cell: fc.tuple(fc.constantFrom('North', 'Nor', 'north', 'No', 'Grüße', '你好'), fc.option(line)).map(([first, rest]) => (rest ? `${first} ${rest} end` : first)),
+  cell: fc
+    .tuple(fc.constantFrom('North', 'Nor', 'north', 'No', 'Grüße', '你好'), fc.option(line))
+    .map(([first, rest]) => (rest ? `${first} ${rest} end` : first)),
 };
 /** More paragraphs than this would leave the view. */
 const MOST_PARAGRAPHS = 24;
@@ -34,7 +42,9 @@ export async function randomEdits(bench: Workbench, editor: Editor, count: numbe
   const edit = fc.record({ kind: fc.constantFrom(...kinds), text: TEXTS[unit], at: fc.nat(1000), span: fc.nat(3) });
   const tally = { confirmed: 0, unverified: 0, refused: 0 };
 
-  for (const [index, { kind, text: drawn, at, span }] of fc.sample(edit, { numRuns: count, seed, unbiased: true }).entries()) {
+  for (const [index, { kind, text: drawn, at, span }] of fc
+    .sample(edit, { numRuns: count, seed, unbiased: true })
+    .entries()) {
     const parts = unit === 'text' ? [model] : model.split('\n');
     const text = parts.length >= MOST_PARAGRAPHS ? drawn.replaceAll('\n', '') : drawn;
     const place = at % parts.length;

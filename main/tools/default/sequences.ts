@@ -3,9 +3,11 @@ import { chooseWindow } from '../../action/choose-window.js';
 import { awaitExpectation, Disappointment, expectationHolds } from '../../action/expectation.js';
 import type { Outcome } from '../../action/perform.js';
 import { setField } from '../../action/set-field.js';
-import { ToolError, toToolError } from '../../core/errors.js';
+import { isReformatted } from '../../action/text-match.js';
+import { ToolError, toToolError, unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural, quote } from '../../core/text.js';
+import type { Element } from '../../perception/element.js';
 import { headline, tellChanges } from '../report.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
@@ -30,25 +32,44 @@ export const fillForm = defineTool({
     const { scene, reply } = call;
     const window = await chooseWindow(scene, args.window);
     const heldBefore = await expectationHolds(scene, [await scene.look(window)], args, 'before');
-    const results: { line: string; verdict?: Outcome['verdict']; failure?: ToolError }[] = [];
+    const results: {
+      line: string;
+      verdict?: Outcome['verdict'];
+      failure?: ToolError;
+      label: string;
+      field?: Element;
+    }[] = [];
     for (const { value, ...target } of args.fields) {
       const label = target.name === undefined ? `[${target.mark}]` : quote(target.name, 80);
       try {
-        const { verdict, note } = await setField(scene, { ...target, window: window.id }, value);
-        results.push({ line: `${label}: ${verdict}${note ? ` (${note})` : ''}`, verdict });
+        const { verdict, note, looks, target: set } = await setField(scene, { ...target, window: window.id }, value);
+        const field = looks.flatMap(({ elements }) => elements).find(({ mark }) => mark === set?.mark);
+        results.push({ line: `${label}: ${verdict}${note ? ` (${note})` : ''}`, verdict, label, field });
       } catch (error) {
         const failure =
           error instanceof Disappointment ? new ToolError('expectation_failed', error.message) : toToolError(error);
-        results.push({ line: `${label}: ${failure.code}: ${failure.message}`, failure });
+        results.push({ line: `${label}: ${failure.code}: ${failure.message}`, failure, label });
         if (FATAL.includes(failure.code)) break;
       }
+    }
+
+    // Leaving a field, or setting another, may have changed it.
+    const isOver = scene.deadline.signal.aborted || results.some((each) => FATAL.includes(each.failure?.code ?? ''));
+    const last = isOver ? undefined : await unless(scene.lookAgain(window), 'stale', 'app_hung');
+    for (const [index, result] of results.entries()) {
+      const { field, label } = result;
+      const now = last?.elements.find(({ mark }) => mark === field?.mark);
+      if (!field || !now || results.slice(index + 1).some((each) => each.field?.mark === field.mark)) continue;
+      if (isReformatted(field.value ?? '', now.value ?? '')) continue;
+      result.failure = new ToolError('expectation_failed', `it was set, and now holds ${quote(now.value ?? '', 200)}.`);
+      result.line = `${label}: expectation_failed: ${result.failure.message}`;
     }
 
     const failure = results.find((each) => each.failure)?.failure;
     const set = results.filter((each) => !each.failure).length;
     const verdict = results.every((each) => each.verdict === 'confirmed') ? 'confirmed' : 'unverified';
     if (!failure) {
-      const looks = scene.byId(window.id) ? [await scene.lookAgain(window)] : [];
+      const looks = last ? [last] : [];
       const outcome = await awaitExpectation(
         scene,
         { did: `filled ${plural(set, 'field')}`, verdict, looks },

@@ -74,11 +74,11 @@ export async function readPassage(app: App, item: Item, reach: number, scale: nu
   const { text, count } = own;
   const selection = await selectionOf(app, item, text, count);
   if (!isOfficeParagraph(item)) {
-    // After a last line break, a browser's text area holds another, which keeps the empty line open.
-    const spare = item.facts.attributes.tag === 'textarea' && app.toolkit.name === 'chromium' && text.endsWith('\n');
-    const end = text.length - (spare ? 1 : 0);
-    const kept = selection && { start: Math.min(selection.start, end), end: Math.min(selection.end, end) };
-    return { scope, text: text.slice(0, end), selection: kept, before: '', after: '' };
+    // After a last line break, a browser's text area may show another, which the caret cannot pass.
+    const hasSpare = item.facts.attributes.tag === 'textarea' && text.endsWith('\n\n');
+    const toEnd = (at: number): number => (hasSpare && at === text.length - 1 ? text.length : at);
+    const reached = selection && { start: toEnd(selection.start), end: toEnd(selection.end) };
+    return { scope, text, selection: reached, before: '', after: '' };
   }
   const [before, after] = await Promise.all([
     paragraphsFrom(app, item.path, 'before', reach),

@@ -24,7 +24,12 @@ export const pressByHand = (bench: Workbench, ...keys: string[]) =>
   promisify(execFile)('xdotool', ['key', '--delay', '4', ...keys], { env: bench.rig.env });
 
 export const selectByHand = (bench: Workbench) => async (start: number, end: number) =>
-  void (await pressByHand(bench, 'ctrl+Home', ...Array(start).fill('Right'), ...Array(end - start).fill('shift+Right')));
+  void (await pressByHand(
+    bench,
+    'ctrl+Home',
+    ...Array(start).fill('Right'),
+    ...Array(end - start).fill('shift+Right'),
+  ));
 
 /** Has the app write its file, and reads that. An app may not save a document that it takes for unchanged. */
 export async function saveByHand(bench: Workbench, file: string, isWhole = (_content: string) => true) {

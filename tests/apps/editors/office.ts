@@ -66,7 +66,11 @@ export const calc: Editor = {
   unit: 'cell',
   async open(bench, text) {
     // The second column keeps equal rows from being saved as one.
-    const { rows } = await openOffice(bench, 'spreadsheet', sheetOf(text.split('\n').map((line, at) => [line, `row ${at}`])));
+    const { rows } = await openOffice(
+      bench,
+      'spreadsheet',
+      sheetOf(text.split('\n').map((line, at) => [line, `row ${at}`])),
+    );
     return {
       target: async (line) => ({ name: `A${line + 1}`, role: 'cell' }),
       held: async () => (await rows()).map((row, at) => row.replace(`|row ${at}`, '')).join('\n'),

@@ -12,7 +12,10 @@ const TYPES = { '.js': 'text/javascript', '.css': 'text/css' };
 const MODULES = {
   codemirror: 'dist/index.js',
   ...Object.fromEntries(
-    ['autocomplete', 'commands', 'language', 'lint', 'search', 'state', 'streamparser', 'view'].map((name) => [`@codemirror/${name}`, 'dist/index.js']),
+    ['autocomplete', 'commands', 'language', 'lint', 'search', 'state', 'streamparser', 'view'].map((name) => [
+      `@codemirror/${name}`,
+      'dist/index.js',
+    ]),
   ),
   ...Object.fromEntries(['common', 'highlight', 'lr'].map((name) => [`@lezer/${name}`, 'dist/index.js'])),
   '@marijn/find-cluster-break': 'src/index.js',
@@ -38,13 +41,17 @@ async function servePackages() {
 const PAGES = {
   textarea: () =>
     `<textarea id="area" aria-label="Source" rows="20" cols="80"></textarea><script>area.value = START; held = () => area.value</script>`,
-  monaco: (at: string) => `<div id="box" style="height:420px"></div><script src="${at}/monaco-editor/min/vs/loader.js"></script><script>
+  monaco: (
+    at: string,
+  ) => `<div id="box" style="height:420px"></div><script src="${at}/monaco-editor/min/vs/loader.js"></script><script>
     require.config({ paths: { vs: '${at}/monaco-editor/min/vs' } });
     require(['vs/editor/editor.main'], () => {
       const editor = monaco.editor.create(box, { value: START, language: 'python', ariaLabel: 'Source' });
       held = () => editor.getValue();
     })</script>`,
-  ace: (at: string) => `<div id="box" style="height:420px"></div><script src="${at}/ace-builds/src-min-noconflict/ace.js"></script><script>
+  ace: (
+    at: string,
+  ) => `<div id="box" style="height:420px"></div><script src="${at}/ace-builds/src-min-noconflict/ace.js"></script><script>
     const editor = ace.edit(box, { value: START, mode: 'ace/mode/python', useWorker: false, textInputAriaLabel: 'Source' });
     editor.textInput.getElement().ariaLabel = 'Source';
     held = () => editor.getValue()</script>`,
@@ -53,7 +60,9 @@ const PAGES = {
     <script type="module">import { EditorView, basicSetup } from 'codemirror';
     const view = new EditorView({ doc: START, parent: box, extensions: [basicSetup, EditorView.contentAttributes.of({ 'aria-label': 'Source' })] });
     window.held = () => view.state.doc.toString()</script>`,
-  quill: (at: string) => `<link rel="stylesheet" href="${at}/quill/dist/quill.snow.css"><div id="box" style="height:380px"></div>
+  quill: (
+    at: string,
+  ) => `<link rel="stylesheet" href="${at}/quill/dist/quill.snow.css"><div id="box" style="height:380px"></div>
     <script src="${at}/quill/dist/quill.js"></script><script>
     const quill = new Quill(box, { theme: 'snow' });
     quill.setText(START + '\\n');
@@ -68,7 +77,13 @@ export function webEditor(kind: keyof typeof PAGES, browser: Browser = 'chromium
     async open(bench, text) {
       const start = `<script>START = ${JSON.stringify(text).replaceAll('<', '\\u003c')}</script>`;
       const other = '<p><textarea id="other" aria-label="Other">Leave me alone</textarea></p>';
-      const page = await openPage(bench.rig, bench.agent, start + other + PAGES[kind](await (served ??= servePackages())), kind, browser);
+      const page = await openPage(
+        bench.rig,
+        bench.agent,
+        start + other + PAGES[kind](await (served ??= servePackages())),
+        kind,
+        browser,
+      );
       bench.own(page.pid, page);
       await until(() => page.run(`typeof held === 'function'`), 'the editor');
       await bench.agent.call('wait', { name: 'Source', role: 'edit', timeout_ms: 30_000 });

@@ -32,13 +32,20 @@ describe('confirmed is about the value', () => {
   test('a value that is rewritten a moment later, or when the focus leaves, is not confirmed', async () => {
     await load(`<input aria-label="Late" oninput="clearTimeout(window.timer); timer = setTimeout(() => (value = 'other'), 40)">
       <input aria-label="Left" onblur="value = value.slice(0, 2)"><input aria-label="Last">`);
-    expect((await agent.try('type', { name: 'Late', text: 'mine' })).text).toMatch(/^expectation_failed: .*holds "other"/);
-    const fields = [{ name: 'Left', value: 'whole' }, { name: 'Last', value: 'x' }];
+    expect((await agent.try('type', { name: 'Late', text: 'mine' })).text).toMatch(
+      /^expectation_failed: .*holds "other"/,
+    );
+    const fields = [
+      { name: 'Left', value: 'whole' },
+      { name: 'Last', value: 'x' },
+    ];
     expect((await agent.try('fill_form', { fields })).text).toMatch(/"Left": expectation_failed: .*holds "wh"/);
   });
 
   test('nothing is typed on top of what went wrong', async () => {
-    await load(`<input id="odd" aria-label="Odd" value="kept " oninput="window.inputs++; value = value.replace('b', 'B')"><script>inputs = 0</script>`);
+    await load(
+      `<input id="odd" aria-label="Odd" value="kept " oninput="window.inputs++; value = value.replace('b', 'B')"><script>inputs = 0</script>`,
+    );
     expect((await agent.try('type', { name: 'Odd', text: 'abc', append: true })).text).toMatch(/it holds "kept aBc"/);
     expect(await page.run('[odd.value, inputs]')).toEqual(['kept aBc', 3]);
   });
@@ -48,7 +55,9 @@ describe('confirmed is about the value', () => {
       <script>addEventListener('keydown', (event) => { if (!event.ctrlKey || event.key !== 'a') return; event.preventDefault(); window.all = true; });
       addEventListener('copy', (event) => { event.preventDefault(); event.clipboardData.setData('text/plain', one.innerText + '\\n' + two.innerText) });
       addEventListener('paste', () => window.all && (two.textContent = ''))</script>`);
-    expect((await agent.try('type', { name: 'First', text: 'New' })).text).toMatch(/^unsupported: Select-all reaches other fields/);
+    expect((await agent.try('type', { name: 'First', text: 'New' })).text).toMatch(
+      /^unsupported: Select-all reaches other fields/,
+    );
     expect(await page.run('[one.innerText, two.innerText]')).toEqual(['First block', 'Second block']);
   });
 
@@ -71,7 +80,9 @@ describe('confirmed is about the value', () => {
 
 describe('keys go only where the focus is', () => {
   test('a password stops when the page moves the focus', async () => {
-    await load(`<input id="secret" type="password" aria-label="Password" oninput="if (value.length === 4) chat.focus()"><input id="chat" aria-label="Chat">`);
+    await load(
+      `<input id="secret" type="password" aria-label="Password" oninput="if (value.length === 4) chat.focus()"><input id="chat" aria-label="Chat">`,
+    );
     const { text } = await agent.try('type', { name: 'Password', text: 'correct horse battery' });
     expect(text).toMatch(/^focus_lost: .*"Chat" has the focus.*stopped after 4 characters/);
     expect(await page.run('chat.value')).toBe('');
