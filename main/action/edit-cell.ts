@@ -69,8 +69,7 @@ async function fillEditor(edit: Edit): Promise<boolean> {
   const { scene, entry, text, append } = edit;
   const cell = entry.element;
   const first = String.fromCodePoint(text.codePointAt(0)!);
-  // Nothing completes or corrects plain digits.
-  const opening = edit.method === 'keys' || (text.length <= KEYS_UP_TO && /^[\d.,]+$/.test(text)) ? text : first;
+  const opening = edit.method === 'keys' || text.length <= KEYS_UP_TO ? text : first;
   if (append) await entry.strike(['f2']);
   else await entry.keys(opening, edit.interval_ms);
   const look = await scene.deadline.poll(EDITOR_MS, async () => {
@@ -88,10 +87,8 @@ async function fillEditor(edit: Edit): Promise<boolean> {
     await scene.deadline.sleep(COMPLETION_MS);
     if ((await field.read())?.text === text) return true;
   }
+  // Nothing is in the sheet yet, and what is pasted into the editor is neither completed nor corrected.
   await editField({ ...edit, look, method: 'paste' });
-  // Calc gives the text the letter case of an entry that it had offered, unless that was declined.
-  const held = await field.read();
-  if (held?.selection?.start === held?.text.length && held?.after === '') await entry.strike(['delete']);
   return true;
 }
 

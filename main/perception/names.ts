@@ -1,8 +1,8 @@
 import type { Sighting } from './element.js';
 
-/** Text as it compares: without case, odd spacing or compatibility forms. */
+/** Text as it compares: without case, odd spacing, curled quotes or compatibility forms. */
 export function fold(text: string): string {
-  return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+  return text.normalize('NFKC').toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, ' ').trim();
 }
 
 const SHORTCUT = /(\t.*| \(?(ctrl|alt|shift|cmd|meta)\+\S+?\)?)$/i;

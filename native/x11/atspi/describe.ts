@@ -155,6 +155,7 @@ function statesOf(item: Item, role: Role, toolkit: ToolkitName, inDisabled: bool
   }
   if (role === 'document' && isUnreadFrame(item)) states.push('busy');
   if (role === 'terminal') states.push('multiline');
+  if (role === 'heading' && toolkit === 'atk' && is(STATE.editable)) states.push('editable', 'multiline');
   if (facts.role === ROLE.passwordText) states.push('password');
   return states;
 }

@@ -5,13 +5,13 @@ import { enclose, isEmpty, overlaps } from '../../geometry.js';
 import { describe } from './describe.js';
 import { type Item, subtree } from './item.js';
 import { isSentence, STYLED, textOfPage } from './prose.js';
-import { ROLE } from './protocol.js';
+import { has, ROLE, STATE } from './protocol.js';
 // prettier-ignore
 import {
   boundsOf, IN_FRAME, IN_POPUP, popupOf, type Stage, type Surroundings, surroundingsWithin, visiblePart,
 } from './surroundings.js';
 import { isBrowser, type ToolkitName } from './toolkits.js';
-import { isOutOfView, liesInView } from './visibility.js';
+import { isInTextDocument, isOutOfView, liesInView } from './visibility.js';
 
 export interface View extends Stage {
   frame: Item;
@@ -78,7 +78,9 @@ function listedChildren(item: Item, node: AccessibleNode, toolkit: ToolkitName):
   if (node.role === 'tablist')
     return [...children, ...children.flatMap((tab) => (tab.facts.role === ROLE.pageTab ? tab.children : []))];
   if (node.role === 'tab' && item.parent?.facts.role === ROLE.pageTabList) return [];
-  return facts.role === ROLE.tableCell && node.name ? children.filter((part) => part.facts.reacts) : children;
+  // A cell of a table in Writer is named by its address, and its text is in its paragraphs.
+  const adds = ({ facts: part }: Item): boolean => !!part.reacts || has(part.states, STATE.multiLine);
+  return facts.role === ROLE.tableCell && node.name ? children.filter(adds) : children;
 }
 
 function nodeOf(item: Item, parent: number, around: Surroundings, view: View): AccessibleNode {
@@ -87,6 +89,9 @@ function nodeOf(item: Item, parent: number, around: Surroundings, view: View): A
   node.id = view.idOf(item);
   node.parent = parent;
   node.bounds = item.bounds = boundsOf(item, around, view);
+  // A code editor takes its keys in a field with no size, and draws the text in the box around that.
+  const box = isEmpty(node.bounds) && node.states.includes('multiline') && isBrowser(view.toolkit) && item.parent;
+  if (box && box.facts.role !== ROLE.documentWeb) node.bounds = item.bounds = boundsOf(box, around, view);
   // Chromium makes a new node for a text that changes. The element around it stays, and so keeps its mark.
   if (isBrowser(view.toolkit) && TAKES_SENTENCE.has(node.role) && !facts.name && isSentence(item)) {
     const sentence = textOfPage(item);
@@ -112,7 +117,8 @@ function nodeOf(item: Item, parent: number, around: Surroundings, view: View): A
       (view.toolkit !== 'qt' || seen.height === node.bounds.height || seen.height === clip.height);
     if (seen && inView) node.bounds = seen;
   }
-  if (!inView || (isOutOfView(view.toolkit, facts) && !(view.toolkit === 'firefox' && liesInView(item)))) {
+  const showsAnyway = (): boolean => (view.toolkit === 'firefox' ? liesInView(item) : isInTextDocument(item));
+  if (!inView || (isOutOfView(view.toolkit, facts) && !showsAnyway())) {
     node.states.push('offscreen');
     node.actions.push('scroll_into_view');
   }

@@ -11,6 +11,10 @@ const FIREFOX_SCROLLERS = new Set([ROLE.documentWeb, ROLE.pageTabList, ROLE.menu
 export const isSwitchedOff = (states: Placement['states']): boolean =>
   !has(states, STATE.visible) && !has(states, STATE.showing);
 
+/** Writer lists only what is in view, and never marks as showing a paragraph that was first read out of view. */
+export const isInTextDocument = (item: Item | undefined): boolean =>
+  closest(item, ({ facts }) => facts.role === ROLE.documentText) !== undefined;
+
 /** Whether a node is not drawn at all, as opposed to scrolled away. */
 export function isHidden(toolkit: ToolkitName, role: number, place: Placement, parent: Item | undefined): boolean {
   const { states, extents } = place;
@@ -22,6 +26,7 @@ export function isHidden(toolkit: ToolkitName, role: number, place: Placement, p
   if (toolkit === 'firefox') return isHiddenInFirefox(role, place, parent);
   if (has(states, STATE.showing)) return false;
   if (!has(states, STATE.visible)) return true;
+  if (isInTextDocument(parent)) return false;
   return toolkit === 'atk' && !isScrolledAway(role, place, parent);
 }
 
