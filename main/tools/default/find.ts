@@ -67,6 +67,7 @@ export const find = defineTool({
         (left) => `${left.length} more: narrow the search with role, near or within`,
         SHOWN,
       );
+      for (const note of look.notes) reply.line(note);
     }
     reply.data.elements = hits.map(({ element }) => elementData(element));
     reply.data.windows = found.map(({ window }) => windowData(window));

@@ -77,7 +77,7 @@ async function readElement(
   const hasText =
     element.source === 'accessibility' &&
     !element.states.includes('password') &&
-    (takesText(element) || ['edit', 'document'].includes(element.role));
+    (takesText(element) || ['edit', 'document'].includes(element.role) || element.valueLength !== undefined);
   const [detail, page] = await Promise.all([
     element.source === 'accessibility' ? scene.accessibility.node(ref) : undefined,
     hasText ? unless(scene.accessibility.text(ref, start, PAGE), 'unsupported') : undefined,
