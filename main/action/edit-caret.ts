@@ -3,17 +3,13 @@ import type { Passage } from '../../native/accessibility.js';
 import { unless } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { describe } from '../perception/describe.js';
-import type { Element } from '../perception/element.js';
-import { fold, formsOf, holdsText } from '../perception/names.js';
-import type { Look } from '../perception/screen-model.js';
 import type { Sent } from './act.js';
 import { KEYS_UP_TO, methodsFor, put, type Edit } from './edit.js';
+import { drawsItsText, seenTyped } from './edit-drawn.js';
 import { FieldText, mismatch } from './field-text.js';
 import { tellsFocus } from './focus.js';
 import { isTerminal } from './terminals.js';
 import { isInserted, isSpliced } from './text-match.js';
-
-const SEEN_MS = 800;
 
 export async function typeAtCaret(edit: Edit): Promise<Sent> {
   const { scene, look, entry, text, method = 'auto' } = edit;
@@ -34,19 +30,8 @@ export async function typeAtCaret(edit: Edit): Promise<Sent> {
     await put(edit, method === 'paste' || (method === 'auto' && isLong) ? 'paste' : 'keys');
     if (element?.states.includes('password'))
       return { did: `typed into ${describe(element)}`, unverifiable: 'a password is not read back' };
-    const isDrawn =
-      element?.source !== 'accessibility' &&
-      !breaks &&
-      !edit.submit &&
-      look.elements.every(({ source, structural }) => source !== 'accessibility' || structural);
-    if (!isDrawn || text.trim() === '') return { did };
-    const isSeen = async (): Promise<boolean> => {
-      const now = await unless(scene.lookAgain(look.window), 'stale');
-      return !now || timesShown(now, text) > timesShown(look, text);
-    };
-    return (await scene.deadline.poll(SEEN_MS, isSeen))
-      ? { did, proven: true }
-      : { did, unverifiable: 'the text is not seen' };
+    const isSought = !breaks && text.trim() !== '' && !(terminal && edit.submit) && drawsItsText(look, element);
+    return isSought ? { did, ...(await seenTyped(edit)) } : { did };
   }
 
   const ref = { window: look.window, id: element!.key };
@@ -88,10 +73,4 @@ function endsAtCaret(now: Passage, former: Passage, typed: string): boolean {
   if (now.text === former.text && now.before === former.before) return false;
   if (now.selection) return (now.before + now.text.slice(0, now.selection.end)).endsWith(typed);
   return now.text.split(typed).length > former.text.split(typed).length;
-}
-
-function timesShown({ elements }: Look, text: string): number {
-  const wanted = fold(text);
-  const count = (each: Element): number => Math.max(1, formsOf(each).text.split(wanted).length - 1);
-  return elements.reduce((sum, each) => sum + (holdsText(each, wanted) ? count(each) : 0), 0);
 }

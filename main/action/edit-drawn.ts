@@ -1,7 +1,10 @@
-// A field that is known only from its pixels.
+// Text that is known only from its pixels.
 import { containsRect, inflate, intersect } from '../../native/geometry.js';
+import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
-import { fold, lookalike } from '../perception/names.js';
+import type { Element } from '../perception/element.js';
+import { fold, formsOf, holdsText, lookalike } from '../perception/names.js';
+import { takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Sent } from './act.js';
 import { methodsFor, put, type Edit } from './edit.js';
@@ -49,4 +52,33 @@ async function selectAll({ scene, look, entry }: Edit): Promise<void> {
       'Select it with the pointer, then pass only window.',
     );
   }
+}
+
+/** Whether the keys go to something whose text no tree gives. */
+export function drawsItsText({ elements }: Look, focus: Element | undefined): boolean {
+  if (focus && !focus.structural) return focus.source !== 'accessibility' || focus.role === 'canvas';
+  const told = elements.filter(({ source, structural }) => source === 'accessibility' && !structural);
+  return told.length === 0 || told.some(({ role }) => role === 'canvas');
+}
+
+/** Looks for text that was typed at the caret. */
+export async function seenTyped({ scene, look, entry, text }: Edit): Promise<Pick<Sent, 'proven' | 'unverifiable'>> {
+  const wanted = fold(text);
+  const count = (each: Element): number => Math.max(1, formsOf(each).text.split(wanted).length - 1);
+  const timesIn = ({ elements }: Look): number =>
+    elements.reduce((sum, each) => sum + (holdsText(each, wanted) ? count(each) : 0), 0);
+  const former = new Map(look.elements.map(({ mark, value }) => [mark, value]));
+  const isMirror = (each: Element): boolean =>
+    each.source === 'accessibility' && takesText(each) && each.value === text && former.get(each.mark) !== text;
+  const seen = await scene.deadline.poll(SEEN_MS, async () => {
+    const now = await unless(scene.lookAgain(look.window), 'stale');
+    return !now || ((timesIn(now) > timesIn(look) || now.elements.some(isMirror)) && now);
+  });
+  if (!seen) return { unverifiable: 'the text is not seen' };
+  // A drawn sheet repeats the entry in its input line, without the completion that Enter would accept.
+  if (seen !== true && seen.elements.some(isMirror) && /\p{L}/u.test(text)) {
+    await scene.deadline.sleep(HIGHLIGHT_MS);
+    await entry.strike(['delete']);
+  }
+  return { proven: true };
 }

@@ -68,6 +68,9 @@ export function typeAct(target: Target, typing: Typing): Act {
         before,
         typed: text,
         counts: 'focus',
+        // What Enter does says nothing of a text that was looked for and not found.
+        ...(sent.unverifiable &&
+          !element?.states.includes('password') && { unverifiable: sent.unverifiable, proof: () => false }),
         advice: sent.proven ? 'the text is in' : undefined,
       };
     },

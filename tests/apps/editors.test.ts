@@ -28,4 +28,15 @@ taskSuite([
   ...(['monaco', 'ace', 'codemirror', 'quill'] as const).map((kind) => appending(webEditor(kind), 300)),
   appending(kate, 100_000),
   appending(mousepad, 100_000),
+  {
+    name: 'gnumeric: a drawn sheet does not complete what is typed',
+    async run(bench) {
+      const file = bench.file('winds.csv', 'North\nSouth\n');
+      await bench.open('gnumeric', [file]);
+      await bench.agent.call('press', { keys: 'down down' });
+      expect(await bench.agent.call('type', { text: 'Nor' })).toContain(': confirmed');
+      await bench.agent.call('press', { keys: 'enter ctrl+a ctrl+c' });
+      await expect.poll(() => bench.agent.call('read_clipboard')).toMatch(/^"North\\nSouth\\nNor(\\n)?"$/);
+    },
+  },
 ]);

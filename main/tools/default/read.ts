@@ -53,6 +53,9 @@ async function readWindow(call: Call, { window }: Target, range: string | undefi
   if (range) throw new ToolError('not_found', `${describeWindow(look.window)} has no table to read a range of.`);
   call.reply.line(describeWindow(look.window));
   tellPage(call, textOf(look.elements), start);
+  if (look.elements.some(({ source, role }) => source !== 'accessibility' || role === 'canvas'))
+    call.reply.line('Left out: drawn text that is not in view. Scroll, and read again.');
+  for (const note of look.notes) call.reply.line(note);
 }
 
 const textOf = (elements: readonly Element[]): string =>
