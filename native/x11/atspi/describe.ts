@@ -132,7 +132,8 @@ function statesOf(item: Item, role: Role, toolkit: ToolkitName, inDisabled: bool
   const { facts } = item;
   const is = (state: number): boolean => has(facts.states, state);
   const states: State[] = [];
-  for (const [state, word] of PLAIN_STATES) if (is(state)) states.push(word);
+  for (const [state, word] of PLAIN_STATES)
+    if (is(state) && !(word === 'focused' && facts.lacksCaret)) states.push(word);
   // LibreOffice sets only one of the two, and Chromium neither on a field that is merely read-only.
   const disabled = inDisabled || (!is(STATE.enabled) && !is(STATE.sensitive) && !is(STATE.readOnly));
   if (disabled && !PASSIVE.has(role)) states.push('disabled');

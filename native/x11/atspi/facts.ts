@@ -186,6 +186,8 @@ function readByRole(
     toolkit === 'firefox' ||
     (toolkit === 'chromium' ? name || children : name && toolkit !== 'gtk4' && !isSheet(parent));
   if (FIELDS.has(role) || typedCombo || (PROSE.has(role) && !nameIsText)) reads.push(readText(app, path, facts));
+  if (toolkit === 'atk' && (role === ROLE.paragraph || role === ROLE.heading) && has(states, STATE.focused))
+    reads.push(app.get(path, Text.caret).then((caret) => (facts.lacksCaret = caret === -1)));
   if (RANGES.has(role)) reads.push(readRange(app, path, facts));
   if (GRIDS.has(role) && (role !== ROLE.list || !isBrowser(toolkit))) reads.push(readSize(app, path, facts));
   if (role === ROLE.comboBox && !typedCombo) reads.push(readChoice(app, path, facts));

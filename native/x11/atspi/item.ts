@@ -30,6 +30,8 @@ export interface Facts extends Placement {
   /** Set for a web element with a click handler, and for a table cell that is a check box. */
   reacts?: 'click' | 'toggle';
   scrolls?: boolean;
+  /** A paragraph that Writer has split may go on claiming the focus. */
+  lacksCaret?: boolean;
   /** Drawn over its siblings, inside the window. */
   floats?: boolean;
 }
