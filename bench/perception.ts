@@ -10,7 +10,7 @@ import { createPixelPerception } from '../main/perception/pixels/index.js';
 import { settingsSchema } from '../main/settings/schema.js';
 import { openDatabase } from '../main/store/database.js';
 import { openDesktop } from '../native/broker/open-desktop.js';
-import { startVirtualDesktop } from '../native/x11/virtual-desktop.js';
+import { startVirtualDesktop } from '../native/linux/x11/virtual-desktop.js';
 import { median } from './measure.js';
 
 const RUNS = 7;

@@ -1,5 +1,11 @@
 // What each window's preload offers its page, and the channels behind it. Pages see it as `window.deskhand`.
-import type { AuditExport, PromptAnswer, Rect, SupervisorEvent, SupervisorMethod } from '../main/supervision/api.js';
+import type {
+  AuditExport,
+  PromptAnswer,
+  Rect,
+  SupervisorEvent,
+  SupervisorMethod,
+} from '../main/supervision/supervisor/api.js';
 
 export const BRIDGE_NAME = 'deskhand';
 

@@ -1,4 +1,4 @@
-import { center, containsPoint, inflate, type Rect } from '../../native/geometry.js';
+import { center, containsPoint, inflate, type Rect } from '../../native/contract/geometry.js';
 import { type Label, PAGES } from '../../tests/unit/pixels/labels.js';
 import { inArena } from '../arena.js';
 import { type Result, spread, usage } from '../measure.js';

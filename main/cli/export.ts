@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { dataFolder } from '../core/data-folder.js';
 import { plural } from '../core/text.js';
-import { baselineFolder } from '../qa/baseline-folder.js';
-import { EXPORT_SIGN, exportTest } from '../qa/export-test.js';
+import { baselineFolder } from '../qa/checks/baseline-folder.js';
+import { EXPORT_SIGN, exportTest } from '../qa/recording/export-test.js';
 import { writeOutput } from '../qa/output-file.js';
-import { readRecording } from '../qa/recording.js';
+import { readRecording } from '../qa/recording/recording.js';
 import { loadSettings } from '../settings/load.js';
 
 export function exportRecording(file: string, to: string, overwrite: boolean): void {

@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { HEAP_GROWTH_FLAG } from '../../native/broker/heap.js';
 import { dataFolder } from '../core/data-folder.js';
 import { createLog } from '../core/log-file.js';
-import { startService, type Service } from '../service.js';
+import { startService, type Service } from '../service/index.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingFlags } from './setting-flags.js';
 

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
-import { CLIENT_IDS, connectClient, snippetFor } from '../connect/index.js';
+import { CLIENT_IDS, connectClient, snippetFor } from './connect/index.js';
 import { dataFolder } from '../core/data-folder.js';
 import { newToken } from '../mcp/token.js';
 import { settingsSchema } from '../settings/schema.js';
-import { ROUTES } from '../supervision/protocol.js';
+import { ROUTES } from '../supervision/supervisor/protocol.js';
 import { askService } from './ask-service.js';
 import { settingFlags, withSettingFlags } from './setting-flags.js';
 
@@ -24,7 +24,7 @@ async function rotateToken(): Promise<void> {
 async function clearMemory(): Promise<void> {
   const folder = dataFolder();
   if (!(await askService(folder, ROUTES.call, { method: 'clearMemory' }))) {
-    const { withBarePixels } = await import('../bare-pixels.js');
+    const { withBarePixels } = await import('../service/bare-pixels.js');
     await withBarePixels(folder.database, settingsSchema.parse({}), (pixels) => pixels.clearMemory());
   }
   print('Deskhand has forgotten every screen, and what it had learnt of actions.');
@@ -45,7 +45,7 @@ export function addSetupCommands(program: Command): void {
       .description('try each thing that Deskhand needs, and say how to mend it')
       .option('--json', 'a report to attach to a bug'),
   ).action(async (options: Record<string, unknown>) =>
-    (await import('./doctor.js')).doctor(settingFlags(options), !!options.json),
+    (await import('./doctor/command.js')).doctor(settingFlags(options), !!options.json),
   );
   program.command('rotate-token').description("replace the agents' token").action(rotateToken);
   program.command('clear-memory').description('forget the screens that were read from pixels').action(clearMemory);

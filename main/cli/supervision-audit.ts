@@ -5,7 +5,7 @@ import type { DataFolder } from '../core/data-folder.js';
 import { hasCode, UserError } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import { type Database, openDatabase } from '../store/database.js';
-import type { AuditRow } from '../supervision/api.js';
+import type { AuditRow } from '../supervision/supervisor/api.js';
 import { exportHeader, exportLine } from '../supervision/audit/audit-format.js';
 import { createAuditTable, idRange, selectRows, slices } from '../supervision/audit/audit-table.js';
 import { inert } from '../supervision/inert-text.js';

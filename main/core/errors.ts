@@ -1,4 +1,4 @@
-import { DesktopError } from '../../native/errors.js';
+import { DesktopError } from '../../native/contract/errors.js';
 
 export const ERROR_CODES = [
   'invalid_argument',

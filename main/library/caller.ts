@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isNotReady, mayRetry, READY_MS, RETRY_MS } from '../qa/retry.js';
+import { isNotReady, mayRetry, READY_MS, RETRY_MS } from '../qa/recording/retry.js';
 import { DeskhandError, type Arguments, type DesktopOptions, type Result } from './types.js';
 
 export interface Line {

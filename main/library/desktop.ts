@@ -1,4 +1,4 @@
-import type { WindowSpec } from '../qa/window-spec.js';
+import type { WindowSpec } from '../qa/recording/window-spec.js';
 import type { Caller } from './caller.js';
 import { DeskhandError, type Arguments, type Result, type Waiting, type WindowInfo } from './types.js';
 import { Window } from './window.js';

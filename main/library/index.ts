@@ -1,7 +1,7 @@
-import { environmentVariable } from '../qa/variables.js';
+import { environmentVariable } from '../qa/recording/variables.js';
 import { DeskhandError } from './types.js';
 
-export type { WindowSpec } from '../qa/window-spec.js';
+export type { WindowSpec } from '../qa/recording/window-spec.js';
 export { Desktop } from './desktop.js';
 export { expect, type Assertions } from './expect.js';
 export { Locator } from './locator.js';

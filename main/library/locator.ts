@@ -1,6 +1,6 @@
-import type { NodeAction } from '../../native/accessibility.js';
+import type { NodeAction } from '../../native/contract/accessibility.js';
 import { plural } from '../core/text.js';
-import { READY_MS } from '../qa/retry.js';
+import { READY_MS } from '../qa/recording/retry.js';
 import { Subject } from './subject.js';
 import { DeskhandError } from './types.js';
 import type {

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { fromOrigin } from '../qa/points.js';
+import { fromOrigin } from '../qa/recording/points.js';
 import type { Caller } from './caller.js';
 import type { ActionOptions, Arguments, BaselineOptions, Rect, Result, ScrollOptions } from './types.js';
 

@@ -1,6 +1,6 @@
-import type { Role, State } from '../../native/accessibility.js';
-import type { Rect } from '../../native/geometry.js';
-import type { Button } from '../../native/input.js';
+import type { Role, State } from '../../native/contract/accessibility.js';
+import type { Rect } from '../../native/contract/geometry.js';
+import type { Button } from '../../native/contract/input.js';
 import type { ErrorCode } from '../core/errors.js';
 
 export type { ErrorCode, Rect, Role, State };

@@ -1,5 +1,5 @@
-import { READY_MS } from '../qa/retry.js';
-import { describeSpec, windowsOf, type WindowSpec } from '../qa/window-spec.js';
+import { READY_MS } from '../qa/recording/retry.js';
+import { describeSpec, windowsOf, type WindowSpec } from '../qa/recording/window-spec.js';
 import type { Caller } from './caller.js';
 import { Locator } from './locator.js';
 import { Subject } from './subject.js';

@@ -1,5 +1,5 @@
-import type { State } from '../../native/accessibility.js';
-import type { Rect } from '../../native/geometry.js';
+import type { State } from '../../native/contract/accessibility.js';
+import type { Rect } from '../../native/contract/geometry.js';
 import { quote } from '../core/text.js';
 import type { DeskWindow, Element, Sighting } from './element.js';
 

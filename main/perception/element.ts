@@ -1,6 +1,6 @@
-import type { NodeAction, Role, State } from '../../native/accessibility.js';
-import type { NativeWindow, WindowHandle } from '../../native/display.js';
-import type { Rect } from '../../native/geometry.js';
+import type { NodeAction, Role, State } from '../../native/contract/accessibility.js';
+import type { NativeWindow, WindowHandle } from '../../native/contract/display.js';
+import type { Rect } from '../../native/contract/geometry.js';
 
 export interface DeskWindow extends NativeWindow {
   /** `w3`. It is never given to another window. */

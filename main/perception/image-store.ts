@@ -1,6 +1,6 @@
-import type { Frame } from '../../native/desktop.js';
-import { area, type Point, type Rect, type Size } from '../../native/geometry.js';
-import { PIXEL_BYTES } from '../../native/pixels.js';
+import type { Frame } from '../../native/contract/desktop.js';
+import { area, type Point, type Rect, type Size } from '../../native/contract/geometry.js';
+import { PIXEL_BYTES } from '../../native/frames/pixels.js';
 import type { Client } from '../core/client.js';
 import { ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';

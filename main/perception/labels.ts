@@ -1,4 +1,4 @@
-import { bottom, gapBetween, right, type Rect } from '../../native/geometry.js';
+import { bottom, gapBetween, right, type Rect } from '../../native/contract/geometry.js';
 import type { Sighting } from './element.js';
 import { FIELDS } from './roles.js';
 

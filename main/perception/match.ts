@@ -1,5 +1,5 @@
-import type { Role } from '../../native/accessibility.js';
-import { enclose } from '../../native/geometry.js';
+import type { Role } from '../../native/contract/accessibility.js';
+import { enclose } from '../../native/contract/geometry.js';
 import { editDistance } from '../core/text.js';
 import type { Element } from './element.js';
 import { fold, formsOf, holdsText, lookalike, plainName } from './names.js';

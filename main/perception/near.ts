@@ -1,4 +1,4 @@
-import { bottom, gapBetween } from '../../native/geometry.js';
+import { bottom, gapBetween } from '../../native/contract/geometry.js';
 import type { Element } from './element.js';
 import { Family } from './family.js';
 import { match } from './match.js';

@@ -1,8 +1,8 @@
 import type { Sharp, SharpOptions } from 'sharp';
-import type { Frame } from '../../native/desktop.js';
-import { intersect, type Rect, type Size } from '../../native/geometry.js';
-import { PIXEL_BYTES } from '../../native/pixels.js';
-import { decodeOwnPng, encodePng } from '../../native/png.js';
+import type { Frame } from '../../native/contract/desktop.js';
+import { intersect, type Rect, type Size } from '../../native/contract/geometry.js';
+import { PIXEL_BYTES } from '../../native/frames/pixels.js';
+import { decodeOwnPng, encodePng } from '../../native/frames/png.js';
 import { messageOf, ToolError } from '../core/errors.js';
 import { shrink } from './imaging/shrink.js';
 

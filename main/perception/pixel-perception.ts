@@ -1,5 +1,5 @@
-import type { Frame } from '../../native/desktop.js';
-import type { Rect } from '../../native/geometry.js';
+import type { Frame } from '../../native/contract/desktop.js';
+import type { Rect } from '../../native/contract/geometry.js';
 import type { Deadline } from '../core/deadline.js';
 import type { DeskWindow, Sighting, Word } from './element.js';
 

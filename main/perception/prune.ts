@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { AccessibleNode } from '../../native/accessibility.js';
-import type { NativeWindow } from '../../native/display.js';
-import { area, intersect, isEmpty, type Rect } from '../../native/geometry.js';
+import type { AccessibleNode } from '../../native/contract/accessibility.js';
+import type { NativeWindow } from '../../native/contract/display.js';
+import { area, intersect, isEmpty, type Rect } from '../../native/contract/geometry.js';
 import type { Sighting } from './element.js';
 import { withFieldsNamed } from './labels.js';
 import { inReadingOrder } from './reading-order.js';

@@ -1,4 +1,4 @@
-import { bottom, type Rect } from '../../native/geometry.js';
+import { bottom, type Rect } from '../../native/contract/geometry.js';
 
 /** Rows from the top, and each row from the left. Items in one place keep their order. */
 export function inReadingOrder<T>(items: readonly T[], boundsOf: (item: T) => Rect): T[] {

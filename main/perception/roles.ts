@@ -1,4 +1,4 @@
-import type { Role } from '../../native/accessibility.js';
+import type { Role } from '../../native/contract/accessibility.js';
 import type { Sighting } from './element.js';
 
 const roles = (...names: Role[]): ReadonlySet<Role> => new Set(names);

@@ -1,5 +1,5 @@
-import type { Role } from '../../native/accessibility.js';
-import { bottom, center, containsPoint, isEmpty, overlaps, right, type Rect } from '../../native/geometry.js';
+import type { Role } from '../../native/contract/accessibility.js';
+import { bottom, center, containsPoint, isEmpty, overlaps, right, type Rect } from '../../native/contract/geometry.js';
 import type { Element } from './element.js';
 import type { Family } from './family.js';
 import { isControl } from './roles.js';

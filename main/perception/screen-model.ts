@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
-import type { Tree, TreeRequest } from '../../native/accessibility.js';
-import type { Desktop, ScreenVersion } from '../../native/desktop.js';
-import { overlaps, type Rect } from '../../native/geometry.js';
+import type { Tree, TreeRequest } from '../../native/contract/accessibility.js';
+import type { Desktop, ScreenVersion } from '../../native/contract/desktop.js';
+import { overlaps, type Rect } from '../../native/contract/geometry.js';
 import type { Deadline } from '../core/deadline.js';
 import { hasCode, ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';

@@ -1,6 +1,6 @@
-import type { Frame } from '../../native/desktop.js';
-import { bottom, containsRect, intersect, overlaps, right, type Rect } from '../../native/geometry.js';
-import { PIXEL_BYTES } from '../../native/pixels.js';
+import type { Frame } from '../../native/contract/desktop.js';
+import { bottom, containsRect, intersect, overlaps, right, type Rect } from '../../native/contract/geometry.js';
+import { PIXEL_BYTES } from '../../native/frames/pixels.js';
 import { fill, WHITE, type Colour } from './pictures.js';
 
 export interface MarkBox {

@@ -1,5 +1,5 @@
-import type { AccessibleNode } from '../../native/accessibility.js';
-import { intersect, type Rect } from '../../native/geometry.js';
+import type { AccessibleNode } from '../../native/contract/accessibility.js';
+import { intersect, type Rect } from '../../native/contract/geometry.js';
 import type { Sighting } from './element.js';
 import { CONTAINERS, FIELDS, ITEMS } from './roles.js';
 

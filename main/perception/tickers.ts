@@ -1,4 +1,4 @@
-import { overlaps, translate, type Point, type Rect } from '../../native/geometry.js';
+import { overlaps, translate, type Point, type Rect } from '../../native/contract/geometry.js';
 import type { Delta } from './delta.js';
 import type { Element } from './element.js';
 

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
-import type { Display } from '../../native/desktop.js';
-import type { NativeWindow } from '../../native/display.js';
-import { sameRect } from '../../native/geometry.js';
+import type { Display } from '../../native/contract/desktop.js';
+import type { NativeWindow } from '../../native/contract/display.js';
+import { sameRect } from '../../native/contract/geometry.js';
 import type { DeskWindow } from './element.js';
 import { isPopup } from './window-relations.js';
 

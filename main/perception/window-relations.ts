@@ -1,5 +1,5 @@
-import type { NativeWindow } from '../../native/display.js';
-import { overlaps } from '../../native/geometry.js';
+import type { NativeWindow } from '../../native/contract/display.js';
+import { overlaps } from '../../native/contract/geometry.js';
 import type { DeskWindow } from './element.js';
 
 // Every list here is the desktop's, topmost first.

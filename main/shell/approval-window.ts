@@ -1,7 +1,7 @@
 import type { BrowserWindow } from 'electron';
 import { z } from 'zod';
 import { messageOf } from '../core/errors.js';
-import type { Prompt } from '../supervision/api.js';
+import type { Prompt } from '../supervision/supervisor/api.js';
 import type { Host } from './host.js';
 import { APPROVAL_WIDTH, approvalOptions } from './window-options.js';
 

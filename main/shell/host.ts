@@ -1,5 +1,5 @@
 import type { Log } from '../core/log.js';
-import type { SupervisorSession } from '../supervision/api.js';
+import type { SupervisorSession } from '../supervision/supervisor/api.js';
 import type { ElectronApi } from './electron.js';
 import type { Pages } from './pages.js';
 

@@ -4,7 +4,7 @@ import { HIDDEN_FLAG } from '../cli/tray-app.js';
 import { type DataFolder, dataFolder } from '../core/data-folder.js';
 import { messageOf } from '../core/errors.js';
 import { createLog } from '../core/log-file.js';
-import { startService } from '../service.js';
+import { startService } from '../service/index.js';
 import { loadSettings } from '../settings/load.js';
 import type { ElectronApi } from './electron.js';
 import { type Features, startFeatures } from './features.js';

@@ -1,6 +1,6 @@
 import type { BrowserWindow, Display } from 'electron';
 import { z } from 'zod';
-import type { WindowHandle } from '../../native/display.js';
+import type { WindowHandle } from '../../native/contract/display.js';
 import type { OverlayPlacement } from '../../preload/bridges.js';
 import { messageOf } from '../core/errors.js';
 import type { Host } from './host.js';

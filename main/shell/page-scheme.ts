@@ -1,5 +1,5 @@
 import type { PageName } from '../../preload/bridges.js';
-import { CONTENT_SECURITY_POLICY, readPageFile } from '../supervision/page-files.js';
+import { CONTENT_SECURITY_POLICY, readPageFile } from '../supervision/supervisor/page-files.js';
 import type { ElectronApi } from './electron.js';
 
 const SCHEME = 'deskhand';

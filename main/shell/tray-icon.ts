@@ -1,6 +1,6 @@
 import type { Menu, MenuItemConstructorOptions, Tray } from 'electron';
-import type { Activity, SupervisorState } from '../supervision/api.js';
-import { QUIT_ITEM } from '../supervision/protocol.js';
+import type { Activity, SupervisorState } from '../supervision/supervisor/api.js';
+import { QUIT_ITEM } from '../supervision/supervisor/protocol.js';
 import type { ElectronApi } from './electron.js';
 import { iconFile } from './icons.js';
 

@@ -1,7 +1,7 @@
 import type { BrowserWindowConstructorOptions as Options, Rectangle, WebPreferences } from 'electron';
 import type { PageName } from '../../preload/bridges.js';
 import { built } from '../core/installation.js';
-import { CONSOLE_TITLE } from '../supervision/protocol.js';
+import { CONSOLE_TITLE } from '../supervision/supervisor/protocol.js';
 import { iconFile } from './icons.js';
 
 export const APPROVAL_WIDTH = 560;

@@ -1,9 +1,9 @@
 // Intents in plain words, for prompts and the audit log. Typed text never appears here.
-import type { NativeWindow } from '../../native/display.js';
-import type { Rect } from '../../native/geometry.js';
+import type { NativeWindow } from '../../native/contract/display.js';
+import type { Rect } from '../../native/contract/geometry.js';
 import { plural, quote } from '../core/text.js';
 import type { Element } from '../perception/element.js';
-import type { Intent } from './gate.js';
+import type { Intent } from './gate/gate.js';
 
 const NAME_LENGTH = 120;
 const ITEMS_NAMED = 8;

@@ -1,14 +1,14 @@
-import { Disappointment } from '../action/expectation.js';
-import { Scene, type Machine } from '../action/scene.js';
+import { Disappointment } from '../action/verdict/expectation.js';
+import { Scene, type Machine } from '../action/course/scene.js';
 import { Deadline } from '../core/deadline.js';
 import { ToolError, toToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Log } from '../core/log.js';
 import { quote, suggestion } from '../core/text.js';
 import { describeWindow } from '../perception/describe.js';
-import { RecordedScene } from '../qa/recorder.js';
+import { RecordedScene } from '../qa/recording/recorder.js';
 import { TOOL_GROUPS } from '../settings/schema.js';
-import type { Gate, Gatekeeper } from '../supervision/gate.js';
+import type { Gate, Gatekeeper } from '../supervision/gate/gate.js';
 import { parseArguments } from './arguments.js';
 import { Reply, type Result } from './reply.js';
 import { tellChanges } from './report.js';

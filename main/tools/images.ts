@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { intersect } from '../../native/geometry.js';
-import type { Shot } from '../action/view.js';
+import { intersect } from '../../native/contract/geometry.js';
+import type { Shot } from '../action/target/view.js';
 import { hasCode, messageOf, ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';

@@ -1,6 +1,6 @@
-import type { Role, State } from '../../native/accessibility.js';
-import type { Rect } from '../../native/geometry.js';
-import type { Verdict } from '../action/settle.js';
+import type { Role, State } from '../../native/contract/accessibility.js';
+import type { Rect } from '../../native/contract/geometry.js';
+import type { Verdict } from '../action/verdict/settle.js';
 import type { ErrorCode, ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { clip } from '../core/text.js';

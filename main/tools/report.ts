@@ -1,5 +1,5 @@
-import type { Outcome } from '../action/perform.js';
-import { windowShot } from '../action/view.js';
+import type { Outcome } from '../action/course/perform.js';
+import { windowShot } from '../action/target/view.js';
 import { unless } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { deltaLines, diff } from '../perception/delta.js';

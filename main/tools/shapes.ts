@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { ROLES } from '../../native/accessibility.js';
-import type { Rect } from '../../native/geometry.js';
-import { BUTTONS } from '../../native/input.js';
+import { ROLES } from '../../native/contract/accessibility.js';
+import type { Rect } from '../../native/contract/geometry.js';
+import { BUTTONS } from '../../native/contract/input.js';
 import { ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { suggestion } from '../core/text.js';
-import type { Role } from '../../native/accessibility.js';
+import type { Role } from '../../native/contract/accessibility.js';
 
 // The arguments that tools share. The server's instructions explain them once, which keeps the tool list short.
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Scene } from '../action/scene.js';
+import type { Scene } from '../action/course/scene.js';
 import type { Client, ClientPowers } from '../core/client.js';
 import type { DataFolder } from '../core/data-folder.js';
 import type { ProgressListener } from '../core/deadline.js';
 import type { Pixels } from '../perception/pixels/index.js';
-import type { Recorder } from '../qa/recorder.js';
+import type { Recorder } from '../qa/recording/recorder.js';
 import type { ToolGroup } from '../settings/schema.js';
-import type { Effect } from '../supervision/gate.js';
+import type { Effect } from '../supervision/gate/gate.js';
 import type { Reply, Result } from './reply.js';
 
 /** One call, as it reaches the dispatcher from any way in. */

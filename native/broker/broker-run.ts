@@ -1,5 +1,5 @@
-import type { CallLimit } from '../desktop.js';
-import { DesktopError } from '../errors.js';
+import type { CallLimit } from '../contract/desktop.js';
+import { DesktopError } from '../contract/errors.js';
 import type { BrokerChannel, FromBroker, StartBroker, ToBroker } from './protocol.js';
 
 const WATCH_INTERVAL_MS = 500;

@@ -1,6 +1,6 @@
-import type { BackendOptions } from '../backend.js';
-import type { CallLimit } from '../desktop.js';
-import { DesktopError } from '../errors.js';
+import type { BackendOptions } from '../contract/backend.js';
+import type { CallLimit } from '../contract/desktop.js';
+import { DesktopError } from '../contract/errors.js';
 import { BrokerLost, BrokerRun } from './broker-run.js';
 import type { BrokerRole, StartBroker } from './protocol.js';
 

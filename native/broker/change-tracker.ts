@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { ChangeReport, PixelChange, ScreenVersion } from '../desktop.js';
-import type { DisplayBackend, RawFrame } from '../display.js';
-import { containsRect, enclose, intersect, overlaps, sameRect, union, type Rect } from '../geometry.js';
+import type { ChangeReport, PixelChange, ScreenVersion } from '../contract/desktop.js';
+import type { DisplayBackend, RawFrame } from '../contract/display.js';
+import { containsRect, enclose, intersect, overlaps, sameRect, union, type Rect } from '../contract/geometry.js';
 import { applyPatch, TILE } from './pixel-diff.js';
 
 const HISTORY = 1000;

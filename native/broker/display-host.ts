@@ -1,11 +1,11 @@
-import type { Display, Frame, InputGuard, InputResult } from '../desktop.js';
-import type { DisplayBackend, RawFrame, WindowSystem } from '../display.js';
-import { DesktopError } from '../errors.js';
-import { digestsOf, type FrameDigests } from '../frame-digest.js';
-import { enclose, intersect, overlaps, type Rect } from '../geometry.js';
-import type { InputEvent } from '../input.js';
-import { COLOUR, pixelsOf, swapRedAndBlue } from '../pixels.js';
-import { encodePng } from '../png.js';
+import type { Display, Frame, InputGuard, InputResult } from '../contract/desktop.js';
+import type { DisplayBackend, RawFrame, WindowSystem } from '../contract/display.js';
+import { DesktopError } from '../contract/errors.js';
+import { digestsOf, type FrameDigests } from '../frames/frame-digest.js';
+import { enclose, intersect, overlaps, type Rect } from '../contract/geometry.js';
+import type { InputEvent } from '../contract/input.js';
+import { COLOUR, pixelsOf, swapRedAndBlue } from '../frames/pixels.js';
+import { encodePng } from '../frames/png.js';
 import { ChangeTracker } from './change-tracker.js';
 import { HeldInput } from './held-input.js';
 

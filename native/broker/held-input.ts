@@ -1,4 +1,4 @@
-import type { InputEvent, Press } from '../input.js';
+import type { InputEvent, Press } from '../contract/input.js';
 
 const nameOf = (press: Press): string => (press.type === 'key' ? `key ${press.key}` : `button ${press.button}`);
 

@@ -1,6 +1,6 @@
-import type { BackendOptions } from '../backend.js';
-import type { Accessibility, CallLimit, Desktop, Display } from '../desktop.js';
-import type { WindowHandle } from '../display.js';
+import type { BackendOptions } from '../contract/backend.js';
+import type { Accessibility, CallLimit, Desktop, Display } from '../contract/desktop.js';
+import type { WindowHandle } from '../contract/display.js';
 import { Broker } from './broker.js';
 import { HeldInput } from './held-input.js';
 import type { BrokerRole } from './protocol.js';

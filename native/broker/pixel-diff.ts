@@ -1,6 +1,6 @@
-import type { RawFrame } from '../display.js';
-import { bottom, right, union, type Rect } from '../geometry.js';
-import { COLOUR, PIXEL_BYTES, pixelsOf } from '../pixels.js';
+import type { RawFrame } from '../contract/display.js';
+import { bottom, right, union, type Rect } from '../contract/geometry.js';
+import { COLOUR, PIXEL_BYTES, pixelsOf } from '../frames/pixels.js';
 
 export const TILE = 64;
 

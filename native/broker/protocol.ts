@@ -1,5 +1,5 @@
-import type { BackendOptions } from '../backend.js';
-import type { DesktopErrorCode } from '../errors.js';
+import type { BackendOptions } from '../contract/backend.js';
+import type { DesktopErrorCode } from '../contract/errors.js';
 
 export type BrokerRole = 'display' | 'accessibility';
 

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setMaxListeners } from 'node:events';
-import type { BackendHost, Platform } from '../backend.js';
-import { DesktopError } from '../errors.js';
+import type { BackendHost, Platform } from '../contract/backend.js';
+import { DesktopError } from '../contract/errors.js';
 import { DisplayHost } from './display-host.js';
 import type { FromBroker, ToBroker } from './protocol.js';
 
@@ -33,7 +33,7 @@ async function loadPlatform(): Promise<Platform> {
       'Deskhand has no back end for macOS. It runs on Windows and on Linux with X11.',
     );
   }
-  return (await import('../x11/index.js')).platform;
+  return (await import('../linux/index.js')).platform;
 }
 
 /** Answers the service's requests with one half of this platform's back end. */

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { PathStatus } from '../display.js';
+import type { PathStatus } from '../contract/display.js';
 import { startKeeper, type Keeper } from './elevated.js';
 import { forkBroker } from './fork.js';
 import type { StartBroker } from './protocol.js';

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AccessibilityBackend, AccessibleNode, CellRange, NodeAction } from '../accessibility.js';
-import type { NodeRef, NodeText, Passage, Span, Tree, TreeRequest } from '../accessibility.js';
-import type { BackendHost } from '../backend.js';
-import type { NativeWindow, PathStatus, WindowHandle } from '../display.js';
-import type { Point, Rect } from '../geometry.js';
+import type { AccessibilityBackend, AccessibleNode, CellRange, NodeAction } from '../contract/accessibility.js';
+import type { NodeRef, NodeText, Passage, Span, Tree, TreeRequest } from '../contract/accessibility.js';
+import type { BackendHost } from '../contract/backend.js';
+import type { NativeWindow, PathStatus, WindowHandle } from '../contract/display.js';
+import type { Point, Rect } from '../contract/geometry.js';
 import { CLSID_CUIAutomation8, IUIAutomation } from './api/uia.tables.js';
 import { user32 } from './api/windows.tables.js';
 import { AppTurns } from './app-turns.js';

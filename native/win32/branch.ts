@@ -1,7 +1,13 @@
-import { TREE_TEXT_LIMIT, type AccessibleNode, type CellRange, type NodeAction, type State } from '../accessibility.js';
-import type { Passage, Span } from '../accessibility.js';
-import { DesktopError } from '../errors.js';
-import type { Rect } from '../geometry.js';
+import {
+  TREE_TEXT_LIMIT,
+  type AccessibleNode,
+  type CellRange,
+  type NodeAction,
+  type State,
+} from '../contract/accessibility.js';
+import type { Passage, Span } from '../contract/accessibility.js';
+import { DesktopError } from '../contract/errors.js';
+import type { Rect } from '../contract/geometry.js';
 import type { Releasable } from './ffi/scope.js';
 
 export interface WholeText {

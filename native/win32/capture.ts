@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DisplayBackend, PathStatus, RawFrame, WindowHandle } from '../display.js';
-import { DesktopError } from '../errors.js';
-import { intersect, isEmpty, type Point, type Rect } from '../geometry.js';
+import type { DisplayBackend, PathStatus, RawFrame, WindowHandle } from '../contract/display.js';
+import { DesktopError } from '../contract/errors.js';
+import { intersect, isEmpty, type Point, type Rect } from '../contract/geometry.js';
 import { GDI, user32 as gdiUser32 } from './api/gdi.tables.js';
 import { user32 } from './api/windows.tables.js';
 import { scoped, scopedAsync, type Own } from './ffi/scope.js';

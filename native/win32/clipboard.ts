@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ClipboardContent, SavedClipboard } from '../display.js';
-import { DesktopError } from '../errors.js';
-import type { Size } from '../geometry.js';
+import type { ClipboardContent, SavedClipboard } from '../contract/display.js';
+import { DesktopError } from '../contract/errors.js';
+import type { Size } from '../contract/geometry.js';
 import { CF, GMEM, kernel32, user32 } from './api/clipboard.tables.js';
 import { BITMAP, GDI, gdi32 } from './api/gdi.tables.js';
 import { copyMemory, fromWide, readMemory, wide } from './ffi/memory.js';

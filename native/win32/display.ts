@@ -1,6 +1,6 @@
-import type { BackendHost } from '../backend.js';
-import type { DisplayBackend } from '../display.js';
-import { DesktopError } from '../errors.js';
+import type { BackendHost } from '../contract/backend.js';
+import type { DisplayBackend } from '../contract/display.js';
+import { DesktopError } from '../contract/errors.js';
 import { user32 } from './api/windows.tables.js';
 import { GdiCapture } from './capture.js';
 import { readClipboard, restoreClipboard, saveClipboard, writeClipboard } from './clipboard.js';

@@ -1,4 +1,4 @@
-import type { PathStatus } from '../display.js';
+import type { PathStatus } from '../contract/display.js';
 import { DPI_AWARENESS, user32 } from './api/windows.tables.js';
 
 const WANTED = DPI_AWARENESS.CONTEXT_PER_MONITOR_AWARE_V2;

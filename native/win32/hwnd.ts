@@ -1,6 +1,6 @@
-import type { WindowHandle } from '../display.js';
-import { DesktopError } from '../errors.js';
-import type { Point, Rect } from '../geometry.js';
+import type { WindowHandle } from '../contract/display.js';
+import { DesktopError } from '../contract/errors.js';
+import type { Point, Rect } from '../contract/geometry.js';
 import { GA, GUITHREADINFO, GWL, POINT, RECT, user32, WS } from './api/windows.tables.js';
 import { callback, type Callback } from './ffi/call.js';
 import { fromWide } from './ffi/memory.js';

@@ -1,4 +1,4 @@
-import type { Platform } from '../backend.js';
+import type { Platform } from '../contract/backend.js';
 
 /** Each half loads only in the broker that uses it, and its DLLs with it. */
 export const platform: Platform = {

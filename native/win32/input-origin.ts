@@ -1,4 +1,4 @@
-import type { PathStatus } from '../display.js';
+import type { PathStatus } from '../contract/display.js';
 import { MSG, RAW, RAWINPUTDEVICE, RAWINPUTHEADER, RAWKEYBOARD, RAWMOUSE, user32 } from './api/input.tables.js';
 import { kernel32 } from './api/processes.tables.js';
 import { WM } from './api/windows.tables.js';

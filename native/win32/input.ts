@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { DesktopError } from '../errors.js';
-import { containsPoint, type Point } from '../geometry.js';
-import type { Button, InputEvent, Key } from '../input.js';
+import { DesktopError } from '../contract/errors.js';
+import { containsPoint, type Point } from '../contract/geometry.js';
+import type { Button, InputEvent, Key } from '../contract/input.js';
 import { INPUT, KEYBOARD_INPUT, KEYEVENTF, MAPVK, MOUSE, MOUSE_INPUT } from './api/input.tables.js';
 import { MOUSEEVENTF, user32, VK } from './api/input.tables.js';
 import { POINT, SM, user32 as windowing } from './api/windows.tables.js';

@@ -1,5 +1,5 @@
-import { DesktopError } from '../errors.js';
-import { isNamedKey, type Key, type NamedKey } from '../input.js';
+import { DesktopError } from '../contract/errors.js';
+import { isNamedKey, type Key, type NamedKey } from '../contract/input.js';
 import { VK } from './api/input.tables.js';
 
 /** A key of the keyboard, or one UTF-16 unit that is typed whatever the layout. */

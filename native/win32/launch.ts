@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { win32 } from 'node:path';
-import type { LaunchRequest } from '../display.js';
-import { DesktopError } from '../errors.js';
+import type { LaunchRequest } from '../contract/display.js';
+import { DesktopError } from '../contract/errors.js';
 import { launchEnvironment } from '../launch-environment.js';
 import { CLSCTX } from './api/ole.tables.js';
 import { ACTIVATION, advapi32, CLSID_ApplicationActivationManager, CREATE, ERROR } from './api/processes.tables.js';

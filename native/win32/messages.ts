@@ -1,4 +1,4 @@
-import { DesktopError } from '../errors.js';
+import { DesktopError } from '../contract/errors.js';
 import { SMTO, user32, WM } from './api/windows.tables.js';
 import { addressOf, readHandle } from './ffi/memory.js';
 import { closed, existing, type Hwnd } from './hwnd.js';

@@ -1,5 +1,5 @@
-import type { Monitor } from '../display.js';
-import type { Point, Rect } from '../geometry.js';
+import type { Monitor } from '../contract/display.js';
+import type { Point, Rect } from '../contract/geometry.js';
 import { MONITOR, MONITORINFOEXW, shcore, SM, user32 } from './api/windows.tables.js';
 import { callback, type Callback } from './ffi/call.js';
 import { toRect, type Hwnd } from './hwnd.js';

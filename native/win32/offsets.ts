@@ -1,5 +1,5 @@
-import { PASSAGE_LIMIT, type Span } from '../accessibility.js';
-import { DesktopError } from '../errors.js';
+import { PASSAGE_LIMIT, type Span } from '../contract/accessibility.js';
+import { DesktopError } from '../contract/errors.js';
 import { withNewlines } from './branch.js';
 
 // An app counts CR LF as two units, and a passage as one.

@@ -1,6 +1,6 @@
-import { appName } from '../app-name.js';
-import type { ProcessInfo } from '../display.js';
-import { DesktopError } from '../errors.js';
+import { appName } from '../contract/app-name.js';
+import type { ProcessInfo } from '../contract/display.js';
+import { DesktopError } from '../contract/errors.js';
 import { ERROR, iphlpapi, kernel32, MIB_TCP6ROW_OWNER_PID, MIB_TCPROW_OWNER_PID } from './api/processes.tables.js';
 import { ntdll, PROCESS, SYSTEM, SYSTEM_PROCESS_INFORMATION } from './api/processes.tables.js';
 import { SYSTEM_THREAD_INFORMATION, TCP } from './api/processes.tables.js';

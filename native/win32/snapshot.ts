@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
-import type { AccessibleNode } from '../accessibility.js';
-import type { WindowHandle } from '../display.js';
+import type { AccessibleNode } from '../contract/accessibility.js';
+import type { WindowHandle } from '../contract/display.js';
 import { everyBranch, releaseBranch, type Branch } from './branch.js';
 
 export interface Root {

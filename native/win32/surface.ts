@@ -1,5 +1,5 @@
-import { DesktopError } from '../errors.js';
-import type { Size } from '../geometry.js';
+import { DesktopError } from '../contract/errors.js';
+import type { Size } from '../contract/geometry.js';
 import { BITMAPINFOHEADER, GDI, gdi32 } from './api/gdi.tables.js';
 import { copyMemory, POINTER_BYTES } from './ffi/memory.js';
 import { refusal } from './system-error.js';

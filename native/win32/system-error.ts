@@ -1,4 +1,4 @@
-import { DesktopError } from '../errors.js';
+import { DesktopError } from '../contract/errors.js';
 import { ERROR, kernel32 } from './api/processes.tables.js';
 
 /** For the call that has just failed. `attempt` completes "Windows refused to". */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { WindowState } from '../display.js';
-import { DesktopError } from '../errors.js';
-import type { Rect } from '../geometry.js';
+import type { WindowState } from '../contract/display.js';
+import { DesktopError } from '../contract/errors.js';
+import type { Rect } from '../contract/geometry.js';
 import { kernel32 } from './api/processes.tables.js';
 import { HWND, SC, SW, SWP, user32, WM } from './api/windows.tables.js';
 import { creatorOf, existing, windowRect, type Hwnd } from './hwnd.js';

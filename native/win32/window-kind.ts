@@ -1,4 +1,4 @@
-import type { WindowKind } from '../display.js';
+import type { WindowKind } from '../contract/display.js';
 import { WS } from './api/windows.tables.js';
 
 export interface WindowTraits {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Role, TreeRequest } from '../accessibility.js';
-import type { NativeWindow } from '../display.js';
+import type { Role, TreeRequest } from '../contract/accessibility.js';
+import type { NativeWindow } from '../contract/display.js';
 import type { AppTurns } from './app-turns.js';
 import { Budget, everyBranch, releaseBranch, type Branch } from './branch.js';
 import { readClassicTree } from './classic/tree.js';

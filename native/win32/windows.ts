@@ -1,5 +1,5 @@
-import type { NativeWindow, WindowHandle, WindowState } from '../display.js';
-import { containsPoint, isEmpty, translate, type Point, type Rect } from '../geometry.js';
+import type { NativeWindow, WindowHandle, WindowState } from '../contract/display.js';
+import { containsPoint, isEmpty, translate, type Point, type Rect } from '../contract/geometry.js';
 import { dwmapi, DWMWA, GW, LWA, RECT, user32, WINDOWPLACEMENT, WS } from './api/windows.tables.js';
 import { captionOf, classOf, creatorOf, extendedStyleOf, packPoint, rootOf, styleOf } from './hwnd.js';
 import { threadState, topLevelWindows, toRect, windowRect, windowsAbove, type Hwnd } from './hwnd.js';

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useState } from 'react';
 import { messageOf } from '../../main/core/errors.js';
-import type { Choice, Prompt, PromptAnswer } from '../../main/supervision/api.js';
+import type { Choice, Prompt, PromptAnswer } from '../../main/supervision/supervisor/api.js';
 import { Button } from '../design/controls.js';
 import { Badge, Notice } from '../design/surfaces.js';
 import { useArming } from './arming.js';

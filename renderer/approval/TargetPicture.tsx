@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Picture } from '../../main/supervision/api.js';
-import { containsRect, overlaps, type Rect } from '../../native/geometry.js';
+import type { Picture } from '../../main/supervision/supervisor/api.js';
+import { containsRect, overlaps, type Rect } from '../../native/contract/geometry.js';
 import { Target, within } from '../marks/Marks.js';
 
 const PICTURE_HEIGHT = 170;

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { SupervisorState } from '../../main/supervision/api.js';
+import type { SupervisorState } from '../../main/supervision/supervisor/api.js';
 import logo from '../../resources/icons/icon.svg';
 import { PROMPT_HEADING, PromptCard } from '../approval/PromptCard.js';
 import { Dialog } from '../design/Dialog.js';

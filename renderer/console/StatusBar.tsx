@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { SupervisorState } from '../../main/supervision/api.js';
+import type { SupervisorState } from '../../main/supervision/supervisor/api.js';
 import { Button } from '../design/controls.js';
 import type { Tone } from '../design/surfaces.js';
 import { clock } from '../design/time.js';

@@ -1,7 +1,7 @@
 import { createRoot } from 'react-dom/client';
 import '../design/base.css';
 import './console.css';
-import { CONSOLE_TITLE } from '../../main/supervision/protocol.js';
+import { CONSOLE_TITLE } from '../../main/supervision/supervisor/protocol.js';
 import { bridgeOf } from '../supervisor/bridge.js';
 import { Feed } from '../supervisor/feed.js';
 import { httpTransport } from '../supervisor/http-transport.js';

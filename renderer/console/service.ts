@@ -1,6 +1,6 @@
 import { createContext, useCallback, useContext, useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../main/core/errors.js';
-import type { SupervisorApi } from '../../main/supervision/api.js';
+import type { SupervisorApi } from '../../main/supervision/supervisor/api.js';
 import { type Feed, useKnown } from '../supervisor/feed.js';
 import type { Transport } from '../supervisor/transport.js';
 

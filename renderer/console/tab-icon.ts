@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import type { Activity } from '../../main/supervision/api.js';
+import type { Activity } from '../../main/supervision/supervisor/api.js';
 import logo from '../../resources/icons/icon.svg';
 import paused from '../../resources/icons/tray/paused.png';
 import waiting from '../../resources/icons/tray/waiting.png';

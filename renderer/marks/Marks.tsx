@@ -1,6 +1,6 @@
 import { type CSSProperties, type ReactNode, useState } from 'react';
-import type { ActedTarget, OverlayMark } from '../../main/supervision/api.js';
-import { overlaps, type Rect } from '../../native/geometry.js';
+import type { ActedTarget, OverlayMark } from '../../main/supervision/supervisor/api.js';
+import { overlaps, type Rect } from '../../native/contract/geometry.js';
 import { useRecent } from '../design/time.js';
 import { type Feed, useEvents } from '../supervisor/feed.js';
 import './marks.css';

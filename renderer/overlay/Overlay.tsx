@@ -1,5 +1,5 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
-import type { Activity, Rect } from '../../main/supervision/api.js';
+import type { Activity, Rect } from '../../main/supervision/supervisor/api.js';
 import type { OverlayPlacement } from '../../preload/bridges.js';
 import { useRecent } from '../design/time.js';
 import { Marks, Target, useFreshTarget } from '../marks/Marks.js';

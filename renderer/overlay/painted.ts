@@ -1,4 +1,4 @@
-import { inflate, type Rect, subtract } from '../../native/geometry.js';
+import { inflate, type Rect, subtract } from '../../native/contract/geometry.js';
 
 function boxOf(element: Element): Rect {
   const { left, top, right, bottom } = element.getBoundingClientRect();

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
-import type { ClientInfo, OverlayMark, Prompt, SupervisorState } from '../../main/supervision/api.js';
+import type { ClientInfo, OverlayMark, Prompt, SupervisorState } from '../../main/supervision/supervisor/api.js';
 import type { TrayStatus } from '../../preload/bridges.js';
 import type { Reach, TransportEvent } from './transport.js';
 

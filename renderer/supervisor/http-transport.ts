@@ -1,5 +1,5 @@
-import type { SupervisorEvent } from '../../main/supervision/api.js';
-import { ROUTES } from '../../main/supervision/protocol.js';
+import type { SupervisorEvent } from '../../main/supervision/supervisor/api.js';
+import { ROUTES } from '../../main/supervision/supervisor/protocol.js';
 import { apiOver, type Transport, type TransportEvent } from './transport.js';
 
 const CREDENTIAL_KEY = 'deskhand.credential';

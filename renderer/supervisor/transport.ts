@@ -1,4 +1,4 @@
-import type { AuditExport, SupervisorApi, SupervisorMethod } from '../../main/supervision/api.js';
+import type { AuditExport, SupervisorApi, SupervisorMethod } from '../../main/supervision/supervisor/api.js';
 import type { ConsoleBridge, PageEvent, TrayPreferences } from '../../preload/bridges.js';
 import { unwrap } from './bridge.js';
 

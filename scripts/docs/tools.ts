@@ -1,4 +1,4 @@
-import { ROLES } from '../../native/accessibility.js';
+import { ROLES } from '../../native/contract/accessibility.js';
 import { TOOL_GROUPS } from '../../main/settings/schema.js';
 import { inputSchema } from '../../main/tools/arguments.js';
 import { catalog } from '../../main/tools/catalog.js';

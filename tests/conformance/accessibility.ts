@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import type { AccessibleNode, NodeRef } from '../../native/accessibility.js';
-import type { Desktop } from '../../native/desktop.js';
-import { center, containsRect } from '../../native/geometry.js';
+import type { AccessibleNode, NodeRef } from '../../native/contract/accessibility.js';
+import type { Desktop } from '../../native/contract/desktop.js';
+import { center, containsRect } from '../../native/contract/geometry.js';
 import { becomes, click, limit, openApp, waitFor, type App } from './driving.js';
 import type { Check, Fixture } from './fixture.js';
 

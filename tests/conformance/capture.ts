@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { center, enclose, inflate, overlaps } from '../../native/geometry.js';
+import { center, enclose, inflate, overlaps } from '../../native/contract/geometry.js';
 import { limit, samePixels, waitFor, whileCovered, withEditor } from './driving.js';
 import type { Check } from './fixture.js';
 

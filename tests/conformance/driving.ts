@@ -4,10 +4,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { CallLimit, Desktop, Display, Frame } from '../../native/desktop.js';
-import type { LaunchRequest, NativeWindow } from '../../native/display.js';
-import { center, type Point } from '../../native/geometry.js';
-import type { InputEvent, Key } from '../../native/input.js';
+import type { CallLimit, Desktop, Display, Frame } from '../../native/contract/desktop.js';
+import type { LaunchRequest, NativeWindow } from '../../native/contract/display.js';
+import { center, type Point } from '../../native/contract/geometry.js';
+import type { InputEvent, Key } from '../../native/contract/input.js';
 import type { Fixture } from './fixture.js';
 
 const CHECK_MS = 110_000;

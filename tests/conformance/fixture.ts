@@ -1,6 +1,6 @@
-import type { Desktop } from '../../native/desktop.js';
-import type { LaunchRequest } from '../../native/display.js';
-import type { Key } from '../../native/input.js';
+import type { Desktop } from '../../native/contract/desktop.js';
+import type { LaunchRequest } from '../../native/contract/display.js';
+import type { Key } from '../../native/contract/input.js';
 
 /** The apps of one platform that the checks drive. */
 export interface Fixture {

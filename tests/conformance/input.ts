@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { center } from '../../native/geometry.js';
+import { center } from '../../native/contract/geometry.js';
 import { becomes, chord, click, waitFor, whileCovered, withEditor } from './driving.js';
 import type { Check } from './fixture.js';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { center, containsRect } from '../../native/geometry.js';
+import { center, containsRect } from '../../native/contract/geometry.js';
 import { becomes, chord, limit, waitFor, whileCovered, withEditor } from './driving.js';
 import type { Check } from './fixture.js';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import type { DoctorCheck } from '../../main/supervision/api.js';
+import type { DoctorCheck } from '../../main/supervision/supervisor/api.js';
 import { Agent, isAlive, type Rig, startRig, until } from '../support/service.js';
 
 let rig: Rig;

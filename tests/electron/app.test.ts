@@ -8,7 +8,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { _electron } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startVirtualDesktop } from '../../native/x11/virtual-desktop.js';
+import { startVirtualDesktop } from '../../native/linux/x11/virtual-desktop.js';
 import { electronBinary, electronEnvironment } from '../../scripts/package/electron-binary.mjs';
 import { shellScript } from '../../scripts/package/stage.mjs';
 import { Agent, until } from '../support/service.js';

@@ -10,7 +10,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { built } from '../../main/core/installation.js';
 import { DATA_KEY } from '../../main/mcp/protocol.js';
-import { startVirtualDesktop } from '../../native/x11/virtual-desktop.js';
+import { startVirtualDesktop } from '../../native/linux/x11/virtual-desktop.js';
 
 export const CLI = built('cli.js');
 

@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { CLIENT_IDS, connectClient, describeClients, snippetFor } from '../../main/connect/index.js';
-import { type Machine, stdioCommand } from '../../main/connect/stdio-command.js';
+import { CLIENT_IDS, connectClient, describeClients, snippetFor } from '../../main/cli/connect/index.js';
+import { type Machine, stdioCommand } from '../../main/cli/connect/stdio-command.js';
 
 let home: string;
 let machine: Machine;

@@ -3,7 +3,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { shrink } from '../../main/perception/imaging/shrink.js';
 import { encode, fill, packedFrame } from '../../main/perception/pictures.js';
-import { decodeOwnPng, encodePng } from '../../native/png.js';
+import { decodeOwnPng, encodePng } from '../../native/frames/png.js';
 
 const pixelsIn = (png: Uint8Array) => sharp(png).ensureAlpha().raw().toBuffer();
 

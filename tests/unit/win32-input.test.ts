@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { NAMED_KEYS } from '../../native/input.js';
+import { NAMED_KEYS } from '../../native/contract/input.js';
 import { VK } from '../../native/win32/api/input.tables.js';
 import { toAbsolute } from '../../native/win32/input.js';
 import { strokesForKey, strokesForText, type KeyboardState } from '../../native/win32/keyboard.js';

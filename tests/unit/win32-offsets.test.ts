@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PASSAGE_LIMIT } from '../../native/accessibility.js';
+import { PASSAGE_LIMIT } from '../../native/contract/accessibility.js';
 import { passageText, toPassageOffset, toRawOffset } from '../../native/win32/offsets.js';
 
 test('every offset of a passage leads to the same place in a text with mixed line ends', () => {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { ProcessInfo } from '../../native/display.js';
+import type { ProcessInfo } from '../../native/contract/display.js';
 import { WS } from '../../native/win32/api/windows.tables.js';
 import { isBlank } from '../../native/win32/capture.js';
 import { withoutAccessKey } from '../../native/win32/classic/part.js';

@@ -1,7 +1,7 @@
 import { beforeAll, expect, it } from 'vitest';
-import type { AccessibleNode, NodeAction, Role } from '../../native/accessibility.js';
-import type { NativeWindow } from '../../native/display.js';
-import { center, containsRect } from '../../native/geometry.js';
+import type { AccessibleNode, NodeAction, Role } from '../../native/contract/accessibility.js';
+import type { NativeWindow } from '../../native/contract/display.js';
+import { center, containsRect } from '../../native/contract/geometry.js';
 import { click } from '../conformance/driving.js';
 import type * as Probes from './inside/probes.js';
 import { EventLog, until, windowWhere } from './session/apps.js';

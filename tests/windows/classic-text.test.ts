@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from 'vitest';
-import type { NodeRef } from '../../native/accessibility.js';
-import { center } from '../../native/geometry.js';
+import type { NodeRef } from '../../native/contract/accessibility.js';
+import { center } from '../../native/contract/geometry.js';
 import { chord, click } from '../conformance/driving.js';
 import { openApp, until } from './session/apps.js';
 import { useBackends } from './session/rig.js';

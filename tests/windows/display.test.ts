@@ -1,8 +1,8 @@
 import sharp from 'sharp';
 import { expect, it } from 'vitest';
-import type { RawFrame } from '../../native/display.js';
-import { bottom, center } from '../../native/geometry.js';
-import { BUTTONS } from '../../native/input.js';
+import type { RawFrame } from '../../native/contract/display.js';
+import { bottom, center } from '../../native/contract/geometry.js';
+import { BUTTONS } from '../../native/contract/input.js';
 import { BITMAPINFOHEADER } from '../../native/win32/api/gdi.tables.js';
 import { VK } from '../../native/win32/api/input.tables.js';
 import { chord, click } from '../conformance/driving.js';

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import type { NativeWindow } from '../../native/display.js';
-import type { Rect } from '../../native/geometry.js';
+import type { NativeWindow } from '../../native/contract/display.js';
+import type { Rect } from '../../native/contract/geometry.js';
 import { OBJID } from '../../native/win32/api/uia.tables.js';
 import { AUDIT_MS, RETRY_MS } from '../../native/win32/fast/compositor.js';
 import { EVENT } from '../../native/win32/fast/api/desktop.tables.js';

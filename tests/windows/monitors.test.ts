@@ -1,7 +1,7 @@
 // These need monitors of a known layout, which only Wine's private desktop has.
 import { describe, expect, it } from 'vitest';
-import type { NativeWindow, RawFrame } from '../../native/display.js';
-import { center, containsRect, right, type Point } from '../../native/geometry.js';
+import type { NativeWindow, RawFrame } from '../../native/contract/display.js';
+import { center, containsRect, right, type Point } from '../../native/contract/geometry.js';
 import { click } from '../conformance/driving.js';
 import { startService, WITHOUT_FAST_PATHS } from './harness.js';
 import { until, windowWhere } from './session/apps.js';

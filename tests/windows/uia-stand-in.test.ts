@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
-import type { AccessibleNode, NodeAction, TreeRequest } from '../../native/accessibility.js';
+import type { AccessibleNode, NodeAction, TreeRequest } from '../../native/contract/accessibility.js';
 import { HRESULT } from '../../native/win32/api/ole.tables.js';
 import { UIA_E } from '../../native/win32/api/uia.tables.js';
 import type * as StandIn from './inside/uia-stand-in.js';

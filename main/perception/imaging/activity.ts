@@ -1,6 +1,6 @@
-import type { Frame } from '../../../native/desktop.js';
-import { digest } from '../../../native/frame-digest.js';
-import { containsRect, enclose, overlaps, type Rect } from '../../../native/geometry.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import { digest } from '../../../native/frames/frame-digest.js';
+import { containsRect, enclose, overlaps, type Rect } from '../../../native/contract/geometry.js';
 import type { Word } from '../element.js';
 import { crop } from './bitmap.js';
 import { type Burst, type Change, cluster } from './burst.js';

@@ -1,6 +1,6 @@
-import type { Frame } from '../../../native/desktop.js';
-import { intersect, type Rect, type Size } from '../../../native/geometry.js';
-import { PIXEL_BYTES, pixelsOf } from '../../../native/pixels.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import { intersect, type Rect, type Size } from '../../../native/contract/geometry.js';
+import { PIXEL_BYTES, pixelsOf } from '../../../native/frames/pixels.js';
 import type { Colour } from '../pictures.js';
 
 const COLOUR_SAMPLES = 997;

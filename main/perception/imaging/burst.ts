@@ -1,5 +1,5 @@
-import type { Display, Frame } from '../../../native/desktop.js';
-import { enclose, inflate, intersect, overlaps, type Rect } from '../../../native/geometry.js';
+import type { Display, Frame } from '../../../native/contract/desktop.js';
+import { enclose, inflate, intersect, overlaps, type Rect } from '../../../native/contract/geometry.js';
 import type { Deadline } from '../../core/deadline.js';
 
 export interface Change {

@@ -1,5 +1,5 @@
-import type { Frame } from '../../../native/desktop.js';
-import { enclose, type Rect, union } from '../../../native/geometry.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import { enclose, type Rect, union } from '../../../native/contract/geometry.js';
 import { bitmapOf, contrast } from './bitmap.js';
 
 export interface ChangedRegion {

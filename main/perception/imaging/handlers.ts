@@ -1,4 +1,4 @@
-import type { Frame } from '../../../native/desktop.js';
+import type { Frame } from '../../../native/contract/desktop.js';
 import { compareFrames, type Comparison } from './compare.js';
 import { scoreChanges } from './similarity.js';
 import { findTemplate } from './template.js';

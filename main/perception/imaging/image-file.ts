@@ -1,5 +1,5 @@
 import { open, stat } from 'node:fs/promises';
-import type { Frame } from '../../../native/desktop.js';
+import type { Frame } from '../../../native/contract/desktop.js';
 import { hasCode, messageOf, ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';

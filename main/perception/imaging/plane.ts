@@ -1,4 +1,4 @@
-import type { Size } from '../../../native/geometry.js';
+import type { Size } from '../../../native/contract/geometry.js';
 import { type Bitmap, brightness } from './bitmap.js';
 
 /** One value for each pixel. */

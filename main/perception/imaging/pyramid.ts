@@ -1,4 +1,4 @@
-import { area, type Rect } from '../../../native/geometry.js';
+import { area, type Rect } from '../../../native/contract/geometry.js';
 import type { Deadline } from '../../core/deadline.js';
 import { ToolError } from '../../core/errors.js';
 import { breathe } from '../../core/worker.js';

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Frame } from '../../../native/desktop.js';
-import type { Size } from '../../../native/geometry.js';
-import { COLOUR, PIXEL_BYTES, pixelsOf } from '../../../native/pixels.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import type { Size } from '../../../native/contract/geometry.js';
+import { COLOUR, PIXEL_BYTES, pixelsOf } from '../../../native/frames/pixels.js';
 
 /** The shares in one pixel add up to this, which leaves room to weigh two channels in one multiplication. */
 const WHOLE = 256;

@@ -1,7 +1,7 @@
-import type { Frame } from '../../../native/desktop.js';
-import { bottom, containsRect, inflate, intersect, right, type Rect } from '../../../native/geometry.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import { bottom, containsRect, inflate, intersect, right, type Rect } from '../../../native/contract/geometry.js';
 import { fill } from '../pictures.js';
-import { PIXEL_BYTES } from '../../../native/pixels.js';
+import { PIXEL_BYTES } from '../../../native/frames/pixels.js';
 import { compareFrames, type ChangedRegion } from './compare.js';
 
 export interface SimilarityRequest {

@@ -1,5 +1,5 @@
-import type { Frame } from '../../../native/desktop.js';
-import { area, intersect, type Rect } from '../../../native/geometry.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import { area, intersect, type Rect } from '../../../native/contract/geometry.js';
 import type { Deadline } from '../../core/deadline.js';
 import { ToolError } from '../../core/errors.js';
 import { type Bitmap, bitmapOf, crop } from './bitmap.js';

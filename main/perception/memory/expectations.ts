@@ -3,7 +3,7 @@ import type { Log } from '../../core/log.js';
 import type { Settings } from '../../settings/schema.js';
 import { type Database, migrate } from '../../store/database.js';
 import { type DeskWindow, type Element, isListed } from '../element.js';
-import { digest } from '../../../native/frame-digest.js';
+import { digest } from '../../../native/frames/frame-digest.js';
 
 /** What one action on one screen is expected to lead to. */
 export interface Expectation {

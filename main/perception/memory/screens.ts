@@ -1,4 +1,4 @@
-import type { Point } from '../../../native/geometry.js';
+import type { Point } from '../../../native/contract/geometry.js';
 import { messageOf } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import { type Database, migrate } from '../../store/database.js';

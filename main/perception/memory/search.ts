@@ -1,4 +1,4 @@
-import { translate } from '../../../native/geometry.js';
+import { translate } from '../../../native/contract/geometry.js';
 import { breathe } from '../../core/worker.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { DeskWindow } from '../element.js';

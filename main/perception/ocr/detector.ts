@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Frame } from '../../../native/desktop.js';
+import type { Frame } from '../../../native/contract/desktop.js';
 import {
   center,
   containsPoint,
@@ -9,12 +9,12 @@ import {
   type Rect,
   translate,
   union,
-} from '../../../native/geometry.js';
-import { PIXEL_BYTES } from '../../../native/pixels.js';
+} from '../../../native/contract/geometry.js';
+import { PIXEL_BYTES } from '../../../native/frames/pixels.js';
 import type { Deadline } from '../../core/deadline.js';
 import { breathe } from '../../core/worker.js';
 import { type Bitmap, bitmapOf, brightness, crop } from '../imaging/bitmap.js';
-import { digest } from '../../../native/frame-digest.js';
+import { digest } from '../../../native/frames/frame-digest.js';
 import { Lru } from '../memory/lru.js';
 import { addLine, type InkedLayout } from '../pixels/layout/index.js';
 import { Runs } from '../pixels/layout/runs.js';

@@ -1,4 +1,4 @@
-import type { Size } from '../../../native/geometry.js';
+import type { Size } from '../../../native/contract/geometry.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { Settings } from '../../settings/schema.js';
 

@@ -1,4 +1,4 @@
-import { bottom, type Rect } from '../../../native/geometry.js';
+import { bottom, type Rect } from '../../../native/contract/geometry.js';
 import { coverage, cutInk, inkBounds } from '../pixels/layout/ink.js';
 import { cellsIn, type Span } from '../pixels/layout/pitch.js';
 import { type Ink, INK_EDGE, type InkWord } from './engine.js';

@@ -1,5 +1,5 @@
-import type { Frame } from '../../../native/desktop.js';
-import type { Size } from '../../../native/geometry.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import type { Size } from '../../../native/contract/geometry.js';
 import type { Deadline } from '../../core/deadline.js';
 import { bitmapOf, blankFrame, paste } from '../imaging/bitmap.js';
 import { Lru } from '../memory/lru.js';

@@ -1,4 +1,4 @@
-import type { PathStatus } from '../../../native/display.js';
+import type { PathStatus } from '../../../native/contract/display.js';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';

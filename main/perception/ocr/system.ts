@@ -1,4 +1,4 @@
-import { PIXEL_BYTES } from '../../../native/pixels.js';
+import { PIXEL_BYTES } from '../../../native/frames/pixels.js';
 import type { Bitmap } from '../../../native/win32/fast/pixels.js';
 import type { RecognisedWord } from '../../../native/win32/fast/recogniser.js';
 import type { SystemOcr } from '../../../native/win32/fast/system-ocr.js';

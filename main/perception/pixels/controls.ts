@@ -7,7 +7,7 @@ import {
   type Rect,
   right,
   translate,
-} from '../../../native/geometry.js';
+} from '../../../native/contract/geometry.js';
 import type { Sighting, Word } from '../element.js';
 import { groupBy } from './group-by.js';
 import type { Box, Layout } from './layout/index.js';

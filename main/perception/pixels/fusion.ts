@@ -1,5 +1,5 @@
-import type { Role } from '../../../native/accessibility.js';
-import { area, center, containsPoint, containsRect, type Rect } from '../../../native/geometry.js';
+import type { Role } from '../../../native/contract/accessibility.js';
+import { area, center, containsPoint, containsRect, type Rect } from '../../../native/contract/geometry.js';
 import type { Sighting } from '../element.js';
 import { type Figure, labelFor } from './controls.js';
 import { groupBy } from './group-by.js';

@@ -1,5 +1,5 @@
-import type { Desktop, Frame } from '../../../native/desktop.js';
-import type { PathStatus } from '../../../native/display.js';
+import type { Desktop, Frame } from '../../../native/contract/desktop.js';
+import type { PathStatus } from '../../../native/contract/display.js';
 import type { Deadline } from '../../core/deadline.js';
 import { ToolError } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';

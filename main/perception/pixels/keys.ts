@@ -1,4 +1,4 @@
-import { center, overlaps, type Point, type Rect, right, translate } from '../../../native/geometry.js';
+import { center, overlaps, type Point, type Rect, right, translate } from '../../../native/contract/geometry.js';
 import { editDistance } from '../../core/text.js';
 import type { Figure } from './controls.js';
 import { groupBy } from './group-by.js';

@@ -1,4 +1,4 @@
-import { bottom, center, enclose, type Rect, right } from '../../../native/geometry.js';
+import { bottom, center, enclose, type Rect, right } from '../../../native/contract/geometry.js';
 
 interface Placed {
   bounds: Rect;

@@ -1,9 +1,17 @@
-import type { Frame } from '../../../native/desktop.js';
-import { area, enclose, intersect, overlaps, type Rect, sameRect, type Size } from '../../../native/geometry.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import {
+  area,
+  enclose,
+  intersect,
+  overlaps,
+  type Rect,
+  sameRect,
+  type Size,
+} from '../../../native/contract/geometry.js';
 import type { Deadline } from '../../core/deadline.js';
 import { paste } from '../imaging/bitmap.js';
 import { BLACK, fill } from '../pictures.js';
-import { bandDigest, bandsOf, digest, type FrameDigests } from '../../../native/frame-digest.js';
+import { bandDigest, bandsOf, digest, type FrameDigests } from '../../../native/frames/frame-digest.js';
 import type { Reader } from '../ocr/reader.js';
 import type { InkedLayout } from './layout/index.js';
 

@@ -1,5 +1,5 @@
-import type { Display, Frame } from '../../../native/desktop.js';
-import { containsRect, intersect, overlaps, type Rect, sameRect } from '../../../native/geometry.js';
+import type { Display, Frame } from '../../../native/contract/desktop.js';
+import { containsRect, intersect, overlaps, type Rect, sameRect } from '../../../native/contract/geometry.js';
 import type { DeskWindow } from '../element.js';
 import { crop } from '../imaging/bitmap.js';
 import type { PixelView } from '../pixel-perception.js';

@@ -1,4 +1,4 @@
-import { containsRect } from '../../../native/geometry.js';
+import { containsRect } from '../../../native/contract/geometry.js';
 import type { Reading } from '../ocr/engine.js';
 import { HAN } from '../ocr/spelling.js';
 import type { TextLine } from '../pixel-perception.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Display } from '../../../native/desktop.js';
-import { center, containsPoint, inflate, overlaps, type Rect, translate } from '../../../native/geometry.js';
+import type { Display } from '../../../native/contract/desktop.js';
+import { center, containsPoint, inflate, overlaps, type Rect, translate } from '../../../native/contract/geometry.js';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/errors.js';
 import type { Sighting } from '../element.js';

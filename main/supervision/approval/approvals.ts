@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import type { Desktop } from '../../../native/desktop.js';
-import type { NativeWindow, WindowHandle } from '../../../native/display.js';
-import { inflate, type Rect } from '../../../native/geometry.js';
+import type { Desktop } from '../../../native/contract/desktop.js';
+import type { NativeWindow, WindowHandle } from '../../../native/contract/display.js';
+import { inflate, type Rect } from '../../../native/contract/geometry.js';
 import { type Deadline, withDeadline } from '../../core/deadline.js';
 import { messageOf, ToolError, UserError } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import type { Settings } from '../../settings/schema.js';
-import type { Choice, Picture, Prompt, PromptAnswer, SupervisedService } from '../api.js';
-import { DesktopLock, once } from '../desktop-lock.js';
-import type { InputTrail } from '../input-trail.js';
+import type { Choice, Picture, Prompt, PromptAnswer, SupervisedService } from '../supervisor/api.js';
+import { DesktopLock, once } from '../gate/desktop-lock.js';
+import type { InputTrail } from '../gate/input-trail.js';
 
 /** A click or a key that was meant for something else lands within this time. */
 const ARMING_MS = 1000;

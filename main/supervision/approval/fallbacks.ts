@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import type { ClientPowers } from '../../core/client.js';
 import { clip, quote } from '../../core/text.js';
-import type { Prompt } from '../api.js';
+import type { Prompt } from '../supervisor/api.js';
 import { inert } from '../inert-text.js';
 import type { Answer, Fallback } from './approvals.js';
 

@@ -1,5 +1,5 @@
 import { type Client, PerClient } from '../../core/client.js';
-import type { Rule } from '../api.js';
+import type { Rule } from '../supervisor/api.js';
 import type { Question } from '../policy/judge.js';
 import { describeScope, matches, ruleKey } from '../policy/rules.js';
 

@@ -1,6 +1,6 @@
-import type { Rule } from '../api.js';
+import type { Rule } from '../supervisor/api.js';
 import { isPasswordField, WITHHELD } from '../audit/secrets.js';
-import type { CallRequest, Intent } from '../gate.js';
+import type { CallRequest, Intent } from '../gate/gate.js';
 import { inertJson } from '../inert-text.js';
 import type { Question } from '../policy/judge.js';
 import { describeRule, describeScope, ruleKey, ruleSchema } from '../policy/rules.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import type { NativeWindow, ProcessInfo } from '../../../native/display.js';
-import { CONSOLE_TITLE } from '../protocol.js';
+import type { NativeWindow, ProcessInfo } from '../../../native/contract/display.js';
+import { CONSOLE_TITLE } from '../supervisor/protocol.js';
 import type { Terminal } from './fallbacks.js';
 
 const PUSH_TITLE = '\x1b[22;0t';

@@ -1,4 +1,4 @@
-import type { AuditRow, ExportFormat } from '../api.js';
+import type { AuditRow, ExportFormat } from '../supervisor/api.js';
 import { inertJson } from '../inert-text.js';
 
 // prettier-ignore

@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import type { Settings } from '../../settings/schema.js';
 import type { Database } from '../../store/database.js';
-import type { AuditRow } from '../api.js';
+import type { AuditRow } from '../supervisor/api.js';
 import { createAuditTable, idRange } from './audit-table.js';
 
 const DAY_MS = 86_400_000;

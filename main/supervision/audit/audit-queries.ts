@@ -1,7 +1,7 @@
 import type { Deadline } from '../../core/deadline.js';
 import { breathe } from '../../core/worker.js';
 import type { Database } from '../../store/database.js';
-import type { AuditFilter, AuditPage, AuditRequest, AuditRow, ExportFormat, SupervisorApi } from '../api.js';
+import type { AuditFilter, AuditPage, AuditRequest, AuditRow, ExportFormat, SupervisorApi } from '../supervisor/api.js';
 import { exportLine } from './audit-format.js';
 import { type IdRange, idRange, selectRows } from './audit-table.js';
 

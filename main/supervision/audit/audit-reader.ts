@@ -1,6 +1,6 @@
 import { withDeadline } from '../../core/deadline.js';
 import { Worker } from '../../core/worker.js';
-import type { AuditExport, AuditPage, AuditRequest, SupervisorApi } from '../api.js';
+import type { AuditExport, AuditPage, AuditRequest, SupervisorApi } from '../supervisor/api.js';
 import { exportHeader } from './audit-format.js';
 import type { AuditQueries } from './audit-queries.js';
 import { slices } from './audit-table.js';

@@ -1,5 +1,5 @@
 import { type Database, migrate } from '../../store/database.js';
-import type { AuditFilter, AuditRow } from '../api.js';
+import type { AuditFilter, AuditRow } from '../supervisor/api.js';
 
 // The one index holds only the open rows, so that a write costs a single page.
 const MIGRATIONS = [

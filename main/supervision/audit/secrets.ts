@@ -1,7 +1,7 @@
-import { isNamedKey } from '../../../native/input.js';
+import { isNamedKey } from '../../../native/contract/input.js';
 import { clip } from '../../core/text.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
-import type { Intent } from '../gate.js';
+import type { Intent } from '../gate/gate.js';
 import { namesOf } from '../policy/controls.js';
 import { keysOf, listsWindow } from '../policy/lists.js';
 

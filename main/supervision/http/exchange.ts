@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { LIMITS } from '../../core/limits.js';
-import { CONTENT_SECURITY_POLICY } from '../page-files.js';
+import { CONTENT_SECURITY_POLICY } from '../supervisor/page-files.js';
 
 export const SECURITY_HEADERS = new Map([
   ['Content-Security-Policy', `${CONTENT_SECURITY_POLICY}; connect-src 'self'`],

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { Desktop } from '../../../native/desktop.js';
+import type { Desktop } from '../../../native/contract/desktop.js';
 import { withDeadline } from '../../core/deadline.js';
 
 const LOOKUP_MS = 3000;

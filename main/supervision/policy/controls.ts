@@ -1,8 +1,8 @@
 // Which controls an input would set off, by whatever route.
-import type { Role } from '../../../native/accessibility.js';
-import type { NativeWindow } from '../../../native/display.js';
-import { containsPoint, containsRect, type Point, right } from '../../../native/geometry.js';
-import { type Key, MODIFIER_KEYS } from '../../../native/input.js';
+import type { Role } from '../../../native/contract/accessibility.js';
+import type { NativeWindow } from '../../../native/contract/display.js';
+import { containsPoint, containsRect, type Point, right } from '../../../native/contract/geometry.js';
+import { type Key, MODIFIER_KEYS } from '../../../native/contract/input.js';
 import type { Element } from '../../perception/element.js';
 import { listsName, wordsOf } from './lists.js';
 

@@ -1,12 +1,12 @@
 // What an intent would do, whichever tool carries it.
-import { appName } from '../../../native/app-name.js';
-import type { NativeWindow, ProcessInfo } from '../../../native/display.js';
-import { center } from '../../../native/geometry.js';
-import type { Key } from '../../../native/input.js';
+import { appName } from '../../../native/contract/app-name.js';
+import type { NativeWindow, ProcessInfo } from '../../../native/contract/display.js';
+import { center } from '../../../native/contract/geometry.js';
+import type { Key } from '../../../native/contract/input.js';
 import { quote } from '../../core/text.js';
 import type { Element } from '../../perception/element.js';
-import type { PolicyLists } from '../api.js';
-import type { Intent } from '../gate.js';
+import type { PolicyLists } from '../supervisor/api.js';
+import type { Intent } from '../gate/gate.js';
 import {
   ENTER_KEYS,
   isCloseButton,

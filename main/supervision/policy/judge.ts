@@ -1,6 +1,6 @@
-import type { NativeWindow } from '../../../native/display.js';
-import type { Rule } from '../api.js';
-import type { Intent } from '../gate.js';
+import type { NativeWindow } from '../../../native/contract/display.js';
+import type { Rule } from '../supervisor/api.js';
+import type { Intent } from '../gate/gate.js';
 import { type Touch, touchesOf } from './effects.js';
 import { literal } from './pattern.js';
 import type { Policy } from './policy.js';

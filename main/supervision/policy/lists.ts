@@ -1,6 +1,6 @@
-import type { NativeWindow } from '../../../native/display.js';
-import type { Key } from '../../../native/input.js';
-import type { PolicyLists } from '../api.js';
+import type { NativeWindow } from '../../../native/contract/display.js';
+import type { Key } from '../../../native/contract/input.js';
+import type { PolicyLists } from '../supervisor/api.js';
 import { fitsAnyCase } from './pattern.js';
 
 // prettier-ignore

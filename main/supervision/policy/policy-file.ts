@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { messageOf, UserError } from '../../core/errors.js';
 import { readText, writeAtomically } from '../../core/files.js';
 import { quote, suggestion } from '../../core/text.js';
-import type { PolicyContent } from '../api.js';
+import type { PolicyContent } from '../supervisor/api.js';
 import { DEFAULT_LISTS, LIST_NAMES } from './lists.js';
 import { PATTERN_LENGTH, ruleSchema } from './rules.js';
 

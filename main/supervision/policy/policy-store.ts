@@ -7,7 +7,7 @@ import { messageOf, UserError } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import { type Settings, settingsSchema } from '../../settings/schema.js';
 import type { Database } from '../../store/database.js';
-import type { PolicyContent, PolicyView, Rule, SupervisedService } from '../api.js';
+import type { PolicyContent, PolicyView, Rule, SupervisedService } from '../supervisor/api.js';
 import { Saved } from '../saved-state.js';
 import { DEFAULT_LISTS } from './lists.js';
 import { contentSchema, explainInvalid, readPolicyFile, readToml, writePolicyFile } from './policy-file.js';

@@ -1,6 +1,6 @@
 import { quote } from '../../core/text.js';
 import { isLooser } from '../../settings/schema.js';
-import type { PolicyContent, PolicyMode, Rule } from '../api.js';
+import type { PolicyContent, PolicyMode, Rule } from '../supervisor/api.js';
 import { LIST_NAMES } from './lists.js';
 import { describeRule, ruleKey } from './rules.js';
 

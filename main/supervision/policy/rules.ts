@@ -1,7 +1,7 @@
-import { appName } from '../../../native/app-name.js';
+import { appName } from '../../../native/contract/app-name.js';
 import { z } from 'zod';
 import { quote } from '../../core/text.js';
-import type { Rule } from '../api.js';
+import type { Rule } from '../supervisor/api.js';
 import { fits, fitsAnyCase } from './pattern.js';
 
 /** The `control` of the first input to a terminal or a password manager. */

@@ -1,4 +1,4 @@
-import type { SavedClipboard } from '../../../native/display.js';
+import type { SavedClipboard } from '../../../native/contract/display.js';
 import { PerClient } from '../../core/client.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';

@@ -1,6 +1,6 @@
-import type { PathStatus } from '../../../native/display.js';
-import { checkOnScreen, elementAt, screenPoint, windowAt } from '../../action/point-target.js';
-import { describeCover } from '../../action/readiness.js';
+import type { PathStatus } from '../../../native/contract/display.js';
+import { checkOnScreen, elementAt, screenPoint, windowAt } from '../../action/target/point-target.js';
+import { describeCover } from '../../action/course/readiness.js';
 import { messageOf, unless } from '../../core/errors.js';
 import { VERSION } from '../../core/installation.js';
 import { plural, quote } from '../../core/text.js';

@@ -1,6 +1,6 @@
-import { cascade } from '../../action/cascade.js';
-import { search } from '../../action/search.js';
-import { hasTarget, isPoint, locateElement, notFound, scopeOf, windowOfMark } from '../../action/target.js';
+import { cascade } from '../../action/target/cascade.js';
+import { search } from '../../action/target/search.js';
+import { hasTarget, isPoint, locateElement, notFound, scopeOf, windowOfMark } from '../../action/target/target.js';
 import { ToolError } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
 import { elementLine } from '../../perception/describe.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { lookAtAll } from '../../action/cascade.js';
-import { isDesktop } from '../../action/choose-window.js';
-import { scopeOf } from '../../action/target.js';
+import { lookAtAll } from '../../action/target/cascade.js';
+import { isDesktop } from '../../action/target/choose-window.js';
+import { scopeOf } from '../../action/target/target.js';
 import { ToolError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import { deltaLines, diff } from '../../perception/delta.js';

@@ -1,8 +1,8 @@
-import { area, type Rect } from '../../../native/geometry.js';
-import { chooseWindow } from '../../action/choose-window.js';
-import { columnName, parseRange } from '../../action/tables.js';
-import { hasTarget, locateElement, type LocatedElement, type Target } from '../../action/target.js';
-import { regionShot, screenRegion } from '../../action/view.js';
+import { area, type Rect } from '../../../native/contract/geometry.js';
+import { chooseWindow } from '../../action/target/choose-window.js';
+import { columnName, parseRange } from '../../action/target/tables.js';
+import { hasTarget, locateElement, type LocatedElement, type Target } from '../../action/target/target.js';
+import { regionShot, screenRegion } from '../../action/target/view.js';
 import { ToolError, unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { cut, plural, quote } from '../../core/text.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { center, containsPoint, intersect, overlaps, type Rect } from '../../../native/geometry.js';
-import { lookAtAll } from '../../action/cascade.js';
-import { chooseWindow, desktopWindows, isDesktop } from '../../action/choose-window.js';
-import type { Scene } from '../../action/scene.js';
-import { locateElement } from '../../action/target.js';
-import { elementShot, regionShot, screenRegion, windowShot, type Shot } from '../../action/view.js';
+import { center, containsPoint, intersect, overlaps, type Rect } from '../../../native/contract/geometry.js';
+import { lookAtAll } from '../../action/target/cascade.js';
+import { chooseWindow, desktopWindows, isDesktop } from '../../action/target/choose-window.js';
+import type { Scene } from '../../action/course/scene.js';
+import { locateElement } from '../../action/target/target.js';
+import { elementShot, regionShot, screenRegion, windowShot, type Shot } from '../../action/target/view.js';
 import { ToolError, unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural, quote } from '../../core/text.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { chooseWindow } from '../../action/choose-window.js';
-import { awaitExpectation, Disappointment, expectationHolds } from '../../action/expectation.js';
-import type { Outcome } from '../../action/perform.js';
-import { setField } from '../../action/set-field.js';
-import { isReformatted } from '../../action/text-match.js';
+import { chooseWindow } from '../../action/target/choose-window.js';
+import { awaitExpectation, Disappointment, expectationHolds } from '../../action/verdict/expectation.js';
+import type { Outcome } from '../../action/course/perform.js';
+import { setField } from '../../drivers/index.js';
+import { isReformatted } from '../../drivers/text/text-match.js';
 import { ToolError, toToolError, unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural, quote } from '../../core/text.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { namesElement } from '../../action/target.js';
-import { screenRegion } from '../../action/view.js';
-import { CONDITIONS, waiterFor } from '../../action/waiting.js';
+import { namesElement } from '../../action/target/target.js';
+import { screenRegion } from '../../action/target/view.js';
+import { CONDITIONS, waiterFor } from '../../action/verdict/waiting.js';
 import { ToolError } from '../../core/errors.js';
 import { elementData, windowData } from '../reply.js';
 import { tellChanges } from '../report.js';

@@ -1,13 +1,18 @@
 import { z } from 'zod';
-import { chooseWindow, knownWindows, windowsMatching } from '../../action/choose-window.js';
-import { launch } from '../../action/launch.js';
-import { requestClose, setWindow as changeWindow, WINDOW_ACTIONS, type Closing } from '../../action/window-actions.js';
+import { chooseWindow, knownWindows, windowsMatching } from '../../action/target/choose-window.js';
+import { launch } from '../../action/windows/launch.js';
+import {
+  requestClose,
+  setWindow as changeWindow,
+  WINDOW_ACTIONS,
+  type Closing,
+} from '../../action/windows/window-actions.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural, quote } from '../../core/text.js';
 import { describeRect, describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
-import type { Intent } from '../../supervision/gate.js';
+import type { Intent } from '../../supervision/gate/gate.js';
 import { windowData } from '../reply.js';
 import { headline, report, windowLine } from '../report.js';
 import * as shape from '../shapes.js';

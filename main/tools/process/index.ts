@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { ProcessInfo } from '../../../native/display.js';
+import type { ProcessInfo } from '../../../native/contract/display.js';
 import { isAddressable } from '../../perception/window-relations.js';
 import { ToolError } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import { describeApp } from '../../perception/describe.js';
-import type { Intent } from '../../supervision/gate.js';
+import type { Intent } from '../../supervision/gate/gate.js';
 import { dryRun } from '../default/windows.js';
 import { headline } from '../report.js';
 import * as shape from '../shapes.js';

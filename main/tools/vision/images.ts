@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Frame } from '../../../native/desktop.js';
-import { area, center, enclose, type Rect, translate } from '../../../native/geometry.js';
-import { regionShot, type Shot, windowShot, takeShot } from '../../action/view.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import { area, center, enclose, type Rect, translate } from '../../../native/contract/geometry.js';
+import { regionShot, type Shot, windowShot, takeShot } from '../../action/target/view.js';
 import { ToolError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import { describeRect, elementLine } from '../../perception/describe.js';

@@ -1,6 +1,6 @@
-import { area, center, containsPoint, type Rect, translate } from '../../../native/geometry.js';
-import { knownWindows } from '../../action/choose-window.js';
-import type { Scene } from '../../action/scene.js';
+import { area, center, containsPoint, type Rect, translate } from '../../../native/contract/geometry.js';
+import { knownWindows } from '../../action/target/choose-window.js';
+import type { Scene } from '../../action/course/scene.js';
 import { ToolError } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
 import { describe, describeApp, describeRect } from '../../perception/describe.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Frame } from '../../../native/desktop.js';
-import { area, inflate, intersect, type Rect } from '../../../native/geometry.js';
-import { chooseWindow, isDesktop } from '../../action/choose-window.js';
-import type { Scene } from '../../action/scene.js';
-import { regionShot, wholeDesktop } from '../../action/view.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import { area, inflate, intersect, type Rect } from '../../../native/contract/geometry.js';
+import { chooseWindow, isDesktop } from '../../action/target/choose-window.js';
+import type { Scene } from '../../action/course/scene.js';
+import { regionShot, wholeDesktop } from '../../action/target/view.js';
 import { hasCode, messageOf, ToolError } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import { describeRect, describeWindow } from '../../perception/describe.js';

@@ -1,4 +1,4 @@
-import type { Rect } from '../../geometry.js';
+import type { Rect } from '../../contract/geometry.js';
 import { ITEM_LAYOUTS } from '../api/controls.tables.js';
 import { kernel32, MACHINE, MEMORY, PROCESS } from '../api/processes.tables.js';
 import { RECT } from '../api/windows.tables.js';

@@ -1,4 +1,4 @@
-import { overlaps } from '../../geometry.js';
+import { overlaps } from '../../contract/geometry.js';
 import { HD, PBM, SB, SLIDER, TB, TC, TV } from '../api/controls.tables.js';
 import { RECT, WM } from '../api/windows.tables.js';
 import { parseNumber } from '../branch.js';

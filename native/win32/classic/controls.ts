@@ -1,5 +1,5 @@
-import { DesktopError } from '../../errors.js';
-import { enclose } from '../../geometry.js';
+import { DesktopError } from '../../contract/errors.js';
+import { enclose } from '../../contract/geometry.js';
 import { user32 } from '../api/controls.tables.js';
 import { fromWide } from '../ffi/memory.js';
 import { captionOf, classOf, rootOf, type Hwnd } from '../hwnd.js';

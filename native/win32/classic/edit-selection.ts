@@ -1,4 +1,4 @@
-import type { Span } from '../../accessibility.js';
+import type { Span } from '../../contract/accessibility.js';
 import { EM } from '../api/controls.tables.js';
 import { withNewlines } from '../branch.js';
 import { classOf, type Hwnd } from '../hwnd.js';

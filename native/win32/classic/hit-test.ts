@@ -1,4 +1,4 @@
-import { containsPoint, type Point } from '../../geometry.js';
+import { containsPoint, type Point } from '../../contract/geometry.js';
 import { user32 } from '../api/windows.tables.js';
 import type { Branch } from '../branch.js';
 import { packPoint, rootOf, type Hwnd } from '../hwnd.js';

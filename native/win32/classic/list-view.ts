@@ -1,4 +1,4 @@
-import { bottom, overlaps, type Rect } from '../../geometry.js';
+import { bottom, overlaps, type Rect } from '../../contract/geometry.js';
 import { HD, LV } from '../api/controls.tables.js';
 import { RECT } from '../api/windows.tables.js';
 import { readCells } from '../branch.js';

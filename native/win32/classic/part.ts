@@ -1,5 +1,5 @@
-import type { AccessibleNode, CellRange, NodeAction, Role, Span } from '../../accessibility.js';
-import { translate, type Rect } from '../../geometry.js';
+import type { AccessibleNode, CellRange, NodeAction, Role, Span } from '../../contract/accessibility.js';
+import { translate, type Rect } from '../../contract/geometry.js';
 import { RECT, user32, WM } from '../api/windows.tables.js';
 import type { StateFlags } from '../branch.js';
 import { fromWide } from '../ffi/memory.js';

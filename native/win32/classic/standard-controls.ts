@@ -1,6 +1,6 @@
-import type { Span } from '../../accessibility.js';
-import { DesktopError } from '../../errors.js';
-import { overlaps } from '../../geometry.js';
+import type { Span } from '../../contract/accessibility.js';
+import { DesktopError } from '../../contract/errors.js';
+import { overlaps } from '../../contract/geometry.js';
 import { BS, BUTTON, CB, EM, ES, LB, SS } from '../api/controls.tables.js';
 import { RECT } from '../api/windows.tables.js';
 import { noSuchOption } from '../branch.js';

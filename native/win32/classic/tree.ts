@@ -1,8 +1,14 @@
 import { createHash } from 'node:crypto';
-import { NODE_ACTIONS, type AccessibleNode, type CellRange, type NodeAction, type Role } from '../../accessibility.js';
-import type { Passage, Span } from '../../accessibility.js';
-import { DesktopError } from '../../errors.js';
-import { bottom, isEmpty, right, type Rect } from '../../geometry.js';
+import {
+  NODE_ACTIONS,
+  type AccessibleNode,
+  type CellRange,
+  type NodeAction,
+  type Role,
+} from '../../contract/accessibility.js';
+import type { Passage, Span } from '../../contract/accessibility.js';
+import { DesktopError } from '../../contract/errors.js';
+import { bottom, isEmpty, right, type Rect } from '../../contract/geometry.js';
 import { user32, WM, WS } from '../api/windows.tables.js';
 import { cannot, gone, secret, statesOf, valueFields, withNewlines } from '../branch.js';
 import type { Branch, Budget, NodeSource, WholeText } from '../branch.js';

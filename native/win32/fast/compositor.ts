@@ -1,5 +1,5 @@
-import type { DisplayBackend, RawFrame } from '../../display.js';
-import { overlaps, sameRect, type Rect } from '../../geometry.js';
+import type { DisplayBackend, RawFrame } from '../../contract/display.js';
+import { overlaps, sameRect, type Rect } from '../../contract/geometry.js';
 import { isBlank } from '../capture.js';
 import { explain } from './answers.js';
 import { duplicateMonitors, type Duplication } from './duplication.js';

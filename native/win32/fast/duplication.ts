@@ -1,5 +1,5 @@
-import type { RawFrame } from '../../display.js';
-import { sameRect, type Rect } from '../../geometry.js';
+import type { RawFrame } from '../../contract/display.js';
+import { sameRect, type Rect } from '../../contract/geometry.js';
 import { adopt, checkResult, obtain, take } from '../ffi/com.js';
 import type { Com, ComInterface, ComObject, Methods } from '../ffi/com.js';
 import { POINTER_BYTES } from '../ffi/memory.js';

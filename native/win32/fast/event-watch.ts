@@ -1,5 +1,5 @@
-import type { NativeWindow, PathStatus, WindowHandle } from '../../display.js';
-import { sameRect, type Rect } from '../../geometry.js';
+import type { NativeWindow, PathStatus, WindowHandle } from '../../contract/display.js';
+import { sameRect, type Rect } from '../../contract/geometry.js';
 import type { TreeWatch } from '../accessibility.js';
 import { OBJID } from '../api/uia.tables.js';
 import { rootOf } from '../hwnd.js';

@@ -1,6 +1,6 @@
-import type { BackendOptions } from '../../backend.js';
-import type { PathStatus, RawFrame, WindowHandle } from '../../display.js';
-import type { Rect } from '../../geometry.js';
+import type { BackendOptions } from '../../contract/backend.js';
+import type { PathStatus, RawFrame, WindowHandle } from '../../contract/display.js';
+import type { Rect } from '../../contract/geometry.js';
 import { user32 } from '../api/windows.tables.js';
 import { isBlank, type Capture } from '../capture.js';
 import { listMonitors, stretchOf } from '../monitors.js';

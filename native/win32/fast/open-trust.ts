@@ -1,6 +1,6 @@
 import { release } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { BackendOptions, FastPathChoice } from '../../backend.js';
+import type { BackendOptions, FastPathChoice } from '../../contract/backend.js';
 import { user32 } from '../api/windows.tables.js';
 import { WIN } from './api/desktop.tables.js';
 import { runTrial, type TrialCommand } from './trial-process.js';

@@ -1,6 +1,6 @@
-import type { RawFrame } from '../../display.js';
-import { area, bottom, intersect, type Rect, type Size } from '../../geometry.js';
-import { COLOUR, PIXEL_BYTES, pixelsOf } from '../../pixels.js';
+import type { RawFrame } from '../../contract/display.js';
+import { area, bottom, intersect, type Rect, type Size } from '../../contract/geometry.js';
+import { COLOUR, PIXEL_BYTES, pixelsOf } from '../../frames/pixels.js';
 import { ROTATION } from './api/direct3d.tables.js';
 
 /** BGRA, top row first, no padding. */

@@ -1,4 +1,4 @@
-import type { Rect, Size } from '../../geometry.js';
+import type { Rect, Size } from '../../contract/geometry.js';
 import { adopt, take, type Com } from '../ffi/com.js';
 import { scoped, scopedAsync, type Own } from '../ffi/scope.js';
 import { NotNow } from './answers.js';

@@ -1,4 +1,4 @@
-import type { FastPathChoice } from '../../backend.js';
+import type { FastPathChoice } from '../../contract/backend.js';
 import { explain } from './answers.js';
 import { openVerdicts, type Installation } from './open-trust.js';
 import type { Bitmap } from './pixels.js';

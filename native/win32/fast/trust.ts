@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FastPathChoice } from '../../backend.js';
-import type { PathStatus } from '../../display.js';
+import type { FastPathChoice } from '../../contract/backend.js';
+import type { PathStatus } from '../../contract/display.js';
 import { Tripwire } from './tripwire.js';
 import type { FastPathName, Verdict, Verdicts } from './verdicts.js';
 

@@ -1,5 +1,5 @@
-import type { RawFrame } from '../../display.js';
-import { isEmpty, sameRect, type Rect } from '../../geometry.js';
+import type { RawFrame } from '../../contract/display.js';
+import { isEmpty, sameRect, type Rect } from '../../contract/geometry.js';
 import { adopt, ComError, obtain, take, type Com } from '../ffi/com.js';
 import { scoped, scopedAsync, type Own } from '../ffi/scope.js';
 import { windowRect, type Hwnd } from '../hwnd.js';

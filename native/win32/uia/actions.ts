@@ -1,6 +1,6 @@
-import type { NodeAction } from '../../accessibility.js';
-import { DesktopError } from '../../errors.js';
-import { bottom, right, sameRect, type Rect } from '../../geometry.js';
+import type { NodeAction } from '../../contract/accessibility.js';
+import { DesktopError } from '../../contract/errors.js';
+import { bottom, right, sameRect, type Rect } from '../../contract/geometry.js';
 import { LEGACY, SCROLL } from '../api/uia.tables.js';
 import { cannot, gone, noSuchOption, parseNumber } from '../branch.js';
 import { createBstr } from '../ffi/ole.js';

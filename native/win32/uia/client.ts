@@ -1,4 +1,4 @@
-import type { Point } from '../../geometry.js';
+import type { Point } from '../../contract/geometry.js';
 import { HRESULT } from '../api/ole.tables.js';
 import { IUIAutomation2, IUIAutomationCacheRequest, IUIAutomationCondition } from '../api/uia.tables.js';
 import { IUIAutomationElement, IUIAutomationElementArray, IUIAutomationTreeWalker } from '../api/uia.tables.js';

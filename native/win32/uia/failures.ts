@@ -1,4 +1,4 @@
-import { DesktopError } from '../../errors.js';
+import { DesktopError } from '../../contract/errors.js';
 import { HRESULT } from '../api/ole.tables.js';
 import { UIA_E } from '../api/uia.tables.js';
 import { gone } from '../branch.js';

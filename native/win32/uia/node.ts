@@ -1,5 +1,11 @@
-import { NODE_ACTIONS, type AccessibleNode, type NodeAction, type Role, type State } from '../../accessibility.js';
-import { isEmpty } from '../../geometry.js';
+import {
+  NODE_ACTIONS,
+  type AccessibleNode,
+  type NodeAction,
+  type Role,
+  type State,
+} from '../../contract/accessibility.js';
+import { isEmpty } from '../../contract/geometry.js';
 import { CONTROL, EXPAND_STATE, LEGACY, TOGGLE_STATE } from '../api/uia.tables.js';
 import { statesOf, valueFields } from '../branch.js';
 import type { Properties } from './properties.js';

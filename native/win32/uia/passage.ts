@@ -1,4 +1,4 @@
-import type { Passage, Span, TextScope } from '../../accessibility.js';
+import type { Passage, Span, TextScope } from '../../contract/accessibility.js';
 import { CONTROL, ENDPOINT, IUIAutomationTextRange, IUIAutomationTextRangeArray } from '../api/uia.tables.js';
 import { TEXT_UNIT } from '../api/uia.tables.js';
 import { cannot, withNewlines } from '../branch.js';

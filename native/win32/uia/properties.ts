@@ -1,4 +1,4 @@
-import type { Rect } from '../../geometry.js';
+import type { Rect } from '../../contract/geometry.js';
 import { VARIANT } from '../api/ole.tables.js';
 import { PROPERTY } from '../api/uia.tables.js';
 import { takeVariant, type VariantValue } from '../ffi/ole.js';

@@ -1,4 +1,4 @@
-import type { Role } from '../../accessibility.js';
+import type { Role } from '../../contract/accessibility.js';
 import { CONTROL } from '../api/uia.tables.js';
 import type { Properties } from './properties.js';
 

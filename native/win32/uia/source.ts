@@ -1,6 +1,6 @@
-import type { AccessibleNode, CellRange, NodeAction, Passage, Span } from '../../accessibility.js';
-import { DesktopError } from '../../errors.js';
-import type { Rect } from '../../geometry.js';
+import type { AccessibleNode, CellRange, NodeAction, Passage, Span } from '../../contract/accessibility.js';
+import { DesktopError } from '../../contract/errors.js';
+import type { Rect } from '../../contract/geometry.js';
 import { cannot, gone, secret, valueFields, withNewlines, type NodeSource, type WholeText } from '../branch.js';
 import { scopedAsync, type Own } from '../ffi/scope.js';
 import { Action, type Commit } from './actions.js';

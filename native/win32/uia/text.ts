@@ -1,6 +1,6 @@
-import type { CellRange } from '../../accessibility.js';
-import { DesktopError } from '../../errors.js';
-import type { Rect } from '../../geometry.js';
+import type { CellRange } from '../../contract/accessibility.js';
+import { DesktopError } from '../../contract/errors.js';
+import type { Rect } from '../../contract/geometry.js';
 import { ENDPOINT, IUIAutomationElement, IUIAutomationTextRange } from '../api/uia.tables.js';
 import { IUIAutomationTextRangeArray, UIA_E } from '../api/uia.tables.js';
 import { cannot, readCells } from '../branch.js';

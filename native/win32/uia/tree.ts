@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { AccessibleNode } from '../../accessibility.js';
-import type { Point } from '../../geometry.js';
+import type { AccessibleNode } from '../../contract/accessibility.js';
+import type { Point } from '../../contract/geometry.js';
 import { CONTROL, UIA_E } from '../api/uia.tables.js';
 import { everyBranch, releaseBranch, type Branch, type Budget } from '../branch.js';
 import { ComError } from '../ffi/com.js';

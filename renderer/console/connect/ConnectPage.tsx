@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { ConnectionInfo, SupervisorApi } from '../../../main/supervision/api.js';
+import type { ConnectionInfo, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
 import { Button, Segments } from '../../design/controls.js';
 import { Snippet } from '../../design/Snippet.js';
 import { Badge, Card, Emblem, Notice } from '../../design/surfaces.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../../main/core/text.js';
-import type { DoctorCheck, SupervisorApi } from '../../../main/supervision/api.js';
+import type { DoctorCheck, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
 import { Button } from '../../design/controls.js';
 import { Icon, type IconName } from '../../design/Icon.js';
 import { CopyButton, Prose } from '../../design/Snippet.js';

@@ -1,6 +1,6 @@
 import { type CSSProperties, type ReactNode, useState } from 'react';
-import type { OverlayMark, Source } from '../../../main/supervision/api.js';
-import { area, enclose, inflate, intersect, type Rect } from '../../../native/geometry.js';
+import type { OverlayMark, Source } from '../../../main/supervision/supervisor/api.js';
+import { area, enclose, inflate, intersect, type Rect } from '../../../native/contract/geometry.js';
 import { Segments, Select, Switch } from '../../design/controls.js';
 import { Card, Empty, Loading } from '../../design/surfaces.js';
 import { Marks, Target, useFreshTarget, within } from '../../marks/Marks.js';

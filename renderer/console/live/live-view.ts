@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../../main/core/errors.js';
-import type { Monitor, Picture } from '../../../main/supervision/api.js';
+import type { Monitor, Picture } from '../../../main/supervision/supervisor/api.js';
 import { useService } from '../service.js';
 
 const POLL_MS = 400;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { AuditFilter, SupervisorApi } from '../../../main/supervision/api.js';
+import type { AuditFilter, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
 import { Select, verbatim } from '../../design/controls.js';
 import { Icon } from '../../design/Icon.js';
 import { DAY, HOUR } from '../../design/time.js';

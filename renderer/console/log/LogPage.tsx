@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import type { AuditFilter, ExportFormat, SupervisorApi } from '../../../main/supervision/api.js';
+import type { AuditFilter, ExportFormat, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
 import { Button } from '../../design/controls.js';
 import { Empty } from '../../design/surfaces.js';
 import { useEvents } from '../../supervisor/feed.js';

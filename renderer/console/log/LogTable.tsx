@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { AuditRow } from '../../../main/supervision/api.js';
+import type { AuditRow } from '../../../main/supervision/supervisor/api.js';
 import { Icon } from '../../design/Icon.js';
 import { Snippet } from '../../design/Snippet.js';
 import { clock, duration, isToday } from '../../design/time.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { AuditRow } from '../../../main/supervision/api.js';
+import type { AuditRow } from '../../../main/supervision/supervisor/api.js';
 import { Badge, type Tone } from '../../design/surfaces.js';
 
 const TONES: Record<string, Tone> = { ok: 'good', running: 'plain', denied: 'danger', paused: 'danger' };

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef } from 'react';
-import type { AuditFilter, AuditPage, AuditRow, SupervisorApi } from '../../../main/supervision/api.js';
+import type { AuditFilter, AuditPage, AuditRow, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
 import { useEvents } from '../../supervisor/feed.js';
 import { type Query, useQuery, useService } from '../service.js';
 

@@ -1,5 +1,5 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import type { PolicyLists, PolicyView } from '../../../main/supervision/api.js';
+import type { PolicyLists, PolicyView } from '../../../main/supervision/supervisor/api.js';
 import { Button } from '../../design/controls.js';
 import { Icon } from '../../design/Icon.js';
 import { Badge, Card } from '../../design/surfaces.js';

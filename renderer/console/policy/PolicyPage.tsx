@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { PolicyContent, PolicyMode, PolicyView, SupervisorApi } from '../../../main/supervision/api.js';
+import type { PolicyContent, PolicyMode, PolicyView, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
 import { Button } from '../../design/controls.js';
 import { Notice } from '../../design/surfaces.js';
 import { useEvents } from '../../supervisor/feed.js';

@@ -1,6 +1,6 @@
 import { type ChangeEvent, type ReactNode, type SubmitEvent, useState } from 'react';
 import { messageOf } from '../../../main/core/errors.js';
-import type { Rule, SupervisorApi } from '../../../main/supervision/api.js';
+import type { Rule, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
 import { Button, Segments } from '../../design/controls.js';
 import { Dialog } from '../../design/Dialog.js';
 import { Notice } from '../../design/surfaces.js';

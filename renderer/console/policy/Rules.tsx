@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { PolicyContent, PolicyView, Rule } from '../../../main/supervision/api.js';
+import type { PolicyContent, PolicyView, Rule } from '../../../main/supervision/supervisor/api.js';
 import { Button } from '../../design/controls.js';
 import { Badge, Card, Empty, type Tone } from '../../design/surfaces.js';
 import { useAction } from '../toasts.js';

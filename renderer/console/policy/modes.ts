@@ -1,4 +1,4 @@
-import type { PolicyMode } from '../../../main/supervision/api.js';
+import type { PolicyMode } from '../../../main/supervision/supervisor/api.js';
 
 export const MODES: Record<PolicyMode, { name: string; meaning: string }> = {
   strict: { name: 'Strict', meaning: 'Agents see and touch only the apps that a rule allows. The rest is masked.' },

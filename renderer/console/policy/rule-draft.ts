@@ -1,4 +1,4 @@
-import type { Rule } from '../../../main/supervision/api.js';
+import type { Rule } from '../../../main/supervision/supervisor/api.js';
 
 export type Field = Exclude<keyof Rule, 'action'>;
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '../../../main/core/errors.js';
-import type { SettingValue } from '../../../main/supervision/api.js';
+import type { SettingValue } from '../../../main/supervision/supervisor/api.js';
 import { Button, Segments, Switch, verbatim } from '../../design/controls.js';
 import { Badge } from '../../design/surfaces.js';
 import type { Labelled } from './groups.js';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { SettingInfo, SettingValue, SupervisorApi } from '../../../main/supervision/api.js';
+import type { SettingInfo, SettingValue, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
 import type { TrayPreferences } from '../../../preload/bridges.js';
 import { Segments, Switch } from '../../design/controls.js';
 import { Card, Notice } from '../../design/surfaces.js';

@@ -1,5 +1,5 @@
 import type { SettingName } from '../../../main/settings/schema.js';
-import type { SettingInfo } from '../../../main/supervision/api.js';
+import type { SettingInfo } from '../../../main/supervision/supervisor/api.js';
 
 const GROUPS: Record<string, Partial<Record<SettingName, string>>> = {
   Supervision: {

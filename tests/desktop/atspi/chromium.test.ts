@@ -3,9 +3,9 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { center, containsRect } from '../../../native/geometry.js';
-import { openAccessibility } from '../../../native/x11/accessibility.js';
-import { Connection } from '../../../native/x11/atspi/connection.js';
+import { center, containsRect } from '../../../native/contract/geometry.js';
+import { openAccessibility } from '../../../native/linux/atspi/index.js';
+import { Connection } from '../../../native/linux/atspi/bus/connection.js';
 import { type AppWindow, eventually, hostWith, useSession } from './session.js';
 
 const session = useSession();

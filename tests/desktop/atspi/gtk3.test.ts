@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { center, containsRect } from '../../../native/geometry.js';
+import { center, containsRect } from '../../../native/contract/geometry.js';
 import { type AppWindow, eventually, useSession } from './session.js';
 
 const session = useSession();

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { bottom } from '../../../native/geometry.js';
+import { bottom } from '../../../native/contract/geometry.js';
 import { type AppWindow, eventually, useSession } from './session.js';
 
 const session = useSession();

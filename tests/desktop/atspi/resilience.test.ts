@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { beforeAll, expect, test } from 'vitest';
-import { translate } from '../../../native/geometry.js';
-import { openAccessibility } from '../../../native/x11/accessibility.js';
+import { translate } from '../../../native/contract/geometry.js';
+import { openAccessibility } from '../../../native/linux/atspi/index.js';
 import { type AppWindow, eventually, hostWith, useSession } from './session.js';
 
 const session = useSession();

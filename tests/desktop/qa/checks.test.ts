@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { CreateMessageRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { containsRect, inflate, translate } from '../../../native/geometry.js';
+import { containsRect, inflate, translate } from '../../../native/contract/geometry.js';
 import { openPage, type Page } from '../../support/page.js';
 import { type Agent, type Rig, startRig, until } from '../../support/service.js';
 

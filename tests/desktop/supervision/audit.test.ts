@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { ROUTES } from '../../../main/supervision/protocol.js';
+import { ROUTES } from '../../../main/supervision/supervisor/protocol.js';
 import { type Rig, startRig, until } from '../../support/service.js';
 import { fillLog } from './long-log.js';
 import { auditRows, signIn } from './person.js';

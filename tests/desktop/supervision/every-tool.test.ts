@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { formatStep, HEADER } from '../../../main/qa/recording.js';
+import { formatStep, HEADER } from '../../../main/qa/recording/recording.js';
 import { openPage, type Page } from '../../support/page.js';
 import { type Agent, isAlive, type Rig, startRig, until } from '../../support/service.js';
 import { auditRows, type Person, signIn } from './person.js';

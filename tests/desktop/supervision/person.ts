@@ -1,8 +1,8 @@
 // A person at the console, through the HTTP API that the page uses, and at the desktop's own keyboard.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { AuditRow, Choice, SupervisorApi } from '../../../main/supervision/api.js';
-import { ROUTES } from '../../../main/supervision/protocol.js';
+import type { AuditRow, Choice, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
+import { ROUTES } from '../../../main/supervision/supervisor/protocol.js';
 import { type Rig, until } from '../../support/service.js';
 
 export type Person = Awaited<ReturnType<typeof signIn>>;

@@ -3,7 +3,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { CONSOLE_TITLE, ROUTES } from '../../../main/supervision/protocol.js';
+import { CONSOLE_TITLE, ROUTES } from '../../../main/supervision/supervisor/protocol.js';
 import { chromiumArguments } from '../../support/page.js';
 import { type Agent, isAlive, type Rig, startRig, until } from '../../support/service.js';
 import { consoleLink, type Person, signIn, xdotool } from './person.js';

@@ -1,6 +1,6 @@
 // A person answers in real Chromium; each answer is graded by whether the app really closed.
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { CONSOLE_TITLE } from '../../../main/supervision/protocol.js';
+import { CONSOLE_TITLE } from '../../../main/supervision/supervisor/protocol.js';
 import { until } from '../../support/service.js';
 import { HOSTILE_TITLE, startConsole } from './rig.js';
 

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { CONSOLE_TITLE } from '../../../main/supervision/protocol.js';
+import { CONSOLE_TITLE } from '../../../main/supervision/supervisor/protocol.js';
 import { until } from '../../support/service.js';
 import { startConsole } from './rig.js';
 

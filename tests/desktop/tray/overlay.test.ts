@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { containsPoint } from '../../../native/geometry.js';
+import { containsPoint } from '../../../native/contract/geometry.js';
 import { display } from '../../support/electron/stand-in.js';
 import { until } from '../../support/service.js';
 import { startStage } from './rig.js';

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect } from 'vitest';
-import { ROUTES } from '../../../main/supervision/protocol.js';
+import { ROUTES } from '../../../main/supervision/supervisor/protocol.js';
 import { launchChromium, pageFaults } from '../../support/browser.js';
 import { startRig, until } from '../../support/service.js';
 

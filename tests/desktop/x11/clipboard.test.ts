@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { SelectionOwner } from '../../../native/x11/selection-owner.js';
-import { readSelection } from '../../../native/x11/selection-reader.js';
-import { Connection } from '../../../native/x11/xcb/connection.js';
-import { createMailbox, eventBytes } from '../../../native/x11/xcb/properties.js';
-import { Core, CURRENT_TIME } from '../../../native/x11/xcb/protocol.js';
+import { SelectionOwner } from '../../../native/linux/x11/selection-owner.js';
+import { readSelection } from '../../../native/linux/x11/selection-reader.js';
+import { Connection } from '../../../native/linux/x11/xcb/connection.js';
+import { createMailbox, eventBytes } from '../../../native/linux/x11/xcb/properties.js';
+import { Core, CURRENT_TIME } from '../../../native/linux/x11/xcb/protocol.js';
 import { becomes, chord, limit, openApp, openEditor } from '../../conformance/driving.js';
 import { openBrokers, Rig } from './rig.js';
 

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
-import { Core, Xkb } from '../../../native/x11/xcb/protocol.js';
+import { Core, Xkb } from '../../../native/linux/x11/xcb/protocol.js';
 import { becomes, chord, openApp, openEditor, type App } from '../../conformance/driving.js';
 import { Rig } from './rig.js';
 

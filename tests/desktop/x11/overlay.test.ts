@@ -1,8 +1,8 @@
 import { afterEach, expect, test } from 'vitest';
-import { overlaps, type Rect } from '../../../native/geometry.js';
-import { createWindow } from '../../../native/x11/xcb/properties.js';
-import { ATTRIBUTE, CONFIGURE, Core, Shape, WINDOW_CLASS } from '../../../native/x11/xcb/protocol.js';
-import { packWords } from '../../../native/x11/xcb/wire.js';
+import { overlaps, type Rect } from '../../../native/contract/geometry.js';
+import { createWindow } from '../../../native/linux/x11/xcb/properties.js';
+import { ATTRIBUTE, CONFIGURE, Core, Shape, WINDOW_CLASS } from '../../../native/linux/x11/xcb/protocol.js';
+import { packWords } from '../../../native/linux/x11/xcb/wire.js';
 import { becomes, samePixels, waitFor } from '../../conformance/driving.js';
 import { Rig } from './rig.js';
 

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, vi } from 'vitest';
 import { openDesktop } from '../../../native/broker/open-desktop.js';
-import type { Desktop, Display } from '../../../native/desktop.js';
-import { startVirtualDesktop, type VirtualDesktop } from '../../../native/x11/virtual-desktop.js';
-import { Connection } from '../../../native/x11/xcb/connection.js';
+import type { Desktop, Display } from '../../../native/contract/desktop.js';
+import { startVirtualDesktop, type VirtualDesktop } from '../../../native/linux/x11/virtual-desktop.js';
+import { Connection } from '../../../native/linux/x11/xcb/connection.js';
 import { limit, waitFor } from '../../conformance/driving.js';
 import type { Fixture } from '../../conformance/fixture.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { center, inflate, type Rect } from '../../../native/geometry.js';
-import { startVirtualDesktop } from '../../../native/x11/virtual-desktop.js';
+import { center, inflate, type Rect } from '../../../native/contract/geometry.js';
+import { startVirtualDesktop } from '../../../native/linux/x11/virtual-desktop.js';
 import {
   askWords,
   createWindow,
@@ -10,7 +10,7 @@ import {
   setProperty,
   tellWindowManager,
   wordValue,
-} from '../../../native/x11/xcb/properties.js';
+} from '../../../native/linux/x11/xcb/properties.js';
 import {
   ATTRIBUTE,
   Core,
@@ -21,8 +21,8 @@ import {
   Resource,
   Test,
   WINDOW_CLASS,
-} from '../../../native/x11/xcb/protocol.js';
-import { decode, records, u8 } from '../../../native/x11/xcb/wire.js';
+} from '../../../native/linux/x11/xcb/protocol.js';
+import { decode, records, u8 } from '../../../native/linux/x11/xcb/wire.js';
 import { becomes, chord, click, limit, openApp, openEditor, waitFor } from '../../conformance/driving.js';
 import { openBrokers, Rig } from './rig.js';
 

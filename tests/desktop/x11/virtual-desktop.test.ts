@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { lineage } from '../../../native/x11/processes.js';
-import { startVirtualDesktop } from '../../../native/x11/virtual-desktop.js';
+import { lineage } from '../../../native/linux/system/processes.js';
+import { startVirtualDesktop } from '../../../native/linux/x11/virtual-desktop.js';
 import { becomes } from '../../conformance/driving.js';
 
 function processesOn(env: Record<string, string>): number[] {
@@ -51,7 +51,7 @@ test('closing leaves nothing behind', async () => {
 });
 
 test('nor does killing its owner', async () => {
-  const module = new URL('../../../native/x11/virtual-desktop.ts', import.meta.url);
+  const module = new URL('../../../native/linux/x11/virtual-desktop.ts', import.meta.url);
   const script = `const { env } = await (await import('${module}')).startVirtualDesktop();
     console.log(JSON.stringify(env));
     process.stdin.resume();`;

@@ -6,9 +6,16 @@ import { once } from 'node:events';
 import message from 'dbus-native/lib/message.js';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Connection } from '../../../native/x11/atspi/connection.js';
-import { Peer } from '../../../native/x11/atspi/peer.js';
-import { decode, encode, encodedLength, messageLength, method, valuesOf } from '../../../native/x11/atspi/wire.js';
+import { Connection } from '../../../native/linux/atspi/bus/connection.js';
+import { Peer } from '../../../native/linux/atspi/bus/peer.js';
+import {
+  decode,
+  encode,
+  encodedLength,
+  messageLength,
+  method,
+  valuesOf,
+} from '../../../native/linux/atspi/bus/wire.js';
 
 const SEEDED = { seed: 7, numRuns: 200 };
 const path = fc.stringMatching(/^(\/[a-z0-9_]{1,9}){1,5}$/);

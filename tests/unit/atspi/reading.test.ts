@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { NativeWindow } from '../../../native/display.js';
-import type { Rect } from '../../../native/geometry.js';
-import type { App } from '../../../native/x11/atspi/app.js';
-import { matchFrame } from '../../../native/x11/atspi/frames.js';
-import { matchOption } from '../../../native/x11/atspi/options.js';
-import { project, projectionFor } from '../../../native/x11/atspi/projection.js';
-import { parseCellName } from '../../../native/x11/atspi/tables.js';
-import { pieceOf } from '../../../native/x11/atspi/text.js';
+import type { NativeWindow } from '../../../native/contract/display.js';
+import type { Rect } from '../../../native/contract/geometry.js';
+import type { App } from '../../../native/linux/atspi/bus/app.js';
+import { matchFrame } from '../../../native/linux/atspi/cache/frames.js';
+import { matchOption } from '../../../native/linux/atspi/acting/options.js';
+import { project, projectionFor } from '../../../native/linux/atspi/listing/projection.js';
+import { parseCellName } from '../../../native/linux/atspi/content/tables.js';
+import { pieceOf } from '../../../native/linux/atspi/content/text.js';
 
 const rect = (x: number, y: number, width: number, height: number): Rect => ({ x, y, width, height });
 const windowAt = (bounds: Rect, more = {}) =>

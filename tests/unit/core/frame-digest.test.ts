@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { digestsOf } from '../../../native/frame-digest.js';
+import { digestsOf } from '../../../native/frames/frame-digest.js';
 
 const bounds = { x: -5, y: 3, width: 300, height: 70 };
 const place = fc.record({ x: fc.nat(bounds.width - 1), y: fc.nat(bounds.height - 1) });

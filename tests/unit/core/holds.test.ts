@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { Holds } from '../../../main/action/holds.js';
+import { Holds } from '../../../main/action/course/holds.js';
 import { Client } from '../../../main/core/client.js';
 import { LIMITS } from '../../../main/core/limits.js';
 

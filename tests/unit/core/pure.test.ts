@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseChords } from '../../../main/action/chords.js';
-import { columnName, parseRange } from '../../../main/action/tables.js';
+import { parseChords } from '../../../main/conventions/keys.js';
+import { columnName, parseRange } from '../../../main/action/target/tables.js';
 import { clip, quote } from '../../../main/core/text.js';
 import { diff } from '../../../main/perception/delta.js';
 import { elementLine } from '../../../main/perception/describe.js';
@@ -10,7 +10,7 @@ import { match } from '../../../main/perception/match.js';
 import { placeBadges } from '../../../main/perception/set-of-marks.js';
 import { WindowRegistry } from '../../../main/perception/window-registry.js';
 import { applyPatch } from '../../../native/broker/pixel-diff.js';
-import { area, containsPoint, overlaps, subtract } from '../../../native/geometry.js';
+import { area, containsPoint, overlaps, subtract } from '../../../native/contract/geometry.js';
 
 fc.configureGlobal({ seed: 2026, numRuns: 200 });
 

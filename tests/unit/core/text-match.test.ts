@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isAppended, isInserted, isReformatted, isSpliced } from '../../../main/action/text-match.js';
+import { isAppended, isInserted, isReformatted, isSpliced } from '../../../main/drivers/text/text-match.js';
 
 const part = (before, text, after) => ({ scope: 'part' as const, before, text, after });
 

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import type { FastPathChoice } from '../../../native/backend.js';
+import type { FastPathChoice } from '../../../native/contract/backend.js';
 import { Trust } from '../../../native/win32/fast/trust.js';
 import { Verdicts, type Verdict } from '../../../native/win32/fast/verdicts.js';
 

@@ -13,8 +13,8 @@ import { compareFrames } from '../../../main/perception/imaging/compare.js';
 import { loadImage } from '../../../main/perception/imaging/image-file.js';
 import { createImaging } from '../../../main/perception/imaging/index.js';
 import { decode } from '../../../main/perception/pictures.js';
-import type { Frame } from '../../../native/desktop.js';
-import { containsPoint, enclose } from '../../../native/geometry.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import { containsPoint, enclose } from '../../../native/contract/geometry.js';
 import { button, paint, text } from './painted-screen.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'deskhand-images-'));

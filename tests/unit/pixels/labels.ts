@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { center, containsPoint, type Rect } from '../../../native/geometry.js';
+import { center, containsPoint, type Rect } from '../../../native/contract/geometry.js';
 
 /** A text and its box, as the page's DOM gave them. */
 export interface Label {

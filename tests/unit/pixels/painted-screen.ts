@@ -7,9 +7,9 @@ import type { PixelView } from '../../../main/perception/pixel-perception.js';
 import { createPixelPerception, type PixelParts } from '../../../main/perception/pixels/index.js';
 import { settingsSchema } from '../../../main/settings/schema.js';
 import { openDatabase } from '../../../main/store/database.js';
-import type { Display, Frame } from '../../../native/desktop.js';
-import { digestsOf } from '../../../native/frame-digest.js';
-import type { Rect } from '../../../native/geometry.js';
+import type { Display, Frame } from '../../../native/contract/desktop.js';
+import { digestsOf } from '../../../native/frames/frame-digest.js';
+import type { Rect } from '../../../native/contract/geometry.js';
 
 export const quietLog = { debug() {}, info() {}, warn() {}, error() {} };
 

@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from 'vitest';
 import { withDeadline } from '../../../main/core/deadline.js';
 import { decode } from '../../../main/perception/pictures.js';
-import type { Frame } from '../../../native/desktop.js';
-import { right } from '../../../native/geometry.js';
+import type { Frame } from '../../../native/contract/desktop.js';
+import { right } from '../../../native/contract/geometry.js';
 import { launchChromium } from '../../support/browser.js';
 import { isLoneDigit, type Label, missed } from './labels.js';
 import { paint, PaintedScreen, text } from './painted-screen.js';

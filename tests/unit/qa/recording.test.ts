@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import ts from 'typescript';
 import { describe, expect, it } from 'vitest';
-import { exportTest } from '../../../main/qa/export-test.js';
-import { formatStep, HEADER, parseRecording, type Step } from '../../../main/qa/recording.js';
-import { junitReport } from '../../../main/qa/reports.js';
-import { conceal, escapeReferences, expand } from '../../../main/qa/variables.js';
+import { exportTest } from '../../../main/qa/recording/export-test.js';
+import { formatStep, HEADER, parseRecording, type Step } from '../../../main/qa/recording/recording.js';
+import { junitReport } from '../../../main/qa/recording/reports.js';
+import { conceal, escapeReferences, expand } from '../../../main/qa/recording/variables.js';
 
 const PATH = '/jobs/job.jsonl';
 const RUNS = { seed: 7, numRuns: 200 };

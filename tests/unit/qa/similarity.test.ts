@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { Rect } from '../../../native/geometry.js';
+import type { Rect } from '../../../native/contract/geometry.js';
 import { blankFrame } from '../../../main/perception/imaging/bitmap.js';
 import { scoreChanges } from '../../../main/perception/imaging/similarity.js';
 import { fill, type Colour } from '../../../main/perception/pictures.js';

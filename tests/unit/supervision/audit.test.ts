@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Deadline } from '../../../main/core/deadline.js';
 import { exportLine } from '../../../main/supervision/audit/audit-format.js';
 import { auditQueries } from '../../../main/supervision/audit/audit-queries.js';
-import type { Intent } from '../../../main/supervision/gate.js';
+import type { Intent } from '../../../main/supervision/gate/gate.js';
 import { startRig, until } from './rig.js';
 import { anElement, aWindow, chord, click, typing } from './scene.js';
 

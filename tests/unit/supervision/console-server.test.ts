@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { CONSOLE_TITLE, ROUTES } from '../../../main/supervision/protocol.js';
+import { CONSOLE_TITLE, ROUTES } from '../../../main/supervision/supervisor/protocol.js';
 import { BROWSER_PID, startRig, until } from './rig.js';
 import { aWindow, click, closing } from './scene.js';
 

@@ -2,8 +2,8 @@ import { linkSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { built } from '../../../main/core/installation.js';
-import type { Intent } from '../../../main/supervision/gate.js';
-import { CONSOLE_TITLE, QUIT_ITEM } from '../../../main/supervision/protocol.js';
+import type { Intent } from '../../../main/supervision/gate/gate.js';
+import { CONSOLE_TITLE, QUIT_ITEM } from '../../../main/supervision/supervisor/protocol.js';
 import { BROKER_PID, scratchFolder, startRig } from './rig.js';
 import { anElement, aWindow, chord, click, closing, killing, launching, typing } from './scene.js';
 

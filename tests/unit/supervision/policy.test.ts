@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { PolicyMode, Rule } from '../../../main/supervision/api.js';
-import type { Intent } from '../../../main/supervision/gate.js';
+import type { PolicyMode, Rule } from '../../../main/supervision/supervisor/api.js';
+import type { Intent } from '../../../main/supervision/gate/gate.js';
 import { judgeIntent } from '../../../main/supervision/policy/judge.js';
 import { DEFAULT_LISTS } from '../../../main/supervision/policy/lists.js';
 import { fits, literal } from '../../../main/supervision/policy/pattern.js';

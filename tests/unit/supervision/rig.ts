@@ -12,13 +12,13 @@ import { toToolError } from '../../../main/core/errors.js';
 import type { DeskWindow } from '../../../main/perception/element.js';
 import { type Settings, settingsSchema } from '../../../main/settings/schema.js';
 import { openDatabase } from '../../../main/store/database.js';
-import type { Choice, SupervisedService, SupervisorEvent } from '../../../main/supervision/api.js';
+import type { Choice, SupervisedService, SupervisorEvent } from '../../../main/supervision/supervisor/api.js';
 import type { Terminal } from '../../../main/supervision/approval/fallbacks.js';
 import { idRange, selectRows } from '../../../main/supervision/audit/audit-table.js';
-import type { CallRequest, Intent } from '../../../main/supervision/gate.js';
+import type { CallRequest, Intent } from '../../../main/supervision/gate/gate.js';
 import { createSupervision } from '../../../main/supervision/index.js';
 import { readToml } from '../../../main/supervision/policy/policy-file.js';
-import type { Desktop } from '../../../native/desktop.js';
+import type { Desktop } from '../../../native/contract/desktop.js';
 
 export const BROKER_PID = 7_000_001;
 export const BROWSER_PID = 7_000_002;

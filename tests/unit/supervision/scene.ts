@@ -1,6 +1,6 @@
 // Windows, elements and intents as the action layer would hand them to the gate.
 import type { Element, DeskWindow } from '../../../main/perception/element.js';
-import type { Intent } from '../../../main/supervision/gate.js';
+import type { Intent } from '../../../main/supervision/gate/gate.js';
 
 let count = 0;
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { settingsSchema } from '../../../main/settings/schema.js';
-import { containsRect, intersect } from '../../../native/geometry.js';
+import { containsRect, intersect } from '../../../native/contract/geometry.js';
 import { closeUp } from '../../../renderer/approval/TargetPicture.js';
 import { withAnswer, withRows } from '../../../renderer/console/log/audit-page.js';
 import { draftOf, fieldsOf, ruleOf } from '../../../renderer/console/policy/rule-draft.js';

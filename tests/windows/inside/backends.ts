@@ -1,8 +1,8 @@
 // Both halves of the Windows back end in one process, without brokers.
 import { tmpdir } from 'node:os';
-import type { AccessibilityBackend } from '../../../native/accessibility.js';
-import type { BackendHost } from '../../../native/backend.js';
-import type { DisplayBackend } from '../../../native/display.js';
+import type { AccessibilityBackend } from '../../../native/contract/accessibility.js';
+import type { BackendHost } from '../../../native/contract/backend.js';
+import type { DisplayBackend } from '../../../native/contract/display.js';
 import { platform } from '../../../native/win32/index.js';
 
 export const host: BackendHost = {

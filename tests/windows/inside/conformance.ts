@@ -1,7 +1,7 @@
 // Runs the checks that both back ends share, through real brokers.
 import { built } from '../../../main/core/installation.js';
 import { openDesktop } from '../../../native/broker/open-desktop.js';
-import type { Desktop } from '../../../native/desktop.js';
+import type { Desktop } from '../../../native/contract/desktop.js';
 import { CHECKS } from '../../conformance/checks.js';
 import type { Fixture } from '../../conformance/fixture.js';
 import { host } from './backends.js';

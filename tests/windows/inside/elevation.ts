@@ -6,7 +6,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { Starter } from '../../../native/broker/starter.js';
 import { openDesktop } from '../../../native/broker/open-desktop.js';
-import type { Desktop, Display } from '../../../native/desktop.js';
+import type { Desktop, Display } from '../../../native/contract/desktop.js';
 import { kernel32 } from '../../../native/win32/fast/api/elevation.tables.js';
 import { ownSid } from '../../../native/win32/fast/elevation/consent.js';
 import { acceptOnly } from '../../../native/win32/fast/elevation/private-pipe.js';

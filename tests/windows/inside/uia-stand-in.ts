@@ -1,5 +1,5 @@
 // The accessibility back end over the C stand-in for UI Automation.
-import type { AccessibilityBackend, NodeRef, TreeRequest } from '../../../native/accessibility.js';
+import type { AccessibilityBackend, NodeRef, TreeRequest } from '../../../native/contract/accessibility.js';
 import { Win32Accessibility } from '../../../native/win32/accessibility.js';
 import { oleaut32, VT } from '../../../native/win32/api/ole.tables.js';
 import { IUIAutomation } from '../../../native/win32/api/uia.tables.js';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
-import type { NativeWindow } from '../../../native/display.js';
+import type { NativeWindow } from '../../../native/contract/display.js';
 import type { Backends } from './backends.js';
 import type { Session } from './session.js';
 

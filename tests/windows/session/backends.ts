@@ -1,5 +1,5 @@
-import type { AccessibilityBackend } from '../../../native/accessibility.js';
-import type { DisplayBackend } from '../../../native/display.js';
+import type { AccessibilityBackend } from '../../../native/contract/accessibility.js';
+import type { DisplayBackend } from '../../../native/contract/display.js';
 import type { Remote } from './remote.js';
 
 type Dispatch = (method: never, ...args: unknown[]) => Promise<unknown>;

@@ -4,7 +4,7 @@ import { appendFileSync, closeSync, existsSync, mkdirSync, mkdtempSync, openSync
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
-import { startVirtualDesktop } from '../../../native/x11/virtual-desktop.js';
+import { startVirtualDesktop } from '../../../native/linux/x11/virtual-desktop.js';
 import { CACHE, NODE_FOLDER, PREFIX_TEMPLATE, PREFIXES, SYSTEM } from '../../../scripts/windows/cache.mjs';
 import { inSystem, wineEnvironment } from '../../../scripts/windows/system.mjs';
 import { startTwoMonitors } from './two-monitors.js';

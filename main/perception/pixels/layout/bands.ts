@@ -1,4 +1,4 @@
-import { bottom, enclose, type Rect, right, union } from '../../../../native/geometry.js';
+import { bottom, enclose, type Rect, right, union } from '../../../../native/contract/geometry.js';
 import type { Glyph } from './glyphs.js';
 
 /** Glyphs on one ground that stand in a row, not far apart. */

@@ -1,4 +1,4 @@
-import { bottom, type Rect, right } from '../../../../native/geometry.js';
+import { bottom, type Rect, right } from '../../../../native/contract/geometry.js';
 import { type Ink, INKED } from '../../ocr/engine.js';
 import { coverage, inkBounds } from './ink.js';
 

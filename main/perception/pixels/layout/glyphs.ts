@@ -1,4 +1,4 @@
-import { bottom, type Rect, right } from '../../../../native/geometry.js';
+import { bottom, type Rect, right } from '../../../../native/contract/geometry.js';
 import { contrast } from '../../imaging/bitmap.js';
 import { Runs } from './runs.js';
 import { NO_GROUND, type Surfaces } from './surfaces.js';

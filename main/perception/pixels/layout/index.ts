@@ -1,6 +1,6 @@
-import { containsRect, type Rect, translate } from '../../../../native/geometry.js';
+import { containsRect, type Rect, translate } from '../../../../native/contract/geometry.js';
 import type { Bitmap } from '../../imaging/bitmap.js';
-import { digest } from '../../../../native/frame-digest.js';
+import { digest } from '../../../../native/frames/frame-digest.js';
 import { type Ink, INKED } from '../../ocr/engine.js';
 import { groupBy } from '../group-by.js';
 import { eraseCursor } from './cursor.js';

@@ -1,4 +1,4 @@
-import type { Rect } from '../../../../native/geometry.js';
+import type { Rect } from '../../../../native/contract/geometry.js';
 import type { Bitmap } from '../../imaging/bitmap.js';
 import { type Ink, INKED } from '../../ocr/engine.js';
 

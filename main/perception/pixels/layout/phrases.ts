@@ -1,4 +1,4 @@
-import { bottom, containsRect, overlaps, type Rect, right, union } from '../../../../native/geometry.js';
+import { bottom, containsRect, overlaps, type Rect, right, union } from '../../../../native/contract/geometry.js';
 import { absorb, type Band, formBands, gapX, gapY, sameRow } from './bands.js';
 import type { Glyph } from './glyphs.js';
 import { cellsBetween, fitGrid, isOnGrid } from './pitch.js';

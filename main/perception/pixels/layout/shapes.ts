@@ -1,4 +1,4 @@
-import { bottom, center, type Rect, right } from '../../../../native/geometry.js';
+import { bottom, center, type Rect, right } from '../../../../native/contract/geometry.js';
 import { type Bitmap, contrast, pixelAt } from '../../imaging/bitmap.js';
 import type { Ground } from './surfaces.js';
 

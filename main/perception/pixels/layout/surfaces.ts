@@ -1,4 +1,4 @@
-import type { Rect } from '../../../../native/geometry.js';
+import type { Rect } from '../../../../native/contract/geometry.js';
 import { type Bitmap, contrast } from '../../imaging/bitmap.js';
 import { Runs } from './runs.js';
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Monitor } from '../../../display.js';
+import type { Monitor } from '../../../contract/display.js';
 import { GdiCapture } from '../../capture.js';
 import { scopedAsync, type Own } from '../../ffi/scope.js';
 import { listMonitors } from '../../monitors.js';

@@ -1,5 +1,5 @@
-import type { Monitor } from '../../../display.js';
-import { area, bottom, right, subtract, type Point, type Rect } from '../../../geometry.js';
+import type { Monitor } from '../../../contract/display.js';
+import { area, bottom, right, subtract, type Point, type Rect } from '../../../contract/geometry.js';
 import { GDI, gdi32 as plainGdi32, user32 as gdiUser32 } from '../../api/gdi.tables.js';
 import { LWA, user32 as windows, WS } from '../../api/windows.tables.js';
 import type { Hwnd } from '../../hwnd.js';

@@ -1,0 +1,39 @@
+import type { Point } from '../../../native/contract/geometry.js';
+import type { DeskWindow, Element, Snapshot } from '../../perception/element.js';
+import type { Act, Aim } from './act.js';
+
+export interface Told {
+  window: DeskWindow;
+  elements: readonly Element[];
+  /** Whether the client asked for the whole table. If not, this is only where its deltas start. */
+  complete: boolean;
+}
+
+/** What one client is working in, and what it has been told. */
+export class Attention {
+  /** The window that it last worked in, then that window's owners, by id. */
+  lastWindows: string[] = [];
+  readonly told = new Map<string, Told>();
+  /** Windows that its actions touched or opened since the last report. */
+  readonly touched = new Set<string>();
+  /** The actions that opened the menus that are open now, for reopening them after a prompt. */
+  menuTrail: { act: Act; aim: Aim }[] = [];
+  /** The window before its last action, and what that typed, to tell new output from old. */
+  lastInput: { before: Snapshot; typed?: string } | undefined;
+  /** Where and when it last clicked. */
+  lastClick: { point: Point; time: number } | undefined;
+  /** The name under which each mark was last shown outside a table or a delta. */
+  readonly shownNames = new Map<number, string>();
+  /** Its process and that one's ancestors, whose windows host it. */
+  hostPids: Promise<number[]> | undefined;
+
+  tell({ window, elements }: Snapshot, complete: boolean): void {
+    this.told.set(window.id, { window, elements, complete: complete || (this.told.get(window.id)?.complete ?? false) });
+    this.shownNames.clear();
+  }
+
+  /** The name by which the client knows a mark. */
+  nameOf(windowId: string, mark: number): string | undefined {
+    return this.shownNames.get(mark) ?? this.told.get(windowId)?.elements.find((each) => each.mark === mark)?.name;
+  }
+}

@@ -1,0 +1,60 @@
+import { ToolError } from '../../core/errors.js';
+import { plural, quote } from '../../core/text.js';
+import { describe } from '../../perception/describe.js';
+import type { Act } from '../course/act.js';
+import { chooseWindow } from '../target/choose-window.js';
+import { borrowClipboard } from './clipboard.js';
+import { Entry } from './entry.js';
+import { focusedIn } from './focus.js';
+import { checkReceptive, hasKeyboard } from '../course/readiness.js';
+import { hasTarget, locate, type Target } from '../target/target.js';
+import { clipboardKeys } from '../../conventions/apps.js';
+
+const COPY_MS = 1500;
+const SHOWN = 12_000;
+
+/** Copies what is selected and returns it, leaving the clipboard as it was. */
+export function copyAct(target: Target): Act {
+  return {
+    async aim(scene) {
+      const located = hasTarget(target) ? await locate(scene, target) : undefined;
+      const look = located?.look ?? (await scene.look(await chooseWindow(scene, target.window)));
+      const element = located?.element ?? focusedIn(look);
+      const { window, elements } = look;
+      if (element) return { look, element, intent: { kind: 'control', window, element, action: 'copy' } };
+      return { look, intent: { kind: 'keys', window, elements, keys: clipboardKeys(window).copy ?? ['ctrl', 'c'] } };
+    },
+    async attempt(scene, aim, tried) {
+      const [look, { element }] = [aim.look!, aim];
+      const focused = focusedIn(look);
+      if (element?.states.includes('password')) throw new ToolError('denied', 'A password is never copied.');
+      await checkReceptive(scene, look);
+      if (!(await hasKeyboard(scene, look, tried))) return undefined;
+      if (
+        element?.states.includes('focusable') &&
+        element.role === 'edit' &&
+        focused &&
+        focused.mark !== element.mark
+      ) {
+        throw new ToolError(
+          'focus_lost',
+          `The selection is not in ${describe(element)}. Select in it first, or use read.`,
+        );
+      }
+      const { copy, selection } = clipboardKeys(look.window, element);
+      const text = copy
+        ? await borrowClipboard(scene, selection, '', async () => {
+            await new Entry(scene, look, element).strike(copy);
+            return scene.deadline.poll(COPY_MS, async () => (await scene.display.readClipboard()).text || undefined);
+          })
+        : undefined;
+      if (text === undefined)
+        throw new ToolError('not_found', `${look.window.id} copied no text. Select some first, or use read.`);
+      const lines = [
+        quote(text, SHOWN),
+        ...(text.length > SHOWN ? ['The rest was left out. Use read for long texts.'] : []),
+      ];
+      return { did: `copied ${plural([...text].length, 'character')} from ${look.window.id}`, proven: true, lines };
+    },
+  };
+}

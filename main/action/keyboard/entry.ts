@@ -1,0 +1,165 @@
+import type { Selection } from '../../../native/contract/display.js';
+import type { InputEvent, Key } from '../../../native/contract/input.js';
+import { ToolError, unless } from '../../core/errors.js';
+import { cut } from '../../core/text.js';
+import { describe } from '../../perception/describe.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
+import type { Look } from '../../perception/screen-model.js';
+import { Busyness } from '../verdict/busyness.js';
+import { strike } from '../../conventions/keys.js';
+import { borrowClipboard } from './clipboard.js';
+import { focusedIn, holdsFocus, rivalMarks, tellsFocus } from './focus.js';
+import { focusLost, keyboardOwner } from '../course/readiness.js';
+import type { Scene } from '../course/scene.js';
+import { Stillness } from '../verdict/stillness.js';
+import { clipboardKeys, isTerminal } from '../../conventions/apps.js';
+
+/** Between two pieces the focus is checked, and a pause or a cancellation takes hold. */
+const PIECE = 64;
+const PASSWORD_PIECE = 4;
+const SETTLE_MS = 500;
+const FETCH_MS = 2000;
+const PASTE_LIMIT_MS = 8000;
+/** How long an idle app is given to fetch again, or to fetch at all where the system does not tell. */
+const AFTER_FETCH_MS = 400;
+
+/** Sends keys and text to one element, for as long as that is proven to have the focus. It runs under the desktop lock. */
+export class Entry {
+  /** Whether Enter and Tab may take the rest of the text to another element. */
+  followsFocus = false;
+  private typed = 0;
+  private excused: number[];
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly look: Look,
+    public element: Element | undefined,
+  ) {
+    this.excused = element ? rivalMarks(element, look) : [];
+  }
+
+  get window(): DeskWindow {
+    return this.look.window;
+  }
+
+  get lagMs(): number {
+    return this.look.lagMs;
+  }
+
+  lookAgain(): Promise<Look> {
+    return this.scene.lookAgain(this.window, { ocr: 'never' });
+  }
+
+  /** Goes on in the element that has the focus in this look. */
+  follow(look: Look): void {
+    this.element = focusedIn(look);
+    this.excused = this.element ? rivalMarks(this.element, look) : [];
+  }
+
+  async strike(keys: readonly Key[]): Promise<void> {
+    await this.send(strike(keys));
+  }
+
+  async keys(text: string, intervalMs = 0): Promise<void> {
+    for (let rest = text; rest !== '';) {
+      const most = this.element?.states.includes('password') ? PASSWORD_PIECE : PIECE;
+      const piece =
+        intervalMs > 0 ? String.fromCodePoint(rest.codePointAt(0)!) : /^[^\n\t]*[\n\t]?/.exec(cut(rest, most))![0];
+      await this.send([{ type: 'text', text: piece }]);
+      this.typed += [...piece].length;
+      rest = rest.slice(piece.length);
+      this.scene.deadline.doing = `typing, after ${this.typed} characters`;
+      if (/[\n\t]$/.test(piece) && rest !== '') await this.judge(rest);
+      if (intervalMs > 0 && rest !== '') await this.scene.deadline.sleep(intervalMs);
+    }
+  }
+
+  /** After Enter or Tab the focus may be on something else, which the policy has not seen yet. */
+  async judge(rest: string): Promise<void> {
+    const { scene, element } = this;
+    if (isTerminal(this.window, element)) return;
+    const stillness = new Stillness(this.look);
+    let look = this.look;
+    await scene.deadline.poll(SETTLE_MS, async () =>
+      stillness.update(scene.windows, [(look = await scene.lookAgain(look.window))]),
+    );
+    if (this.followsFocus) this.follow(look);
+    const { window, elements } = look;
+    const intent = { kind: 'text' as const, window, elements, element: focusedIn(look), text: rest };
+    if (scene.gate.needsApproval(intent)) {
+      throw new ToolError(
+        'stale',
+        `Typing stopped after ${this.typed} characters, because the rest needs approval. Send it alone.`,
+      );
+    }
+    await scene.gate.permit(intent);
+  }
+
+  /** The clipboard is put back once `arrived` says so, or the app has fetched the text. */
+  async paste(text: string, arrived?: () => Promise<boolean>): Promise<void> {
+    const { display } = this.scene;
+    const { paste, selection } = clipboardKeys(this.look.window, this.element);
+    await borrowClipboard(this.scene, selection, text, async () => {
+      // A clipboard manager fetches at once, so only a later fetch is the app's.
+      const fetched = await display.clipboardFetches(selection);
+      await this.strike(paste);
+      await this.awaitFetch(selection, fetched, arrived);
+    });
+  }
+
+  /** An app may fetch the text as soon as it is offered, and again to paste it, so one fetch is not the end. */
+  private async awaitFetch(
+    selection: Selection,
+    before: number | undefined,
+    arrived?: () => Promise<boolean>,
+  ): Promise<void> {
+    const { display, deadline } = this.scene;
+    const { handle, pid } = this.look.window;
+    if (!arrived) await unless(display.responds(handle, FETCH_MS), 'stale');
+    const busyness = new Busyness(this.scene, pid);
+    let fetches = before;
+    let since = performance.now();
+    await deadline.poll(PASTE_LIMIT_MS, async () => {
+      if (await arrived?.()) return true;
+      const now = await display.clipboardFetches(selection);
+      if (now !== fetches) [fetches, since] = [now, performance.now()];
+      const isAwaited = now !== undefined && now === before;
+      return !(await busyness.isBusy(performance.now() - since, isAwaited ? FETCH_MS : AFTER_FETCH_MS));
+    });
+  }
+
+  /** What the app copies of its selection; empty when nothing comes within `limitMs`. */
+  async copy(keys: readonly Key[], limitMs: number): Promise<string> {
+    const { scene } = this;
+    return borrowClipboard(scene, 'clipboard', '', async () => {
+      await this.strike(keys);
+      const copied = async (): Promise<string | undefined> => (await scene.display.readClipboard()).text || undefined;
+      return (await scene.deadline.poll(limitMs, copied)) ?? '';
+    });
+  }
+
+  /** Refuses to go on once the field has lost the focus to something else in its window. */
+  private async checkFocus(): Promise<void> {
+    const { scene, look, element } = this;
+    if (!tellsFocus(element) || (await holdsFocus(scene, look, element, this.excused))) return;
+    if ((await keyboardOwner(scene, await this.lookAgain())) === undefined)
+      throw await focusLost(scene, look.window, this.stopped);
+    const other = focusedIn(await this.lookAgain());
+    const who = other && other.mark !== element.mark ? `${describe(other)} has the focus, not` : 'The focus has left';
+    throw new ToolError('focus_lost', `${who} ${describe(element)}, ${this.stopped}. Observe before you go on.`);
+  }
+
+  private get stopped(): string {
+    return `so typing stopped after ${this.typed} characters`;
+  }
+
+  private async send(events: InputEvent[]): Promise<void> {
+    const { scene, look } = this;
+    await this.checkFocus();
+    if ((await scene.display.input(events, { focus: look.window.handle })) === 'sent') return;
+    // A completion list may take the keyboard on its owner's behalf.
+    const focus = await keyboardOwner(scene, await scene.lookAgain(look.window, { ocr: 'never' }));
+    if (focus !== undefined && (await scene.display.input(events, { focus })) === 'sent') return;
+    throw await focusLost(scene, look.window, this.stopped);
+  }
+}

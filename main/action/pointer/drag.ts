@@ -1,0 +1,97 @@
+import { center, type Point } from '../../../native/contract/geometry.js';
+import type { ModifierKey } from '../../../native/contract/input.js';
+import { ToolError } from '../../core/errors.js';
+import { describe } from '../../perception/describe.js';
+import { once, type Act } from '../course/act.js';
+import { keysDown, keysUp } from '../../conventions/keys.js';
+import { along, stepsIn, travel } from './motion.js';
+import { checkOnScreen, screenPoint, windowAt } from '../target/point-target.js';
+import { describeLocated, pointerIntent } from './pointer.js';
+import { reach } from './reach.js';
+import { describeCover, raise } from '../course/readiness.js';
+import { locate, type Located, type Target } from '../target/target.js';
+
+export interface Drag {
+  to: Target;
+  via?: Point[];
+  modifiers?: ModifierKey[];
+  duration_ms?: number;
+}
+
+const DEFAULT_MS = 250;
+/** Toolkits begin a drag only after a press has lasted, and drop only after the target has answered a move. */
+const GRIP_MS = 40;
+const HOVER_MS = 120;
+
+export function dragAct(
+  from: Target,
+  { to, via = [], modifiers = [], duration_ms: durationMs = DEFAULT_MS }: Drag,
+): Act {
+  let destination: Located;
+  // The first aim is the one outside the desktop lock, where a person can be asked.
+  let judged = false;
+  return {
+    async aim(scene) {
+      const source = await locate(scene, from);
+      // A named destination is in the same window unless another is given. A point may be anywhere.
+      const window = to.window ?? (to.name === undefined ? undefined : source.look?.window.id);
+      destination = await locate(scene, { ...to, window, image: to.x === undefined ? undefined : from.image });
+      const drop = pointerIntent(destination, 'left');
+      if (!judged) await scene.gate.permit(drop);
+      else if (scene.gate.needsApproval(drop))
+        throw new ToolError('stale', 'What lies at the end of the drag has changed. Observe again.');
+      judged = true;
+      return { ...source, intent: pointerIntent(source, 'left') };
+    },
+    async attempt(scene, aim, tried) {
+      const { look, element, point } = destination;
+      if (!point && element?.states.includes('offscreen')) {
+        throw new ToolError(
+          'obscured',
+          `${describe(element)} is out of view. Scroll until both ends of the drag show.`,
+        );
+      }
+      const end = point ?? center(element!.bounds);
+      const under = await windowAt(scene, end);
+      if (under?.id !== look?.window.id) {
+        if (look && once(tried, 'raise destination')) return void (await raise(scene, look.window));
+        throw new ToolError(
+          'obscured',
+          `The drag would end on ${under ? describeCover(scene, under) : 'the desktop'}. Move the windows apart.`,
+        );
+      }
+      const corners = via.map((each) => screenPoint(scene, { ...each, image: from.image }));
+      for (const corner of corners) await checkOnScreen(scene, corner);
+      const reached = await reach(scene, aim, tried);
+      if (!reached) return undefined;
+
+      const { display, deadline } = scene;
+      const grip = await display.input(
+        [{ type: 'move', ...reached.point }, ...keysDown(modifiers), { type: 'button', button: 'left', down: true }],
+        reached.guard,
+      );
+      if (grip !== 'sent') return undefined;
+      deadline.doing = 'dragging';
+      await deadline.sleep(GRIP_MS);
+      await travel(scene, along([reached.point, ...corners, end], stepsIn(durationMs)), durationMs);
+      // Moves that go nowhere keep the exchange between source and target going, and draw nothing.
+      await travel(scene, [end, end, end], HOVER_MS);
+      if (!scene.machine.desktop.held().some(({ type }) => type === 'button')) {
+        throw new ToolError(
+          'unknown_outcome',
+          'The button was let go in mid-drag, when a broker was replaced. Observe.',
+        );
+      }
+      await display.input([{ type: 'button', button: 'left', down: false }, ...keysUp(modifiers)], {});
+      if (look && look.window.id !== aim.look?.window.id) {
+        if (!scene.attention.told.has(look.window.id)) scene.attention.tell(look, false);
+        scene.attention.touched.add(look.window.id);
+      }
+      return {
+        did: `dragged ${describeLocated(aim)} to ${describeLocated(destination)}`,
+        counts: 'movement',
+        before: look?.window.id === aim.look?.window.id ? aim.look : look,
+      };
+    },
+  };
+}

@@ -1,0 +1,160 @@
+import { containsPoint, center } from '../../../native/contract/geometry.js';
+import { ToolError } from '../../core/errors.js';
+import { quote } from '../../core/text.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
+import { likeliest, match, prefer } from '../../perception/match.js';
+import { plainName } from '../../perception/names.js';
+import type { Look } from '../../perception/screen-model.js';
+import type { Act, Aim, Sent } from '../course/act.js';
+import { chooseWindow } from '../target/choose-window.js';
+import { strike } from '../../conventions/keys.js';
+import { carryOut } from '../course/perform.js';
+import { click, clickOn } from './pointer.js';
+import { checkNoKeyHeld, checkReceptive, hasKeyboard } from '../course/readiness.js';
+import type { Scene } from '../course/scene.js';
+import { hasTarget, locate, type LocatedElement, type Target } from '../target/target.js';
+import { withDeadline } from '../../core/deadline.js';
+
+const OPEN_MS = 2500;
+const CLOSE_MS = 2000;
+const OFFERED = 30;
+const MAX_DEPTH = 8;
+
+export function parsePath(path: string): string[] {
+  const names = path.split(/\s*(?:->|→|›|>)\s*/).map((name) => name.trim());
+  if (names.includes('') || names.length > MAX_DEPTH) {
+    throw new ToolError('invalid_argument', `${quote(path, 80)} is not a menu path. Write it as File > Save As.`);
+  }
+  return names;
+}
+
+const liesIn = (element: Element, popup: DeskWindow): boolean =>
+  element.source === 'accessibility'
+    ? element.popup === popup.handle
+    : containsPoint(popup.frame, center(element.bounds));
+
+/** The entries to choose from: the newest popup's, or those of a menu that the app draws inside its window. */
+function entries(look: Look, known: ReadonlySet<number> | undefined): Element[] {
+  const usable = look.elements.filter((each) => !each.structural);
+  const newest = look.popups.find((popup) => usable.some((each) => liesIn(each, popup) && !known?.has(each.mark)));
+  if (newest) return usable.filter((each) => liesIn(each, newest));
+  return known ? usable.filter((each) => !known.has(each.mark)) : usable;
+}
+
+/** Follows a path through the menu bar, or through the context menu of a target. */
+export function menuAct(target: Target, path: string[]): Act {
+  return {
+    async aim(scene) {
+      const located = hasTarget(target) ? await locate(scene, target) : undefined;
+      const look = located?.look ?? (await scene.look(await chooseWindow(scene, target.window)));
+      return { ...located, look, intent: { kind: 'menu', window: look.window, path, element: located?.element } };
+    },
+    async attempt(scene, aim, tried) {
+      const look = aim.look!;
+      checkNoKeyHeld(scene);
+      await checkReceptive(scene, look);
+      if (!(await hasKeyboard(scene, look, tried))) return undefined;
+      const continues = !hasTarget(target) && match(entries(look, undefined), { name: path[0] }).length > 0;
+      if (look.popups.length > 0 && !continues && !tried.has('closed')) {
+        tried.add('closed');
+        return void (await closeMenus(scene, look.window));
+      }
+      try {
+        return await follow(scene, aim, target, path);
+      } catch (error) {
+        await closeMenus(scene, look.window);
+        throw error;
+      }
+    },
+  };
+}
+
+async function follow(scene: Scene, aim: Aim, target: Target, path: string[]): Promise<Sent> {
+  const { window } = aim.look!;
+  const marksOf = (look: Look): Set<number> => new Set(look.elements.map(({ mark }) => mark));
+  let known: Set<number> | undefined;
+  if (hasTarget(target))
+    known = marksOf((await carryOut(scene, withinMenu(click(target, { button: 'right' })), () => undefined)).aim.look!);
+
+  const chosen: string[] = [];
+  let last: Aim = aim;
+  for (const name of path) {
+    const before = known;
+    const find = (): Promise<LocatedElement> => findEntry(scene, window, name, before, chosen);
+    const judge = ({ element }: Aim): void => {
+      // The policy judged the names that were asked for, and a loose match may be another.
+      if (` ${plainName(element?.name ?? '')} `.includes(` ${plainName(name)} `)) return;
+      if (scene.gate.needsApproval({ kind: 'menu', window, path: [...chosen, element?.name ?? ''] })) {
+        throw new ToolError('not_found', `The entry is named ${quote(element?.name ?? '', 80)}. Use that name.`);
+      }
+    };
+    last = (await carryOut(scene, withinMenu(clickOn(find)), judge)).aim;
+    chosen.push(last.element?.words ? name : (last.element?.name ?? name));
+    known = marksOf(last.look!);
+  }
+  return { did: `chose ${quote(chosen.join(' > '), 200)}`, before: last.look };
+}
+
+/** The path has been judged as a whole, so its clicks are not judged again. */
+function withinMenu(act: Act): Act {
+  return {
+    ...act,
+    attempt: (scene, aim, tried) =>
+      act.attempt(scene, { ...aim, intent: { kind: 'menu', window: aim.look!.window, path: [] } }, tried),
+  };
+}
+
+async function findEntry(
+  scene: Scene,
+  window: DeskWindow,
+  name: string,
+  known: Set<number> | undefined,
+  trail: string[],
+): Promise<LocatedElement> {
+  let offered: Element[] = [];
+  const found = await scene.deadline.poll(known ? OPEN_MS : 0, async () => {
+    let look = await scene.lookAgain(window);
+    // A menu bar may be in no tree, though the rest of its window is.
+    if (!known && match(entries(look, known), { name }).length === 0)
+      look = await scene.look(look.window, { ocr: 'always', wanted: name });
+    offered = entries(look, known);
+    const matches = prefer(match(offered, { name }), ({ role }) => role === 'menuitem');
+    return matches.length > 0 && { look, matches: likeliest(matches, name) };
+  });
+  const [element, rival] = found?.matches ?? [];
+  const where =
+    trail.length > 0
+      ? `the menu ${quote(trail.join(' > '), 120)}`
+      : known
+        ? 'the context menu'
+        : `the menus of ${window.id}`;
+  if (found && element && !rival) return { look: found.look, element };
+  if (rival)
+    throw new ToolError(
+      'ambiguous',
+      `Several entries of ${where} are named ${quote(name, 80)}. Open it with click, and pass a mark.`,
+    );
+  const names = prefer(offered, ({ role }) => role === 'menuitem').filter((each) => each.name);
+  const offer = names
+    .slice(0, OFFERED)
+    .map((each) => quote(each.name, 40))
+    .join(', ');
+  throw new ToolError(
+    'not_found',
+    `There is no ${quote(name, 80)} in ${where}.${offer ? ` There are: ${offer}.` : ' It did not open.'}`,
+  );
+}
+
+/** Leaves no menu open, even when the call has ended. Escape goes only to a window that has one. */
+async function closeMenus(scene: Scene, window: DeskWindow): Promise<void> {
+  if (scene.deadline.signal.aborted && (scene.deadline.signal.reason as ToolError).code === 'paused') return;
+  await withDeadline(CLOSE_MS, async (deadline) => {
+    const display = scene.machine.desktop.display(deadline);
+    const open = async (): Promise<number> =>
+      (await display.windows()).filter(({ kind, pid }) => kind === 'menu' && pid === window.pid).length;
+    for (let count = await open(); count > 0; count = await open()) {
+      await display.input(strike(['escape']), { focus: window.handle });
+      if (!(await deadline.poll(CLOSE_MS / 4, async () => (await open()) < count))) return;
+    }
+  }).catch(() => undefined);
+}

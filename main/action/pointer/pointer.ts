@@ -1,0 +1,120 @@
+import { center, enclose } from '../../../native/contract/geometry.js';
+import type { Button, InputEvent, ModifierKey } from '../../../native/contract/input.js';
+import { describe } from '../../perception/describe.js';
+import { takesText } from '../../perception/roles.js';
+import type { Intent } from '../../supervision/gate/gate.js';
+import type { Act } from '../course/act.js';
+import { keysDown, keysUp } from '../../conventions/keys.js';
+import { windowAt } from '../target/point-target.js';
+import { reach } from './reach.js';
+import type { Scene } from '../course/scene.js';
+import { hasTarget, locate, type Located, type LocateOptions, type Target } from '../target/target.js';
+
+/** Chromium takes two presses with one time stamp for the same press. */
+const REPEAT_MS = 10;
+
+export interface Click {
+  button?: Button;
+  count?: number;
+  modifiers?: ModifierKey[];
+}
+
+export function describeLocated({ element, point }: Located): string {
+  if (!point) return element ? describe(element) : 'the window';
+  return `${point.x},${point.y}${element ? ` on ${describe(element)}` : ''}`;
+}
+
+export function pointerIntent({ look, element, point }: Located, button: Button | undefined): Intent {
+  const place = point ?? center(element?.bounds ?? look?.window.bounds ?? enclose([]));
+  return {
+    kind: 'pointer',
+    window: look?.window,
+    element,
+    elements: look?.elements,
+    point: place,
+    button,
+    presses: button !== undefined,
+  };
+}
+
+/** Finds a target with `find`, which may be `locate` or something that knows better. */
+export function clickOn(
+  find: (scene: Scene) => Promise<Located>,
+  { button = 'left', count = 1, modifiers = [] }: Click = {},
+): Act {
+  return {
+    async aim(scene) {
+      const located = await find(scene);
+      return { ...located, intent: pointerIntent(located, button) };
+    },
+    async attempt(scene, aim, tried) {
+      const reached = await reach(scene, aim, tried);
+      if (!reached) return undefined;
+      const stroke = [true, false].map((down): InputEvent => ({ type: 'button', button, down }));
+      const events: InputEvent[] = [
+        { type: 'move', ...reached.point },
+        ...keysDown(modifiers),
+        ...stroke,
+        ...keysUp(modifiers),
+      ];
+      if ((await scene.display.input(events, reached.guard)) !== 'sent') return undefined;
+
+      for (let more = count - 1; more > 0; more--) {
+        await scene.deadline.sleep(REPEAT_MS);
+        await scene.display.input(events, { under: reached.guard.under });
+      }
+      scene.attention.lastClick = { point: reached.point, time: performance.now() };
+
+      const { element } = aim;
+      const verb = `${['', 'double-', 'triple-'][count - 1] ?? ''}${button === 'left' ? '' : `${button}-`}clicked`;
+      const focuses = element && (takesText(element) || element.role === 'cell' || element.role === 'table');
+      const invokes = element?.actions.includes('invoke') && button === 'left' && !aim.point;
+      return {
+        did: `${verb} ${describeLocated(aim)}`,
+        counts: focuses ? 'focus' : undefined,
+        advice: invokes ? 'if nothing follows, try method accessibility' : undefined,
+      };
+    },
+  };
+}
+
+export function click(target: Target, how?: Click, options?: LocateOptions): Act {
+  return clickOn((scene) => locate(scene, target, options), how);
+}
+
+/** Without a target, it acts where the pointer is. */
+export function pointerAct(target: Target, action: 'hover' | 'down' | 'up', button: Button = 'left'): Act {
+  return {
+    async aim(scene) {
+      const here =
+        hasTarget(target) || action === 'hover' ? target : { window: 'desktop', ...(await scene.display.pointer()) };
+      const located = await locate(scene, here);
+      return { ...located, intent: pointerIntent(located, action === 'hover' ? undefined : button) };
+    },
+    async attempt(scene, aim, tried) {
+      // What is being dragged lies under the pointer, so nothing can be checked there.
+      const dragging = scene.machine.desktop.held().some(({ type }) => type === 'button');
+      const point = aim.intent.kind === 'pointer' ? aim.intent.point : undefined;
+      const under = dragging && point && action !== 'down' ? await windowAt(scene, point) : undefined;
+      if (under) scene.admit(under);
+      const reached =
+        dragging && point && action !== 'down'
+          ? { point, guard: {} }
+          : await reach(scene, aim, tried, action === 'down');
+      if (!reached) return undefined;
+      const press: InputEvent[] = action === 'hover' ? [] : [{ type: 'button', button, down: action === 'down' }];
+      if ((await scene.display.input([{ type: 'move', ...reached.point }, ...press], reached.guard)) !== 'sent')
+        return undefined;
+      const verb = {
+        hover: 'hovered over',
+        down: `holding the ${button} button on`,
+        up: `released the ${button} button on`,
+      }[action];
+      return {
+        did: `${verb} ${describeLocated(aim)}`,
+        counts: dragging ? 'movement' : undefined,
+        unverifiable: action === 'down' ? 'it is held until action up' : undefined,
+      };
+    },
+  };
+}

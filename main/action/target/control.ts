@@ -1,0 +1,140 @@
+import type { NodeAction, State } from '../../../native/contract/accessibility.js';
+import { ToolError, hasCode } from '../../core/errors.js';
+import { quote } from '../../core/text.js';
+import { describe } from '../../perception/describe.js';
+import type { Element } from '../../perception/element.js';
+import { Family } from '../../perception/family.js';
+import { fold } from '../../perception/names.js';
+import type { Look } from '../../perception/screen-model.js';
+import type { Act, Sent } from '../course/act.js';
+import { bringIntoView } from '../pointer/bring-into-view.js';
+import { closesSoon } from '../verdict/closing.js';
+import { checkEnabled, checkReceptive, hasKeyboard, isSteady } from '../course/readiness.js';
+import { locateElement, type Target } from './target.js';
+
+const VERBS: Record<NodeAction, string> = {
+  invoke: 'invoked',
+  focus: 'focused',
+  toggle: 'toggled',
+  select: 'selected',
+  expand: 'expanded',
+  collapse: 'collapsed',
+  scroll_into_view: 'scrolled to',
+  set_value: 'set',
+};
+
+const has = (element: Element, state: State): boolean => element.states.includes(state);
+
+/** Qt marks no tab as selected, and names the bar after the current one. */
+const isCurrentTab = (bar: Element, name: string): boolean =>
+  bar.role === 'tablist' && name !== '' && fold(bar.name) === fold(name);
+
+export function holdsValue(element: Element, value: string): boolean {
+  const held = element.value ?? '';
+  if (element.range && value.trim() !== '')
+    return Math.abs(parseFloat(held) - Number(value)) <= 1e-6 * Math.max(1, Math.abs(Number(value)));
+  if (element.valueLength !== undefined) return value.startsWith(held) && element.valueLength >= [...value].length;
+  return element.role === 'combobox' ? fold(held) === fold(value) : held === value;
+}
+
+/** The state that shows an action to have worked, where there is one. */
+function goalOf(
+  action: NodeAction,
+  before: Element,
+  value: string | undefined,
+): ((after: Element, look: Look) => boolean) | undefined {
+  if (value !== undefined) {
+    if (has(before, 'password')) return undefined;
+    return (after, { elements }) =>
+      holdsValue(after, value) ||
+      isCurrentTab(after, value) ||
+      (action === 'select' &&
+        after.role !== 'combobox' &&
+        elements.some(
+          (each) =>
+            has(each, 'selected') &&
+            fold(each.name) === fold(value) &&
+            new Family(elements).ancestors(each).includes(after),
+        ));
+  }
+  if (action === 'focus')
+    return (after, { elements }) =>
+      has(after, 'focused') || elements.some((each) => each.parent === after.key && has(each, 'focused'));
+  if (action === 'toggle')
+    return (after) => has(after, 'checked') !== has(before, 'checked') || has(after, 'mixed') !== has(before, 'mixed');
+  if (action === 'select')
+    return (after, { elements }) =>
+      has(after, 'selected') ||
+      has(after, 'checked') ||
+      elements.some((each) => each.key === after.parent && isCurrentTab(each, after.name));
+  if (action === 'scroll_into_view') return (after) => !has(after, 'offscreen');
+  if (!has(before, 'expanded') && !has(before, 'collapsed')) return undefined;
+  if (action === 'expand' || action === 'collapse') return (after) => has(after, 'expanded') === (action === 'expand');
+  return undefined;
+}
+
+function checkValue(element: Element, action: NodeAction, value: string | undefined): void {
+  if (action !== 'set_value') return;
+  if (value === undefined) throw new ToolError('invalid_argument', 'set_value needs value.');
+  const { range } = element;
+  if (
+    range &&
+    range.max > range.min &&
+    !(value.trim() !== '' && Number(value) >= range.min && Number(value) <= range.max)
+  ) {
+    throw new ToolError(
+      'invalid_argument',
+      `${describe(element)} takes a number from ${range.min} to ${range.max}, not ${quote(value, 40)}.`,
+    );
+  }
+}
+
+/** Works an element through accessibility, without the pointer. */
+export function controlAct(target: Target, action: NodeAction, given?: string): Act {
+  const value = action === 'set_value' || action === 'select' ? given : undefined;
+  return {
+    async aim(scene) {
+      const { look, element } = await locateElement(scene, target, {
+        suits: ({ actions }) => actions.includes(action),
+      });
+      checkValue(element, action, value);
+      return { look, element, intent: { kind: 'control', window: look.window, element, action, value } };
+    },
+    async attempt(scene, aim, tried): Promise<Sent | undefined> {
+      const [look, element] = [aim.look!, aim.element!];
+      if (element.source !== 'accessibility') {
+        throw new ToolError(
+          'unsupported',
+          `${describe(element)} was read from pixels, so only the pointer and keys can work it.`,
+        );
+      }
+      if (action !== 'scroll_into_view') checkEnabled(element);
+      await checkReceptive(scene, look);
+      if (action === 'focus' && !(await hasKeyboard(scene, look, tried))) return undefined;
+      if (!(await isSteady(scene, look, tried))) return undefined;
+
+      const goal = goalOf(action, element, value);
+      const did = `${VERBS[action]} ${action === 'select' && value !== undefined ? `${quote(value, 80)} in ` : ''}${describe(element)}`;
+      if (goal?.(element, look)) return { did, proven: true };
+      if (action === 'scroll_into_view') return void (await bringIntoView(scene, look, element, tried));
+      try {
+        await scene.accessibility.perform({ window: look.window, id: element.key }, action, value);
+      } catch (error) {
+        // An app that exits in answer never acknowledges the request.
+        if (hasCode(error, 'app_hung', 'unknown_outcome') && (await closesSoon(scene, look.window))) return { did };
+        if (!hasCode(error, 'unsupported')) throw error;
+        const offers = element.actions.length > 0 ? `It offers ${element.actions.join(', ')}; or use` : 'Use';
+        throw new ToolError('unsupported', `${describe(element)} does not take ${action}. ${offers} click or type.`);
+      }
+      const proof = (after: Look): boolean =>
+        after.elements.some((each) => each.mark === element.mark && goal!(each, after));
+      return {
+        did,
+        // A menu item's effect closes its menu, and so takes the item away.
+        proof: goal && element.popup === undefined ? proof : undefined,
+        unverifiable: has(element, 'password') && value !== undefined ? 'a password is not read back' : undefined,
+        advice: action === 'set_value' ? 'try type' : 'if nothing follows, try click with method pointer',
+      };
+    },
+  };
+}

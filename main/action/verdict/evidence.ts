@@ -1,0 +1,141 @@
+import { containsRect, enclose, inflate, overlaps, sameRect, type Rect } from '../../../native/contract/geometry.js';
+import { diff, onlyFocus } from '../../perception/delta.js';
+import { isListed, type DeskWindow, type Element } from '../../perception/element.js';
+import { CONTAINERS, isControl } from '../../perception/roles.js';
+import type { Look } from '../../perception/screen-model.js';
+import { isBareTime, isClock, rewritesIn, type Rewrite } from '../../perception/tickers.js';
+import type { Sent } from '../course/act.js';
+
+/**
+ * How well the changes show that an act had an effect. `weak` is only that something went away, which is often
+ * followed by what it made way for. `doubtful` is text that may have changed by itself.
+ */
+export type Evidence = 'none' | 'doubtful' | 'weak' | 'strong';
+
+const RANK: readonly Evidence[] = ['none', 'doubtful', 'weak', 'strong'];
+const CARET_WIDTH = 3;
+/** How far a control's highlight, focus ring or shadow reaches beyond it. */
+const HALO = 6;
+/** Their pixels are content. In any other element's, only its look can change without the tree changing too. */
+const CONTENT = ['text', 'heading', 'document', 'canvas', 'terminal', 'table', 'dialog', 'alert'];
+
+export function strongest(...evidence: Evidence[]): Evidence {
+  return RANK[Math.max(0, ...evidence.map((each) => RANK.indexOf(each)))]!;
+}
+
+export interface Judgement {
+  evidence: Evidence;
+  /** The rewrites that are evidence only if they then rest. */
+  doubts: Rewrite[];
+}
+
+/** What the elements say. `ticking` are places that were seen to go on changing. */
+export function judgeElements(
+  before: Look,
+  after: Look,
+  counts: Sent['counts'],
+  target?: Element,
+  ticking: readonly Rect[] = [],
+): Judgement {
+  if (before.elements === after.elements) return { evidence: 'none', doubts: [] };
+  const delta = diff(before.elements, after.elements);
+  const doubts: Rewrite[] = [];
+  const discounted = new Set<Element>();
+  for (const rewrite of rewritesIn(delta)) {
+    const isTarget = rewrite.after.mark === target?.mark && rewrite.after.role !== 'text';
+    const ticks = ticking.some((place) => overlaps(place, rewrite.after.bounds));
+    const byItself = ticks || (isClock(rewrite) && !(isTarget && rewrite.before.value !== rewrite.after.value));
+    const isVoid = byItself || isRemade(rewrite);
+    if (!isVoid && !after.tickers.isDoubtful(rewrite)) continue;
+    if (!isVoid) doubts.push(rewrite);
+    discounted.add(rewrite.before).add(rewrite.after);
+  }
+  const tells = (element: Element): boolean => !discounted.has(element) && element.role !== 'tooltip';
+  const changed = delta.changed.filter((change) => {
+    if (!tells(change.after)) return false;
+    if (onlyFocus(change)) return counts === 'focus' && change.after.states.includes('focused');
+    // The pointer resting on a menu item selects it.
+    const hovered =
+      change.after.role === 'menuitem' &&
+      change.before.states.includes('selected') !== change.after.states.includes('selected');
+    return !hovered || counts === 'focus';
+  });
+
+  const moved = counts === 'movement' && hasMoved(before, after);
+  if (moved || changed.length > 0 || delta.added.some((each) => tells(each) && !isBareTime(each)))
+    return { evidence: 'strong', doubts };
+  if (delta.removed.some(tells)) return { evidence: 'weak', doubts };
+  return { evidence: doubts.length > 0 ? 'doubtful' : 'none', doubts };
+}
+
+/** A page may make a control anew, just as it was. No pixel tells of that, so it may come to light only with an act. */
+function isRemade({ before, after }: Rewrite): boolean {
+  return isControl(after) && sameRect(before.bounds, after.bounds) && onlyFocus({ before, after });
+}
+
+function hasMoved(before: Look, after: Look): boolean {
+  const places = new Map(before.elements.filter(isListed).map(({ mark, bounds }) => [mark, bounds]));
+  const restless = after.tickers.restless();
+  return after.elements.some(({ mark, bounds }) => {
+    const former = places.get(mark);
+    return former && !sameRect(former, bounds) && !restless.some((place) => overlaps(place, bounds));
+  });
+}
+
+/** What the window list says. Another app's windows come and go for their own reasons. */
+export function judgeWindows(
+  before: readonly DeskWindow[],
+  after: readonly DeskWindow[],
+  acted: DeskWindow | undefined,
+): Evidence {
+  const relevant = (window: DeskWindow): boolean =>
+    window.kind !== 'tooltip' &&
+    (acted && acted.kind !== 'panel' && acted.kind !== 'desktop'
+      ? window.pid === acted.pid
+      : window.kind !== 'notification');
+  const former = new Map(before.filter(relevant).map((window) => [window.id, window]));
+  const withoutTimes = (title: string): string => title.replace(/\d+(:\d\d)+/g, '');
+  for (const window of after.filter(relevant)) {
+    const old = former.get(window.id);
+    former.delete(window.id);
+    if (!old || old.state !== window.state || !sameRect(old.bounds, window.bounds)) return 'strong';
+    if (
+      acted
+        ? window.id === acted.id && withoutTimes(old.title) !== withoutTimes(window.title)
+        : old.focused !== window.focused
+    )
+      return 'strong';
+  }
+  return former.size > 0 ? 'weak' : 'none';
+}
+
+export const mayBeCaret = (change: Rect): boolean => change.width <= CARET_WIDTH;
+
+/** Tells pixel changes that may mean something from carets, highlights, spinners and clocks. */
+export function meaningful(look: Look, ignored: readonly Rect[] = []): (change: Rect) => boolean {
+  let restless: Rect[] | undefined;
+  let looks: Rect[] | undefined;
+  return (change) => {
+    if (mayBeCaret(change)) return false;
+    restless ??= [
+      ...look.tickers.restless(),
+      ...ignored,
+      ...look.elements.filter(showsTime).map(({ bounds }) => bounds),
+    ];
+    // Neighbours that change in one frame may be reported as one rectangle.
+    const touched = restless.map((place) => inflate(place, HALO)).filter((place) => overlaps(place, change));
+    if (touched.length > 0 && containsRect(enclose(touched), change)) return false;
+    looks ??= look.elements.filter(isDecoration).map(({ bounds }) => inflate(bounds, HALO));
+    return !looks.some((place) => containsRect(place, change));
+  };
+}
+
+function isLeafInView({ role, states }: Element): boolean {
+  return !states.includes('offscreen') && !states.includes('multiline') && !CONTAINERS.has(role);
+}
+
+const showsTime = (element: Element): boolean => /\d:\d\d/.test(element.name) && isLeafInView(element);
+
+function isDecoration(element: Element): boolean {
+  return element.source === 'accessibility' && !CONTENT.includes(element.role) && isLeafInView(element);
+}

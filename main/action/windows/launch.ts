@@ -1,0 +1,63 @@
+import { appName } from '../../../native/contract/app-name.js';
+import type { LaunchRequest } from '../../../native/contract/display.js';
+import { unless } from '../../core/errors.js';
+import { quote } from '../../core/text.js';
+import type { DeskWindow } from '../../perception/element.js';
+import { isAddressable } from '../../perception/window-relations.js';
+import { awaitContent } from '../verdict/new-window.js';
+import type { Scene } from '../course/scene.js';
+import { Stillness } from '../verdict/stillness.js';
+
+export interface Launched {
+  pid: number;
+  window?: DeskWindow;
+  exited: boolean;
+}
+
+const WINDOW_MS = 30_000;
+/** A program may exit at once and leave the window to an instance that was already running. */
+const HANDOVER_MS = 2500;
+const SETTLE_MS = 3000;
+
+/** Starts a program, and waits until its window can be worked. */
+export async function launch(scene: Scene, request: LaunchRequest, limitMs = WINDOW_MS): Promise<Launched> {
+  const { display, deadline, gate } = scene;
+  await gate.permit({ kind: 'launch', request });
+  const { known, pid } = await gate.turn(async () => {
+    const before = new Set((await scene.list()).map(({ id }) => id));
+    return { known: before, ...(await display.launch(request)) };
+  });
+  scene.aims.push({ intent: { kind: 'launch', request } });
+  deadline.doing = `waiting for a window of ${quote(request.command, 80)}, which was started`;
+
+  const name = appName(request.command);
+  let exitedAt: number | undefined;
+  const found = await deadline.poll(limitMs, async () => {
+    const fresh = (await scene.list()).filter(
+      (each) => !known.has(each.id) && isAddressable(each) && ['normal', 'dialog'].includes(each.kind),
+    );
+    for (const window of fresh) {
+      if (window.pid > 0 && (await display.lineage(window.pid)).some((each) => each.pid === pid))
+        return { window, own: true };
+    }
+    if ((await display.lineage(pid)).length === 0) exitedAt ??= performance.now();
+    const namesake = fresh.find(({ app }) => app !== '' && (app.includes(name) || name.includes(app)));
+    if (exitedAt === undefined) return namesake?.pid === 0 && { window: namesake, own: true };
+    // A stranger's window may be the program's or a coincidence, so it is reported and never counted as ours.
+    if (namesake ?? fresh[0]) return { window: namesake ?? fresh[0], own: namesake !== undefined };
+    return performance.now() - exitedAt > HANDOVER_MS && { window: undefined, own: false };
+  });
+
+  const window = found?.window;
+  if (!window) return { pid, exited: exitedAt !== undefined };
+  if (found.own) await scene.machine.opened.add(scene, window);
+  await awaitContent(scene, window);
+  const stillness = new Stillness(undefined);
+  await deadline.poll(SETTLE_MS, async () => {
+    const look = await unless(scene.lookAgain(window, { ocr: 'never' }), 'stale', 'denied', 'app_hung');
+    return !look || stillness.update(scene.windows, [look]);
+  });
+  const current = scene.byId(window.id);
+  if (current && scene.sees(current)) scene.workIn(current);
+  return { pid, window: current, exited: exitedAt !== undefined };
+}

@@ -1,0 +1,135 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type ConfigFormat, isTable, type Table, valueAt } from '../../settings/config-format.js';
+import { tomlFormat } from '../../settings/toml-format.js';
+import { jsonFormat } from './json-format.js';
+import type { Machine, StdioCommand } from './stdio-command.js';
+
+/** An MCP client, and how it is told of a server for all of a user's projects. */
+export interface KnownClient {
+  id: string;
+  name: string;
+  format: ConfigFormat;
+  file(machine: Machine): string;
+  /** The keys of the table of servers. */
+  servers(config: Table): string[];
+  entry(stdio: StdioCommand, machine: Machine): Table;
+}
+
+/** Without these a service would find no screen, and would work on a private one. */
+const SESSION_VARIABLES = ['DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR', 'XDG_DATA_HOME'];
+/** Codex waits 10 s by default, which a first start behind a virus scanner can exceed. */
+const CODEX_STARTUP_SECONDS = 60;
+
+const xdgConfig = ({ env, home }: Machine): string => env.XDG_CONFIG_HOME || join(home, '.config');
+
+function appData(machine: Machine): string {
+  const { platform, env, home } = machine;
+  if (platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');
+  return platform === 'darwin' ? join(home, 'Library', 'Application Support') : xdgConfig(machine);
+}
+
+/**
+ * Windows shows the MSIX build its package's own copy of a file, and the one in AppData only where there is no copy.
+ * So a new copy would hide the servers of a file in AppData.
+ */
+function claudeDesktopFile(machine: Machine): string {
+  const tail = join('Claude', 'claude_desktop_config.json');
+  const plain = join(appData(machine), tail);
+  const packages = join(machine.env.LOCALAPPDATA || join(machine.home, 'AppData', 'Local'), 'Packages');
+  if (machine.platform !== 'win32' || !existsSync(packages)) return plain;
+  const packaged = readdirSync(packages)
+    .filter((name) => /(?:^|\.)Claude_\w+$/.test(name))
+    .map((name) => join(packages, name, 'LocalCache', 'Roaming', tail));
+  return [...packaged, plain].find((file) => existsSync(file)) ?? packaged[0] ?? plain;
+}
+
+/** Windsurf is now named Devin Desktop, and has moved its file. */
+function windsurfFile(machine: Machine): string {
+  const moved = join(machine.platform === 'win32' ? appData(machine) : xdgConfig(machine), 'devin', 'mcp_config.json');
+  const first = join(machine.home, '.codeium', 'windsurf', 'mcp_config.json');
+  return [moved, first].find((file) => existsSync(file)) ?? (existsSync(dirname(moved)) ? moved : first);
+}
+
+function opencodeFile(machine: Machine): string {
+  const plain = join(xdgConfig(machine), 'opencode', 'opencode.json');
+  return existsSync(`${plain}c`) ? `${plain}c` : plain;
+}
+
+/** Claude Desktop passes a server almost none of its own variables, and has no way to name more. */
+function withSession(stdio: StdioCommand, { platform, env }: Machine): Table {
+  const session = platform === 'linux' ? SESSION_VARIABLES.filter((name) => env[name]) : [];
+  if (session.length === 0) return { ...stdio };
+  return { ...stdio, env: { ...Object.fromEntries(session.map((name) => [name, env[name]])), ...stdio.env } };
+}
+
+const mcpServers = (): string[] => ['mcpServers'];
+const typed = (stdio: StdioCommand): Table => ({ type: 'stdio', ...stdio });
+
+export const CLIENTS: readonly KnownClient[] = [
+  {
+    id: 'claude-desktop',
+    name: 'Claude Desktop',
+    format: jsonFormat,
+    file: claudeDesktopFile,
+    servers: mcpServers,
+    entry: withSession,
+  },
+  {
+    id: 'claude-code',
+    name: 'Claude Code',
+    format: jsonFormat,
+    file: ({ env, home }) => join(env.CLAUDE_CONFIG_DIR || home, '.claude.json'),
+    servers: mcpServers,
+    entry: typed,
+  },
+  {
+    id: 'cursor',
+    name: 'Cursor',
+    format: jsonFormat,
+    file: ({ home }) => join(home, '.cursor', 'mcp.json'),
+    servers: mcpServers,
+    entry: typed,
+  },
+  {
+    id: 'vscode',
+    name: 'VS Code',
+    format: jsonFormat,
+    file: (machine) => join(appData(machine), 'Code', 'User', 'mcp.json'),
+    servers: () => ['servers'],
+    entry: typed,
+  },
+  {
+    id: 'codex',
+    name: 'Codex',
+    format: tomlFormat,
+    file: ({ env, home }) => join(env.CODEX_HOME || join(home, '.codex'), 'config.toml'),
+    servers: () => ['mcp_servers'],
+    entry: (stdio, { platform }) => ({
+      ...stdio,
+      ...(platform === 'linux' && { env_vars: SESSION_VARIABLES }),
+      startup_timeout_sec: CODEX_STARTUP_SECONDS,
+    }),
+  },
+  {
+    id: 'windsurf',
+    name: 'Windsurf',
+    format: jsonFormat,
+    file: windsurfFile,
+    servers: mcpServers,
+    entry: (stdio) => ({ ...stdio }),
+  },
+  {
+    id: 'opencode',
+    name: 'OpenCode',
+    format: jsonFormat,
+    file: opencodeFile,
+    // Version 2 also reads version 1's layout, so its own is used only where a file has it already.
+    servers: (config) => (isTable(valueAt(config, ['mcp', 'servers'])) ? ['mcp', 'servers'] : ['mcp']),
+    entry: ({ command, args, env }) => ({
+      type: 'local',
+      command: [command, ...args],
+      ...(env && { environment: env }),
+    }),
+  },
+];

@@ -1,0 +1,30 @@
+import { resolve } from 'node:path';
+import { CLI_FLAG } from '../tray-app.js';
+import { built } from '../../core/installation.js';
+import type { ConnectionInfo } from '../../supervision/supervisor/api.js';
+
+export type StdioCommand = ConnectionInfo['stdio'];
+
+export interface Machine {
+  platform: NodeJS.Platform;
+  env: NodeJS.ProcessEnv;
+  home: string;
+  execPath: string;
+  /** Whether `execPath` is the tray app, which acts as Node only when told to. */
+  electron: boolean;
+}
+
+/** Every path is absolute: a client started from a menu has another PATH, and on Windows cannot run a `.cmd`. */
+export function stdioCommand({ env, execPath, electron }: Machine): StdioCommand {
+  // An AppImage's files exist only while it runs, under a new name each time.
+  const image = electron ? env.APPIMAGE : undefined;
+  const variables = {
+    ...(electron && !image && { ELECTRON_RUN_AS_NODE: '1' }),
+    ...(env.DESKHAND_DATA_DIR && { DESKHAND_DATA_DIR: resolve(env.DESKHAND_DATA_DIR) }),
+  };
+  return {
+    command: image ?? execPath,
+    args: [image ? CLI_FLAG : built('cli.js'), 'stdio'],
+    ...(Object.keys(variables).length > 0 && { env: variables }),
+  };
+}

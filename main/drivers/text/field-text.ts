@@ -1,0 +1,126 @@
+import type { Passage, Span } from '../../../native/contract/accessibility.js';
+import type { Key } from '../../../native/contract/input.js';
+import { ToolError, unless } from '../../core/errors.js';
+import { plural, quote } from '../../core/text.js';
+import { Busyness } from '../../action/verdict/busyness.js';
+import type { Entry } from '../../action/keyboard/entry.js';
+import { Disappointment } from '../../action/verdict/expectation.js';
+import { focusedIn, tellsFocus } from '../../action/keyboard/focus.js';
+import type { Scene } from '../../action/course/scene.js';
+import { CONTEXT, departure, withoutSelection } from './text-match.js';
+
+/** How long a field may go without changing before what it holds is taken as final. */
+const READ_BACK_MS = 1500;
+const READ_BACK_BUSY_MS = 4000;
+const READ_BACK_LIMIT_MS = 20_000;
+const SELECT_MS = 300;
+/** How long a value must stay right, which is the app's turn to complete or reformat it. */
+const HOLD_MS = { document: 0, field: 120, suggesting: 350 };
+const SHOWN = 200;
+
+/** Reads and selects the text of the field that an `Entry` types into. */
+export class FieldText {
+  /** How much of the document around a paragraph is read with it. */
+  private reach = CONTEXT;
+  private followsCaret = false;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly entry: Entry,
+  ) {}
+
+  /** Undefined where the text cannot be read. */
+  async read(): Promise<Passage | undefined> {
+    const { scene, entry } = this;
+    const element = this.followsCaret ? focusedIn(await entry.lookAgain()) : entry.element;
+    if (!tellsFocus(element) || element.states.includes('password')) return undefined;
+    const ref = { window: entry.window, id: element.key };
+    return unless(scene.accessibility.passage(ref, this.reach), 'unsupported', 'stale');
+  }
+
+  /** Line breaks make more paragraphs of one, and leave the caret in the last. */
+  expect(former: Passage, text: string): void {
+    this.reach = former.text.length + text.length + 4 * CONTEXT;
+    this.followsCaret = former.scope === 'part' && text.includes('\n');
+    this.entry.followsFocus ||= this.followsCaret;
+  }
+
+  /** Asks the app to select the span. Gives the passage once `took` holds for what it then says is selected. */
+  async select(span: Span, took = (selection: Span): boolean => isSpan(selection, span)): Promise<Passage | undefined> {
+    const { scene, entry } = this;
+    const asked = scene.accessibility.select({ window: entry.window, id: entry.element!.key }, span);
+    return (await unless(
+      asked.then(() => true),
+      'unsupported',
+    ))
+      ? this.selection(took)
+      : undefined;
+  }
+
+  /** Selects with a chord. False when the app says that it has selected something else. */
+  async selectBy(keys: readonly Key[], span: Span): Promise<boolean> {
+    await this.entry.strike(keys);
+    const passage = await this.scene.deadline.poll(READ_BACK_MS, async () => {
+      const now = await this.read();
+      return !now?.selection || isSpan(now.selection, span);
+    });
+    return passage !== undefined;
+  }
+
+  private selection(took: (selection: Span) => boolean): Promise<Passage | undefined> {
+    return this.scene.deadline.poll(SELECT_MS + this.entry.lagMs, async () => {
+      const now = await this.read();
+      return now?.selection && took(now.selection) && now;
+    });
+  }
+
+  /** What the field holds once `isRight` has held for a while, or once it has stopped changing. */
+  async readBack(isRight: (passage: Passage) => boolean): Promise<Passage | undefined> {
+    const { scene, entry } = this;
+    const busyness = new Busyness(scene, entry.window.pid);
+    let passage: Passage | undefined;
+    let changed = performance.now();
+    let declined = false;
+    await scene.deadline.poll(READ_BACK_LIMIT_MS, async () => {
+      const asked = performance.now();
+      const now = await this.read();
+      if (now?.text !== passage?.text) changed = asked;
+      passage = now;
+      const stillMs = asked - changed;
+      if (!now && !this.followsCaret) return true;
+      if (now && isRight(now)) return stillMs >= this.holdMs();
+      const bare = now && !declined && withoutSelection(now);
+      if (bare && isRight(bare)) {
+        // The app has completed the text with a guess, which it leaves selected.
+        declined = true;
+        await entry.strike(['delete']);
+        changed = performance.now();
+        return false;
+      }
+      return stillMs > READ_BACK_BUSY_MS || !(await busyness.isBusy(stillMs, READ_BACK_MS));
+    });
+    return passage;
+  }
+
+  private holdMs(): number {
+    const { role, states } = this.entry.element!;
+    if (role === 'combobox' || states.includes('collapsed') || states.includes('expanded')) return HOLD_MS.suggesting;
+    return states.includes('multiline') ? HOLD_MS.document : HOLD_MS.field;
+  }
+}
+
+const isSpan = (a: Span, b: Span): boolean => a.start === b.start && a.end === b.end;
+
+/** Says exactly what the app holds in place of the text that was wanted. */
+export function mismatch(did: string, entry: Entry, held: string, wanted: string): Disappointment {
+  const { from, text } = departure(held, wanted);
+  const place = from > 0 ? `${plural(held.length, 'character')}, and from character ${from + 1} ` : '';
+  return new Disappointment(
+    { did, looks: [], target: entry.element },
+    `it holds ${place}${quote(text, SHOWN)}. The app limits, formats or rejects this text. Nothing more was sent.`,
+  );
+}
+
+export function unselectable(what: string, way: string): ToolError {
+  return new ToolError('unsupported', `${what} could not be selected exactly, so nothing was typed. ${way}`);
+}

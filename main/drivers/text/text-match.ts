@@ -1,0 +1,92 @@
+// Whether a text is what an edit should have made of it.
+import type { Passage, Span } from '../../../native/contract/accessibility.js';
+
+/** How much of the paragraphs on either side is compared. */
+export const CONTEXT = 80;
+/** A list's bullet or number, which an app counts as text and makes up by itself. */
+const LIST_MARKER = /^(\p{Co}|[•◦▪‣–]|\w{1,4}[.)](\d+\.?)*)[ \t]/gmu;
+
+export const plainLines = (text: string): string => text.replace(/\r\n?/g, '\n');
+
+/** A web page turns spaces into no-break ones. */
+const spaced = (text: string): string => text.replaceAll('\u00a0', ' ');
+
+export const withoutSpace = (text: string): string => text.replace(/[\s\u200b]/g, '');
+
+/** An editor may keep a last line break of its own. */
+export function isSameText(held: string, wanted: string): boolean {
+  const [a, b] = [spaced(held), spaced(wanted)];
+  return a === b || a === `${b}\n`;
+}
+
+export function isAppended(held: string, former: string, text: string): boolean {
+  if (isSameText(held, former + text)) return held !== former || text === '';
+  if (former.endsWith('\n\n') && spaced(held) === spaced(former.slice(0, -1) + text)) return held !== former;
+  return former.endsWith('\n') && spaced(held) === spaced(`${former.slice(0, -1)}${text}\n`) && held !== former;
+}
+
+/** A paragraph that runs over a page's end is given as two, the first ending in a space. */
+const flowing = (text: string): string => spaced(text).replace(LIST_MARKER, '').replace(/ \n/g, ' ');
+
+/** Whether `text` has taken the place of the span, and all around it is as it was. */
+export function isSpliced(now: Passage, former: Passage, { start, end }: Span, text: string): boolean {
+  const wanted = former.text.slice(0, start) + text + former.text.slice(end);
+  if (former.scope !== 'part') return isSameText(now.text, wanted) && (now.text !== former.text || now.text === wanted);
+  const around = (before: string, middle: string, after: string): string =>
+    flowing(`\0\n${before}${middle}${after}\n\0`);
+  const whole = around(former.before, wanted, former.after);
+  // Where the document goes on, only its nearest part is sure to be in both readings.
+  const from = former.before.length >= CONTEXT ? Math.max(2, flowing(former.before).length - CONTEXT / 2) : 0;
+  const spare = former.after.length >= CONTEXT ? Math.max(2, flowing(former.after).length - CONTEXT / 2) : 0;
+  return around(now.before, now.text, now.after).includes(whole.slice(from, whole.length - spare));
+}
+
+/** For an app that does not say where its caret is: whether `text` has come in, in place of nothing but `selected`. */
+export function isInserted(held: string, former: string, text: string, selected = ''): boolean {
+  const [now, before, typed] = [spaced(held), spaced(former), spaced(text)];
+  if (now.length !== before.length + typed.length - selected.length) {
+    // The editor's own last line break may have come or gone.
+    if (Math.abs(now.length - before.length - typed.length + selected.length) !== 1) return false;
+    const [a, b] =
+      now.length > before.length + typed.length - selected.length
+        ? [now.replace(/\n\n$/, '\n'), before]
+        : [now, before.replace(/\n\n$/, '\n')];
+    return (a !== now || b !== before) && isInserted(a, b, typed, selected);
+  }
+  for (let at = now.indexOf(typed); at >= 0; at = now.indexOf(typed, at + 1)) {
+    if (!before.startsWith(now.slice(0, at))) return false;
+    if (before.slice(at + selected.length) === now.slice(at + typed.length)) return true;
+  }
+  return false;
+}
+
+/** The passage as it would be without its selection, where an app may have put the rest of a word that it guesses. */
+export function withoutSelection(passage: Passage): Passage | undefined {
+  const { text, selection } = passage;
+  if (!selection || selection.start === selection.end || selection.start === 0) return undefined;
+  return { ...passage, text: text.slice(0, selection.start) + text.slice(selection.end) };
+}
+
+/** The part of `held` that begins just before it departs from `wanted`. */
+export function departure(held: string, wanted: string, leadIn = 40): { from: number; text: string } {
+  let at = 0;
+  while (at < held.length && held[at] === wanted[at]) at++;
+  const from = held.length <= 5 * leadIn ? 0 : Math.max(0, at - leadIn);
+  return { from, text: held.slice(from) };
+}
+
+/** Whether a text is the same but for its layout: spacing and punctuation, or a number's groups and decimals. */
+export function isReformatted(given: string, held: string): boolean {
+  const number = (text: string): number =>
+    /\d/.test(text) ? Number(text.replace(/[\s\p{Sc}]|,(?=\d{3}(\D|$))/gu, '')) : NaN;
+  if (!Number.isNaN(number(given)) && !Number.isNaN(number(held)))
+    return (number(given) === number(held) && !/^0\d/.test(given)) || given === held;
+  // Marks may be added, and none that was given may go.
+  const wanted = withoutSpace(given);
+  let at = 0;
+  for (const character of withoutSpace(held)) {
+    if (wanted.startsWith(character, at)) at += character.length;
+    else if (/[\p{L}\p{N}]/u.test(character)) return false;
+  }
+  return at === wanted.length;
+}

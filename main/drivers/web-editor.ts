@@ -1,0 +1,71 @@
+// An editor in a web page may keep its text in a script, and show accessibility only a window onto it. What it copies
+// after select-all is the whole, so that is what an edit is checked against.
+import type { Passage } from '../../native/contract/accessibility.js';
+import type { Key } from '../../native/contract/input.js';
+import { unless } from '../core/errors.js';
+import { describe } from '../perception/describe.js';
+import { takesText } from '../perception/roles.js';
+import type { Sent } from '../action/course/act.js';
+import { methodsFor, put, type Edit } from './text/edit.js';
+import { mismatch, unselectable, type FieldText } from './text/field-text.js';
+import { isAppended, isSameText, plainLines, withoutSpace } from './text/text-match.js';
+
+/** Unlike ctrl+c, it interrupts nothing if the editor turns out to be a terminal. */
+const COPY: Key[] = ['ctrl', 'insert'];
+/** An empty editor copies nothing, which only waiting shows. */
+const COPY_MS = { empty: 400, usual: 2000 };
+const CARET_MS = 1500;
+const BY_CARET = 'Place the caret with click and press, then pass only window to type there.';
+
+export async function editScripted(edit: Edit, field: FieldText, shown: Passage, did: string): Promise<Sent> {
+  const { entry, text, append } = edit;
+  if (append && text === '') return { did, proven: true };
+  const former = await copyAll(edit, shown.text);
+  const showsAll = withoutSpace(former) === withoutSpace(shown.text);
+  if (append) await toEnd(edit);
+  else if (!showsAll && (await reachesOthers(edit, former, shown.text))) {
+    throw unselectable(`Select-all reaches other fields too. The text of ${describe(entry.element!)}`, BY_CARET);
+  }
+  const isRight = (held: string, before: string): boolean =>
+    append ? isAppended(held, before, text) : isSameText(held, text);
+  const isShown = async (): Promise<boolean> => {
+    const now = showsAll ? await field.read() : undefined;
+    return now !== undefined && now.text !== shown.text && isRight(now.text, shown.text);
+  };
+  await put(edit, methodsFor(edit, true)[0]!, isShown);
+  if (await isShown()) return { did, proven: true };
+
+  const held = await copyAll(edit, text + (append ? former : ''));
+  await toEnd(edit);
+  if (isRight(held, former) || (await isShown())) return { did, proven: true };
+  if (held === '') return { did, unverifiable: 'the editor does not give its text' };
+  throw mismatch(did, entry, held, append ? former + text : text);
+}
+
+/** Leaves it all selected. */
+async function copyAll({ entry }: Edit, likely: string): Promise<string> {
+  await entry.strike(['ctrl', 'a']);
+  return plainLines(await entry.copy(COPY, withoutSpace(likely) === '' ? COPY_MS.empty : COPY_MS.usual));
+}
+
+/** Text that came while all is selected would replace it. */
+async function toEnd({ scene, entry }: Edit): Promise<void> {
+  await entry.strike(['ctrl', 'end']);
+  const ref = { window: entry.window, id: entry.element!.key };
+  const isClear = async (): Promise<boolean> =>
+    withoutSpace((await unless(scene.accessibility.text(ref, 0, 1), 'unsupported'))?.selected ?? '') === '';
+  if (!(await scene.deadline.poll(CARET_MS, isClear)))
+    throw unselectable(`The end of ${describe(entry.element!)}`, BY_CARET);
+}
+
+/** An editor of blocks has a field for each, and may select them all. */
+async function reachesOthers({ entry }: Edit, selected: string, own: string): Promise<boolean> {
+  const [all, mine] = [withoutSpace(selected), withoutSpace(own)];
+  return (await entry.lookAgain()).elements.some((each) => {
+    const other =
+      each.mark !== entry.element!.mark && takesText(each) && each.states.includes('multiline')
+        ? withoutSpace(each.value ?? '')
+        : '';
+    return other !== '' && !mine.includes(other) && (all.includes(mine + other) || all.includes(other + mine));
+  });
+}

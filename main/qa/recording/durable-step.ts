@@ -1,0 +1,176 @@
+import { resolve } from 'node:path';
+import { containsPoint, type Point, type Rect } from '../../../native/contract/geometry.js';
+import type { Aim } from '../../action/course/act.js';
+import { isDesktop } from '../../action/target/choose-window.js';
+import { elementAt, screenPoint } from '../../action/target/point-target.js';
+import type { Scene } from '../../action/course/scene.js';
+import { isQuery, namesElement, type Target } from '../../action/target/target.js';
+import { screenRegion } from '../../action/target/view.js';
+import type { DeskWindow, Element, Snapshot } from '../../perception/element.js';
+import { isAddressable, isShown } from '../../perception/window-relations.js';
+import { without, type Args } from './args.js';
+import { durableQuery, means, QUERY_KEYS, queryOf, type Query } from './durable-target.js';
+import { mapPoints } from './points.js';
+import type { Step, StepWindow } from './recording.js';
+import { WINDOW_ID } from './window-spec.js';
+
+/** An element with the window as it was then. */
+export interface Sighted {
+  element: Element;
+  look: Snapshot;
+}
+
+/** A call that has run, with what is needed to say it again without marks, ids or screen pixels. */
+export interface Occasion {
+  scene: Scene;
+  tool: string;
+  args: Args & Target;
+  window: DeskWindow | undefined;
+  /** What a mark in the arguments stood for before the call. */
+  marked(mark: number): Sighted | undefined;
+  windowOf(id: string): DeskWindow | undefined;
+  specOf(window: DeskWindow): StepWindow;
+}
+
+/** One place on these is as good as another. On a canvas, a slider or a text, the place matters. */
+// prettier-ignore
+const WHOLE_ROLES = [
+  'button', 'checkbox', 'radio', 'switch', 'link', 'menuitem', 'tab', 'listitem', 'treeitem', 'cell', 'combobox',
+];
+const WINDOWLESS = ['read_clipboard', 'write_clipboard', 'finish', 'kill_process'];
+
+/** A check of a window by its title is about that title, which an alias would look past. */
+function checksTitle({ tool, args }: Occasion): boolean {
+  const isCheck = tool === 'assert' || args.for === 'window' || args.for === 'gone';
+  const title = args.window ?? '';
+  return isCheck && !namesElement(args) && args.regex === undefined && title !== '' && !WINDOW_ID.test(title);
+}
+
+/** Throws the reason why a call cannot be recorded. */
+export function durableSteps(occasion: Occasion): Step[] {
+  const { tool, args, window } = occasion;
+  if (tool === 'kill_process' && args.pid !== undefined) throw new Error('a pid does not outlive its process');
+  const isWhole = isDesktop(args.window) && (tool === 'press' || !occasion.scene.aims[0]?.look);
+  const named = window && !isWhole && !checksTitle(occasion) && !WINDOWLESS.includes(tool) && args.for !== 'time';
+  if (!named && WINDOW_ID.test(args.window ?? '')) throw new Error('its window is unknown');
+  const step: Step = named
+    ? { tool, args: without(args, 'window'), window: occasion.specOf(window) }
+    : { tool, args: { ...args } };
+
+  if (tool === 'fill_form') return formSteps(occasion, step);
+  if (tool === 'finish') {
+    for (const key of ['windows', 'keep'])
+      if (Array.isArray(args[key]))
+        step.args[key] = (args[key] as string[]).map((id) => occasion.windowOf(id)?.title ?? id);
+    return [step];
+  }
+  if (tool === 'set_window' || tool === 'launch_app') return [step];
+  retarget(occasion, step);
+  if (tool === 'drag') retargetDrop(occasion, step);
+  if (tool === 'baseline') return [checkpoint(occasion, step)];
+  placePoints(occasion, step);
+  return [step];
+}
+
+function queryFor(sighted: Sighted | undefined, called?: Query): Query {
+  const query = sighted && durableQuery(sighted.element, sighted.look.elements, called);
+  if (query) return query;
+  throw new Error('nothing but its mark tells the target from others');
+}
+
+/** What a point is on, if the point means no more than that. */
+function wholeAt(element: Element | undefined, look: Snapshot, tool: string): Query | undefined {
+  if (!element) return undefined;
+  const isField =
+    element.role === 'edit' && (tool === 'type' || !element.value) && !element.states.includes('multiline');
+  const isLabel = element.source !== 'accessibility' && element.name !== '' && (element.words?.length ?? 1) === 1;
+  if (!WHOLE_ROLES.includes(element.role) && !isField && !isLabel) return undefined;
+  return durableQuery(element, look.elements);
+}
+
+function retarget(occasion: Occasion, step: Step): void {
+  const { scene, args, tool } = occasion;
+  const aim: Partial<Aim> = scene.aims[0] ?? {};
+  const { element, look } = aim;
+  let query: Query | undefined;
+  if (args.mark !== undefined) {
+    query = queryFor(element?.mark === args.mark && look ? { element, look } : occasion.marked(args.mark));
+  } else if (isQuery(args) && element && look && !element.words) {
+    // The name may have led to an inner field, or to a word in a text, which only the client's own words find.
+    const { elements } = look;
+    if (means(args, element, elements)) query = durableQuery(element, elements, args);
+  } else if (args.x !== undefined && look) {
+    query = wholeAt(element, look, tool);
+    if (query) step.args = without(step.args, 'x', 'y');
+  }
+  if (query) step.args = { ...query, ...without(step.args, 'mark', ...QUERY_KEYS) };
+}
+
+function retargetDrop(occasion: Occasion, step: Step): void {
+  const { scene, args, window } = occasion;
+  const look = scene.aims[0]?.look;
+  let there = typeof args.to_window === 'string' ? occasion.windowOf(args.to_window) : undefined;
+  if (typeof args.to_mark === 'number') {
+    const sighted = occasion.marked(args.to_mark);
+    step.to = queryFor(sighted);
+    there = sighted?.look.window;
+  } else if (typeof args.to_name === 'string') step.to = { name: args.to_name };
+  else if (look) {
+    const end = screenPoint(scene, { x: args.to_x as number, y: args.to_y as number, image: args.image });
+    const under = containsPoint(look.window.bounds, end) ? elementAt(look, end) : undefined;
+    if (under?.mark !== scene.aims[0]?.element?.mark) step.to = wholeAt(under, look, 'drag');
+  }
+  step.args = without(step.args, 'to_mark', 'to_name', 'to_window', ...(step.to ? ['to_x', 'to_y'] : []));
+  if (step.to && there && there.id !== window?.id) step.to_window = occasion.specOf(there);
+}
+
+/** The points that are left count from the element that they are on, or else from the window. */
+function placePoints({ scene, args, window }: Occasion, step: Step): void {
+  if ((step.args.x ?? step.args.to_x ?? step.args.via) === undefined) return void delete step.args.image;
+  const { element, look } = scene.aims[0] ?? {};
+  const anchor = element?.source === 'accessibility' && look ? durableQuery(element, look.elements) : undefined;
+  const corner = anchor
+    ? element!.bounds
+    : step.window && window && isShown(window) && isAddressable(window)
+      ? window.bounds
+      : undefined;
+  if (args.width !== undefined) {
+    const { width, height } = screenRegion(scene, args as unknown as Rect, args.image);
+    Object.assign(step.args, { width, height });
+  }
+  step.args = mapPoints(without(step.args, 'image'), (point): Point => {
+    const { x, y } = screenPoint(scene, { ...point, image: args.image });
+    return { x: x - (corner?.x ?? 0), y: y - (corner?.y ?? 0) };
+  });
+  if (corner) step.origin = anchor ?? {};
+}
+
+/** A baseline that is saved during a recording is one to compare with in its replay. */
+function checkpoint(occasion: Occasion, step: Step): Step {
+  const { action, folder, masks } = occasion.args;
+  const args = action === 'save' ? without(step.args, 'masks', 'overwrite', 'threshold') : step.args;
+  if (typeof folder === 'string') args.folder = resolve(folder);
+  if (action !== 'save' && masks)
+    args.masks = (masks as Target[]).map((mask) =>
+      mask.mark === undefined ? mask : queryFor(occasion.marked(mask.mark)),
+    );
+  return { ...step, args: { ...args, action: 'compare' } };
+}
+
+/** A field of `fill_form` has only a name and a neighbour. One that needs more becomes a step of its own. */
+function formSteps(occasion: Occasion, step: Step): Step[] {
+  const { fields, ...expected } = step.args;
+  const steps: Step[] = [];
+  for (const field of fields as (Target & { value: string })[]) {
+    const sighted = field.mark === undefined ? undefined : occasion.marked(field.mark);
+    const query = field.mark === undefined ? queryOf(field) : queryFor(sighted);
+    const brief = queryOf({ name: query.name, near: query.near });
+    const last = steps.at(-1);
+    if (sighted && !(brief.name && means(brief, sighted.element, sighted.look.elements)))
+      steps.push({ ...step, tool: 'act', args: { ...query, action: 'set_value', value: field.value } });
+    else if (last?.tool === 'fill_form') (last.args.fields as Args[]).push({ ...brief, value: field.value });
+    else steps.push({ ...step, args: { fields: [{ ...brief, value: field.value }] } });
+  }
+  Object.assign(steps.at(-1)!.args, expected);
+  return steps;
+}

@@ -1,0 +1,147 @@
+import { appendFileSync } from 'node:fs';
+import { knownWindows, windowsMatching } from '../../action/target/choose-window.js';
+import { Scene } from '../../action/course/scene.js';
+import { messageOf, type ErrorCode } from '../../core/errors.js';
+import { plural } from '../../core/text.js';
+import type { DeskWindow } from '../../perception/element.js';
+import type { Look, LookOptions } from '../../perception/screen-model.js';
+import type { Effect } from '../../supervision/gate/gate.js';
+import type { Args } from './args.js';
+import { durableSteps, type Sighted } from './durable-step.js';
+import { QA_LIMITS } from '../limits.js';
+import { writeOutput } from '../output-file.js';
+import { formatStep, HEADER, RECORDING_SIGN, type Step, type StepWindow } from './recording.js';
+import { SecretVariables } from './secret-variables.js';
+
+/** Reads automation ids with every look, since a target may be gone by the time that it is recorded. */
+export class RecordedScene extends Scene {
+  override look(window: DeskWindow, options: LookOptions = {}): Promise<Look> {
+    return super.look(window, { ...options, detail: true });
+  }
+}
+
+export interface Ending {
+  error?: ErrorCode;
+  data: { verdict?: string; windows?: { id: string }[] };
+}
+
+/** The reads that a replay repeats. */
+const CHECKS = ['assert', 'assert_visual', 'baseline', 'wait'];
+/** Their steps are recorded in their place. */
+const SEQUENCES = ['batch', 'replay'];
+const PAUSE_GRAIN_MS = 100;
+
+function marksIn(args: Args): number[] {
+  const nested = [args.fields, args.masks].flatMap((list) => (Array.isArray(list) ? (list as Args[]) : []));
+  return [args.mark, args.to_mark, ...nested.map(({ mark }) => mark)].filter((mark) => typeof mark === 'number');
+}
+
+function sight({ machine, attention }: Scene, mark: number): Sighted | undefined {
+  const id = machine.model.marks.windowOf(mark);
+  const latest = id === undefined ? undefined : machine.model.latest(id);
+  for (const look of [...(latest ? [latest] : []), ...attention.told.values()]) {
+    const element = look.elements.find((each) => each.mark === mark);
+    if (element) return { element, look: { popups: [], notes: [], ...look } };
+  }
+  return undefined;
+}
+
+/** One client's recording. Each step is in the file as soon as it has run. */
+export class Recorder {
+  readonly steps: Step[] = [];
+  /** What was left out, and why. */
+  readonly gaps: string[] = [];
+  readonly secrets = new SecretVariables();
+  private readonly aliases = new Map<string, string>();
+  private readonly windows = new Map<string, DeskWindow>();
+  private lastEnd: number | undefined;
+
+  constructor(readonly path: string) {}
+
+  /** Writes the whole recording. */
+  save(path: string, overwrite: boolean): void {
+    const lines = this.steps.map((step) => formatStep(this.secrets.protect(step), path));
+    writeOutput(path, HEADER + lines.join(''), RECORDING_SIGN, overwrite);
+  }
+
+  /** Notes what a call's marks and window stand for. Returns what to call with its result. */
+  async begin(
+    scene: Scene,
+    tool: { name: string; effect: Effect },
+    args: Args,
+  ): Promise<((ending: Ending) => void) | undefined> {
+    const isStep = tool.effect === 'read' ? CHECKS.includes(tool.name) : !SEQUENCES.includes(tool.name);
+    if (!isStep || args.dry_run || args.action === 'list') return undefined;
+    const pause = performance.now() - (this.lastEnd ?? Infinity);
+    const marked = new Map(marksIn(args).map((mark) => [mark, sight(scene, mark)]));
+    // What keeps the windows from being listed is for the call itself to report.
+    await scene.list().catch(() => undefined);
+    const before = knownWindows(scene);
+    for (const window of before) this.windows.set(window.id, window);
+    const windowOf = (query: string): DeskWindow | undefined =>
+      windowsMatching(before, query)[0] ?? this.windows.get(query);
+
+    return ({ error, data }) => {
+      const known = this.secrets.all.length;
+      this.secrets.learn(tool.name, args, scene.aims);
+      // The input of a disappointed action was sent, and later steps build on it.
+      const sent = error === 'expectation_failed' && scene.aims.length > 0 && tool.name !== 'fill_form';
+      const { expect, expect_gone, ...unexpecting } = args;
+      const first = this.steps.length;
+      try {
+        if (error && !sent && scene.aims.length > 0) throw new Error(`it failed part way (${error})`);
+        if (error && !sent) return;
+        if (tool.name === 'assert_visual' && data.verdict !== 'confirmed') throw new Error('nothing judged it');
+        if (first >= QA_LIMITS.recordingSteps) throw new Error('the recording is full');
+        const window = this.windowOfCall(scene, tool.name, args, data, marked.get(args.mark as number), windowOf);
+        const call = { scene, tool: tool.name, args: sent ? unexpecting : args, window, windowOf };
+        const steps = durableSteps({
+          ...call,
+          marked: (mark) => marked.get(mark),
+          specOf: (each) => this.specOf(each),
+        });
+        const pauseMs = Math.min(QA_LIMITS.pauseMs, Math.round(pause / PAUSE_GRAIN_MS) * PAUSE_GRAIN_MS);
+        if (pauseMs > 0) steps[0]!.pause_ms = pauseMs;
+        this.steps.push(...steps);
+        this.lastEnd = performance.now();
+        // An earlier step may hold what has only now turned out to be a password.
+        if (this.secrets.all.length > known) this.save(this.path, true);
+        else for (const step of steps) appendFileSync(this.path, formatStep(this.secrets.protect(step), this.path));
+      } catch (cause) {
+        this.gaps.push(`${tool.name}, after ${plural(first, 'step')}: ${messageOf(cause)}`);
+      }
+    };
+  }
+
+  private windowOfCall(
+    scene: Scene,
+    tool: string,
+    args: Args,
+    data: Ending['data'],
+    marked: Sighted | undefined,
+    windowOf: (query: string) => DeskWindow | undefined,
+  ): DeskWindow | undefined {
+    const aim = scene.aims[0];
+    if (aim?.look) return aim.look.window;
+    if (aim?.intent.kind === 'window') return aim.intent.window;
+    if (aim?.intent.kind === 'close') return aim.intent.windows[0];
+    // The windows in another wait's reply are those that changed meanwhile.
+    const answered = tool !== 'wait' || args.for === 'window' ? scene.byId(data.windows?.[0]?.id) : undefined;
+    if (answered || aim) return answered;
+    const id = scene.attention.lastWindows[0];
+    return (
+      marked?.look.window ?? (typeof args.window === 'string' ? windowOf(args.window) : id ? windowOf(id) : undefined)
+    );
+  }
+
+  private specOf({ id, app, title }: DeskWindow): StepWindow {
+    if (!this.aliases.has(id)) {
+      const taken = [...this.aliases.values()];
+      const stem = app || 'window';
+      let alias = stem;
+      for (let count = 2; taken.includes(alias); count++) alias = `${stem} ${count}`;
+      this.aliases.set(id, alias);
+    }
+    return { app, title, alias: this.aliases.get(id) };
+  }
+}

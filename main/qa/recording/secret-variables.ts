@@ -1,0 +1,73 @@
+import type { Aim } from '../../action/course/act.js';
+import type { Element } from '../../perception/element.js';
+import { isPasswordField } from '../../supervision/audit/secrets.js';
+import type { Step } from './recording.js';
+import { escapeReferences, mapStrings, reference } from './variables.js';
+
+/** The arguments that carry text to an app, or look for it there. */
+const CARRIERS = ['text', 'value', 'keys', 'contains'];
+const PROMPT = /pass(word|phrase)[^\n]*:\s*$/i;
+const NAME_LENGTH = 30;
+/** A shorter secret would be found inside ordinary words. */
+const INSIDE_FROM_LENGTH = 6;
+
+/** The name of the password field that this input went to, or may have run on into. */
+function secretField({ intent, look }: Aim): string | undefined {
+  if (intent.kind !== 'text' && intent.kind !== 'keys' && intent.kind !== 'control') return undefined;
+  const { element } = intent;
+  const elements = look?.elements ?? [];
+  // From pixels, a field is known only by the text beside it.
+  const asField: Element | undefined =
+    element && element.source !== 'accessibility' ? { ...element, role: 'edit' } : element;
+  if (isPasswordField(asField)) return element!.name;
+  if (intent.kind === 'control') return undefined;
+  const last = element?.source === 'accessibility' ? element : elements.findLast(({ name }) => name !== '');
+  if ((last?.role === 'terminal' || last?.source === 'text') && PROMPT.test(last.value ?? last.name)) return '';
+  const runsOn = intent.kind === 'text' && !element?.states.includes('multiline') && /[\t\n]./s.test(intent.text);
+  return runsOn ? elements.find(isPasswordField)?.name : undefined;
+}
+
+/** Learns which texts of a recording are passwords, and gives each a variable's name. */
+export class SecretVariables {
+  private readonly names = new Map<string, string>();
+  private clipboard: string | undefined;
+
+  get all(): string[] {
+    return [...this.names.values()];
+  }
+
+  learn(tool: string, args: Record<string, unknown>, aims: readonly Aim[]): void {
+    if (tool === 'write_clipboard') this.clipboard = args.text as string | undefined;
+    for (const aim of aims) {
+      const field = secretField(aim);
+      const { intent } = aim;
+      if (field === undefined) continue;
+      if (intent.kind === 'text') this.add(tool === 'type' ? (args.text as string) : intent.text, field);
+      else if (intent.kind === 'control') this.add(intent.value, field);
+      else if (intent.kind === 'keys') {
+        const chord = intent.keys.join('+');
+        if (/^ctrl\+(shift\+)?v$|^shift\+insert$/.test(chord)) this.add(this.clipboard, field);
+        else if (/^(shift\+)?(.|numpad\d)$/u.test(chord)) this.add(args.keys as string, `${field} keys`);
+      }
+    }
+  }
+
+  /** The step as it is written: each secret a reference, and nothing else mistakable for one. */
+  protect(step: Step): Step {
+    return mapStrings(step, (text, key) => {
+      const whole = CARRIERS.includes(key) ? this.names.get(text) : undefined;
+      if (whole) return reference(whole);
+      const inside = [...this.names].find(([secret]) => secret.length >= INSIDE_FROM_LENGTH && text.includes(secret));
+      if (!inside || !CARRIERS.includes(key)) return escapeReferences(text);
+      return text.split(inside[0]).map(escapeReferences).join(reference(inside[1]));
+    });
+  }
+
+  private add(secret: string | undefined, field: string): void {
+    if (!secret || this.names.has(secret)) return;
+    const stem = (field.toLowerCase().match(/[a-z][a-z0-9]*/g) ?? ['password']).join('_').slice(0, NAME_LENGTH);
+    let name = stem;
+    for (let count = 2; this.all.includes(name); count++) name = `${stem}_${count}`;
+    this.names.set(secret, name);
+  }
+}

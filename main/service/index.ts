@@ -1,0 +1,159 @@
+import type { Desktop } from '../../native/contract/desktop.js';
+import { Attention } from '../action/course/attention.js';
+import { Holds } from '../action/course/holds.js';
+import { OpenedWindows } from '../action/windows/opened-windows.js';
+import type { Machine } from '../action/course/scene.js';
+import { removeEndpoint, writeEndpoint } from '../cli/endpoint-file.js';
+import { PerClient } from '../core/client.js';
+import { Clients } from '../core/clients.js';
+import type { DataFolder } from '../core/data-folder.js';
+import { withDeadline } from '../core/deadline.js';
+import { messageOf, UserError } from '../core/errors.js';
+import type { Log } from '../core/log.js';
+import { Queue } from '../core/queue.js';
+import { listen } from '../mcp/endpoint.js';
+import { Sessions } from '../mcp/sessions.js';
+import { newToken, storedToken } from '../mcp/token.js';
+import { openSession } from './open-session.js';
+import type { DeskWindow } from '../perception/element.js';
+import { ImageStore } from '../perception/image-store.js';
+import { createExpectations } from '../perception/memory/expectations.js';
+import { createPixelPerception } from '../perception/pixels/index.js';
+import { ScreenModel } from '../perception/screen-model.js';
+import { WindowRegistry } from '../perception/window-registry.js';
+import type { LoadedSettings } from '../settings/load.js';
+import { openDatabase } from '../store/database.js';
+import { lockFolder } from '../store/folder-lock.js';
+import { OpenedStore } from '../store/opened-store.js';
+import { supervisedService } from './supervised-service.js';
+import { createSupervision, type Supervision, type SupervisionOptions } from '../supervision/index.js';
+import { catalog } from '../tools/catalog.js';
+import { Dispatcher } from '../tools/dispatcher.js';
+
+const LOOKUP_MS = 5000;
+
+export interface ServiceOptions extends LoadedSettings {
+  folder: DataFolder;
+  log: Log;
+  terminal?: SupervisionOptions['terminal'];
+}
+
+export interface Service {
+  /** Of the MCP endpoint. */
+  url: string;
+  supervision: Supervision;
+  desktop: Desktop;
+  clients: Clients;
+  /** For a private desktop, the variables that put a program on it. */
+  virtualEnv?: Record<string, string>;
+  close(): Promise<void>;
+}
+
+/** Builds the service and wires it together. The tray app and `deskhand serve` both host this. */
+export async function startService(options: ServiceOptions): Promise<Service> {
+  const undo: (() => unknown)[] = [];
+  let closing: Promise<void> | undefined;
+  const unwind = async (): Promise<void> => {
+    for (const step of undo.toReversed()) {
+      await Promise.resolve()
+        .then(step)
+        .catch((error: unknown) => options.log.warn(`While stopping: ${messageOf(error)}`));
+    }
+  };
+  const close = (): Promise<void> => (closing ??= unwind());
+  try {
+    return { ...(await assemble(options, (step) => undo.push(step))), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function assemble(
+  options: ServiceOptions,
+  onClose: (step: () => unknown) => void,
+): Promise<Omit<Service, 'close'>> {
+  const { settings, folder, log } = options;
+  const unlock = lockFolder(folder.path);
+  if (!unlock)
+    throw new UserError(
+      `Deskhand is already running with the data folder ${folder.path}. Use that one, or set DESKHAND_DATA_DIR.`,
+    );
+  onClose(unlock);
+  const database = openDatabase(folder.database);
+  onClose(() => database.close());
+  const session = await openSession(settings, folder, log);
+  onClose(() => session.close());
+  const { desktop, virtualEnv } = session;
+
+  const perceptionParts = {
+    database,
+    settings,
+    log,
+    mayRemember: (window: DeskWindow) => supervision.mayRemember(window),
+  };
+  const pixels = createPixelPerception({ desktop, folder, ...perceptionParts });
+  onClose(() => pixels.close());
+  const machine: Machine = {
+    desktop,
+    settings,
+    pixels,
+    registry: new WindowRegistry(),
+    model: new ScreenModel(desktop, pixels, settings),
+    expectations: createExpectations(perceptionParts),
+    images: new ImageStore(),
+    holds: new Holds(desktop, log),
+    clipboard: new Queue(),
+    opened: new OpenedWindows(new OpenedStore(database)),
+    attention: new PerClient(() => new Attention()),
+  };
+  machine.registry.on('closed', (id) => machine.model.forget(id));
+  const clients = new Clients().on('change', () => machine.images.sweep());
+
+  const access = { url: '', token: storedToken(folder) };
+  const publish = (): void =>
+    writeEndpoint(folder, { ...access, pid: process.pid, policy: supervision.mode(), virtual: !!virtualEnv });
+  const rotateToken = (): void => {
+    access.token = newToken(folder);
+    publish();
+  };
+  const service = supervisedService({ ...options, machine, pixels, session, access: () => access, rotateToken });
+  const supervision: Supervision = createSupervision({
+    ...options,
+    database,
+    desktop,
+    clients,
+    service,
+    onModeChange: publish,
+  });
+  onClose(() => supervision.close());
+  onClose(() => clients.close());
+
+  const dispatcher = new Dispatcher({
+    catalog,
+    machine,
+    gatekeeper: supervision.gatekeeper,
+    services: { pixels, folder },
+    log,
+  });
+  const processOnPort = (port: number): Promise<number | undefined> =>
+    withDeadline(LOOKUP_MS, (deadline) => desktop.display(deadline).processOnPort(port));
+  const sessions = new Sessions({ dispatcher, clients, processOnPort });
+  const listener = await listen({
+    settings,
+    sessions,
+    log,
+    token: () => access.token,
+    supervisor: (request, response) => supervision.handle(request, response),
+    status: () => ({ pid: process.pid, policy: supervision.mode(), virtualEnv }),
+  });
+  onClose(() => listener.close());
+  onClose(() => sessions.close());
+  onClose(() => dispatcher.close());
+
+  access.url = listener.url;
+  await supervision.listening(listener.url);
+  publish();
+  onClose(() => removeEndpoint(folder));
+  return { url: listener.url, supervision, desktop, clients, virtualEnv };
+}

@@ -1,0 +1,66 @@
+import type { Desktop } from '../../../native/contract/desktop.js';
+import { withDeadline } from '../../core/deadline.js';
+import { messageOf, UserError } from '../../core/errors.js';
+import type { Log } from '../../core/log.js';
+import type { AuditLog, Entry } from '../audit/audit-log.js';
+import type { Pause } from '../gate/pause.js';
+
+const GLANCE_MS = 500;
+
+export type SupervisorKind = 'tray' | 'console' | 'command line';
+
+export interface PersonParts {
+  desktop: Desktop;
+  pause: Pause;
+  audit: AuditLog;
+  log: Log;
+}
+
+/** Whoever is at one supervisor: whether to believe that it is a person, and what they did. */
+export class Person {
+  /** As the audit log names them. */
+  readonly by: string;
+
+  constructor(
+    private readonly parts: PersonParts,
+    private readonly kind: SupervisorKind,
+    /** For how much longer an agent's input may be reaching it. No input reaches a command. */
+    private readonly inFlightMs?: () => number,
+  ) {
+    this.by = `person (${kind})`;
+  }
+
+  /** What a person changes is in the log too. */
+  record(tool: string, args: object = {}): void {
+    this.write(tool, args, { decision: 'approved', decidedBy: this.by, outcome: 'ok' });
+  }
+
+  /** Throws a `UserError` if an agent may have caused this request. */
+  require(tool: string): void {
+    if (this.inFlightMs?.()) throw this.refusal(tool);
+  }
+
+  /** For while agents stand still: Windows can then tell that the newest press came from a Deskhand. */
+  async requireByHand(tool: string): Promise<void> {
+    if (!this.inFlightMs) return;
+    const asked = withDeadline(GLANCE_MS, (deadline) => this.parts.desktop.display(deadline).lastPressInjected());
+    if (await asked.catch(() => false)) throw this.refusal(tool);
+    this.require(tool);
+  }
+
+  private refusal(tool: string): UserError {
+    this.write(tool, {}, { decision: 'denied', decidedBy: 'agent input in flight', outcome: 'denied' });
+    const remedy = this.parts.pause.state ? 'Try again in a moment.' : 'Pause agents, then try again.';
+    return new UserError(`An agent's input may have caused this, so it was not done. ${remedy}`);
+  }
+
+  /** Failing to write it stops no change, least of all a pause. */
+  private write(tool: string, args: object, verdict: Pick<Entry, 'decision' | 'decidedBy' | 'outcome'>): void {
+    const call = { client: this.kind, tool, arguments: JSON.stringify(args), target: 'Deskhand' };
+    try {
+      this.parts.audit.add({ ...call, ...verdict, durationMs: 0, parent: null });
+    } catch (error) {
+      this.parts.log.error(`Cannot write the audit log: ${messageOf(error)}`);
+    }
+  }
+}

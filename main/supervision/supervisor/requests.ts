@@ -1,0 +1,77 @@
+// What a supervisor may send. Both transports carry input from a page, so all of it is checked here.
+import { z } from 'zod';
+import { UserError } from '../../core/errors.js';
+import { POLICY_MODES } from '../../settings/schema.js';
+import type { AuditExport, SupervisorApi, SupervisorMethod } from './api.js';
+import { contentSchema, explainInvalid } from '../policy/policy-file.js';
+
+const TEXT_LENGTH = 2000;
+const PAGE_ROWS = 1000;
+const PICTURE_EDGE = { min: 16, max: 4096 };
+
+const nothing = z.unknown().transform(() => undefined);
+const text = z.string().max(TEXT_LENGTH);
+const filter = z
+  .object({
+    search: text,
+    client: text,
+    tool: text,
+    decision: z.enum(['allowed', 'approved', 'denied', 'none']),
+    outcome: text,
+    from: z.number(),
+    to: z.number(),
+  })
+  .partial()
+  .optional();
+
+const ARGUMENTS: { [Method in SupervisorMethod]: z.ZodType<Parameters<SupervisorApi[Method]>[0]> } = {
+  state: nothing,
+  clients: nothing,
+  revokeGrants: z.object({ client: text }),
+  prompt: nothing,
+  answer: z.object({ id: text, choice: z.enum(['once', 'client', 'always', 'deny']), note: text.optional() }),
+  pause: nothing,
+  resume: nothing,
+  policy: nothing,
+  setMode: z.object({ mode: z.enum(POLICY_MODES) }),
+  savePolicy: contentSchema.extend({ revision: text }),
+  settlePolicy: z.object({ id: text, accept: z.boolean() }),
+  apps: nothing,
+  tools: nothing,
+  audit: z.object({
+    filter,
+    before: z.int().optional(),
+    since: z.int().optional(),
+    limit: z.int().min(1).max(PAGE_ROWS).optional(),
+  }),
+  auditFacets: nothing,
+  liveView: z.object({
+    monitor: z.int().min(0).optional(),
+    maxEdge: z.number().transform((edge) => Math.round(Math.min(PICTURE_EDGE.max, Math.max(PICTURE_EDGE.min, edge)))),
+    since: text.optional(),
+  }),
+  settings: nothing,
+  saveSetting: z.object({ name: text, value: z.union([text, z.number(), z.boolean(), z.array(text), z.null()]) }),
+  connection: nothing,
+  connectClient: z.object({ id: text, remove: z.boolean().optional() }),
+  doctor: nothing,
+  clearMemory: nothing,
+  rotateToken: nothing,
+  presence: z.object({ visible: z.boolean(), tag: text.optional() }),
+};
+
+export function checked<T>(schema: z.ZodType<T>, value: unknown): T {
+  const parsed = schema.safeParse(value);
+  if (!parsed.success) throw new UserError(explainInvalid(parsed.error));
+  return parsed.data;
+}
+
+export async function callChecked(api: SupervisorApi, method: unknown, argument: unknown): Promise<unknown> {
+  if (typeof method !== 'string' || !Object.hasOwn(ARGUMENTS, method)) throw new UserError('There is no such method.');
+  const name = method as SupervisorMethod;
+  return api[name](checked<unknown>(ARGUMENTS[name], argument) as never);
+}
+
+export function checkedExport(request: unknown): AuditExport {
+  return checked(z.object({ format: z.enum(['csv', 'jsonl']), filter }), request);
+}

@@ -1,0 +1,73 @@
+import type { AccessibilityBackend } from './accessibility.js';
+import type { WindowHandle, WindowSystem } from './display.js';
+import type { FrameDigests } from '../frames/frame-digest.js';
+import type { Point, Rect } from './geometry.js';
+import type { InputEvent, Press } from './input.js';
+
+/** RGBA, opaque, top row first, no padding. */
+export interface Frame {
+  bounds: Rect;
+  rgba: Uint8Array;
+}
+
+export interface PixelChange {
+  /** Tight around pixels that really differ. */
+  rect: Rect;
+  ageMs: number;
+}
+
+/** A moment in the screen's history. One from another broker counts as long ago. */
+export type ScreenVersion = string;
+
+export interface ChangeReport {
+  version: ScreenVersion;
+  /** The whole screen when `since` is older than the history that is kept. */
+  changes: PixelChange[];
+}
+
+/** What must still hold in the last instant before input is sent. */
+export interface InputGuard {
+  focus?: WindowHandle;
+  under?: { point: Point; window: WindowHandle };
+  unchanged?: { region: Rect; since: ScreenVersion };
+}
+
+/** `sent`, or the part of the guard that failed, in which case nothing was sent. */
+export type InputResult = 'sent' | keyof InputGuard;
+
+/** The capture and input broker. */
+export interface Display extends WindowSystem {
+  /** The screen's pixels, clipped to the virtual desktop. */
+  capture(region: Rect): Promise<Frame>;
+  /** The same as a PNG, which is a sixteenth as much to carry. */
+  capturePng(region: Rect): Promise<{ bounds: Rect; png: Uint8Array }>;
+  /** What `capture` would give, as digests, so that a known screen need not cross the process boundary. */
+  digests(region: Rect): Promise<FrameDigests>;
+  /** A window's own pixels even when it is covered; undefined when they cannot be had. */
+  captureWindow(handle: WindowHandle): Promise<Frame | undefined>;
+  /** Exactly where pixels changed after `since`; nothing but the present version when that is undefined. */
+  changes(since: ScreenVersion | undefined): Promise<ChangeReport>;
+  input(events: InputEvent[], guard: InputGuard): Promise<InputResult>;
+}
+
+export type Accessibility = Omit<AccessibilityBackend, 'close'>;
+
+/** What bounds a request to a broker. */
+export interface CallLimit {
+  readonly signal: AbortSignal;
+  readonly remainingMs: number;
+}
+
+/** The one way from the service to the machine: `desktop.display(deadline).windows()`. */
+export interface Desktop {
+  readonly platform: 'x11' | 'win32';
+  display(limit: CallLimit): Display;
+  accessibility(limit: CallLimit): Accessibility;
+  /** The brokers that are running, and how often one was replaced. */
+  brokers(): { pids: number[]; restarts: number };
+  /** The keys and buttons that are down. */
+  held(): Press[];
+  /** Lets go of every key and button that is down. */
+  releaseInput(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,103 @@
+import { containsPoint, type Point } from '../../../contract/geometry.js';
+import type { App } from '../bus/app.js';
+import { closest, type Item, subtree } from '../cache/item.js';
+import { unproject } from '../listing/projection.js';
+import { Accessible, Component, COORDINATES, pathOf, ROLE, ROOT_PATH } from '../bus/protocol.js';
+import { askRenderer, edgeOf, pagesIn } from '../cache/renderer.js';
+import { topmostAt } from './stacking.js';
+import type { WindowTree } from '../cache/window-tree.js';
+
+/** Nothing tells a bare spot of a page from a renderer that is busy, except that the cache expects a node there. */
+const PATIENCE_MS = { usual: 60, busy: 1500 };
+const MAX_DEPTH = 200;
+
+/** The keys of the nodes under a point, innermost first. Undefined where the toolkit cannot tell what covers what. */
+export async function hitTest(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
+  if (tree.inPopup(screenPoint)) return undefined;
+  if (tree.app.toolkit.name === 'chromium') return hitPage(tree, screenPoint);
+  if (tree.app.toolkit.name === 'firefox') return hitFirefox(tree, screenPoint);
+  await tree.refresh();
+  const top = topmostAt(tree.root, screenPoint);
+  return top && keysFrom(tree, top.key);
+}
+
+/** Firefox answers from a copy of what the page last painted, so a fresh change is given time to reach that. */
+async function hitFirefox(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
+  await tree.outwaitLag(screenPoint);
+  const point = unproject(tree.projectionOf(tree.root), screenPoint);
+  const request = Component.at(screenPoint.x, screenPoint.y, COORDINATES.screen);
+  let path = tree.frame;
+  // An answer may stop at the edge of a document.
+  for (let depth = 0; depth < MAX_DEPTH; depth++) {
+    const inner = pathOf(await tree.app.get(path, request));
+    if (!inner || inner === path) break;
+    path = inner;
+  }
+  if (path === tree.frame) return undefined;
+  return keysFrom(tree, runAt(tree, path, point) ?? path);
+}
+
+/** A browser names elements, and not the runs of text in them. */
+function runAt(tree: WindowTree, path: string, point: Point): string | undefined {
+  return tree.mirror.get(path)?.children.find((child) => child.facts.role === ROLE.static && holds(child, point))?.key;
+}
+
+async function hitPage(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
+  const pointIn = (page: Item): Point => unproject(tree.projectionOf(page), screenPoint);
+  const page = pagesIn(tree.root).findLast((item) => holds(item, pointIn(item)));
+  if (!page) return undefined;
+  const point = pointIn(page);
+  const answer = await pathAt(tree.app, page, point);
+  if (!answer) return undefined;
+  const path = inScrolledFrame(tree.mirror.get(answer), page, point)?.path ?? answer;
+  const at = performance.now();
+  const keys = await keysFrom(tree, runAt(tree, path, point) ?? path);
+  if (path !== page.path) tree.lastHit = { keys, at };
+  return keys;
+}
+
+/**
+ * Chromium hands a point on to another site's frame without allowing for how far the page is scrolled, and the frame
+ * then names its document. That shows the frame to be uncovered. Within it, a box counts if no other holds the point.
+ */
+function inScrolledFrame(hit: Item | undefined, page: Item, point: Point): Item | undefined {
+  const top = page.facts.extents?.y ?? 0;
+  if (!hit || hit === page || hit.facts.role !== ROLE.documentWeb) return undefined;
+  if (!page.children.some(({ facts }) => facts.extents && facts.extents.y < top)) return undefined;
+  const boxes = subtree(hit).filter((item) => item.facts.role !== ROLE.static && holds(item, point));
+  const inner = boxes.at(-1);
+  return boxes.every((box) => closest(inner, (item) => item === box)) ? inner : undefined;
+}
+
+async function pathAt(app: App, page: Item, point: Point): Promise<string | undefined> {
+  const expected = innermost(page, point);
+  const first = await askRenderer(app, page, point, PATIENCE_MS.usual);
+  if (first === expected.path || (first === page.path && expected.children.length > 0)) return first;
+  // A frame's answer to the last request can overtake this one's, so a surprise is asked about again.
+  if (first !== page.path) return askRenderer(app, page, point, PATIENCE_MS.busy);
+  // The renderer is busy, or the point is on the text in a toggle button, for which it names the document.
+  const edge = edgeOf(expected, page);
+  const atEdge = edge && (await askRenderer(app, page, edge, PATIENCE_MS.busy));
+  const second = await askRenderer(app, page, point, PATIENCE_MS.usual);
+  return second === page.path && atEdge === expected.path ? atEdge : second;
+}
+
+function holds({ hidden, facts }: Item, point: Point): boolean {
+  return !hidden && facts.extents !== undefined && containsPoint(facts.extents, point);
+}
+
+function innermost(item: Item, point: Point): Item {
+  const child = item.children.findLast((other) => holds(other, point));
+  return child ? innermost(child, point) : item;
+}
+
+/** A cover that has just appeared is not in the cache, so the app is asked for its ancestors. */
+async function keysFrom(tree: WindowTree, start: string): Promise<string[]> {
+  const keys: string[] = [];
+  for (let key: string | undefined = start; key && key !== ROOT_PATH && keys.length < MAX_DEPTH;) {
+    keys.push(key);
+    const item = tree.mirror.get(key);
+    key = item ? item.parent?.key : pathOf(await tree.app.get(key, Accessible.parent));
+  }
+  return keys;
+}

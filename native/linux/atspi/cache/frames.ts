@@ -1,0 +1,110 @@
+// AT-SPI does not know X windows, so a window's accessible frame is told by its place and title.
+import type { NativeWindow } from '../../../contract/display.js';
+import { area, center, intersect, type Rect, union } from '../../../contract/geometry.js';
+import type { App } from '../bus/app.js';
+import { toRect } from './facts.js';
+import { Accessible, has, ROLE, ROOT_PATH, STATE } from '../bus/protocol.js';
+import { project, type Projection, projectionFor } from '../listing/projection.js';
+import { isBrowser } from '../toolkits.js';
+
+export interface Frame {
+  app: App;
+  path: string;
+  role: number | undefined;
+  title: string;
+  extents: Rect | undefined;
+  active: boolean;
+}
+
+/** Shadows make a frame larger than its window. */
+const MIN_OVERLAP = 0.6;
+const SNUG = 0.95;
+const TITLE_WEIGHT = 0.5;
+const TIE = 0.002;
+/** How far a title bar or an uneven shadow shifts a frame's middle from its window's. */
+const CENTRE_PIXELS = 32;
+
+/** The app's top-level nodes that are shown, and those of `strays`. */
+export async function framesOf(app: App, strays: Iterable<string> = []): Promise<Frame[]> {
+  const [children = []] = await Promise.all([app.get(ROOT_PATH, Accessible.children), app.catchUp()]);
+  const paths = new Set([...children.map(([, path]) => path), ...app.announced, ...strays]);
+  const frames = await Promise.all(
+    [...paths].map(async (path): Promise<Frame[]> => {
+      const [states, role, title = '', extents] = await app.ask(path, [
+        Accessible.states,
+        Accessible.role,
+        Accessible.name,
+        app.toolkit.extents,
+      ]);
+      if (!states || !has(states, STATE.visible)) return [];
+      const guest = isBrowser(app.toolkit.name) && (await app.get(path, Accessible.attributes))?.toolkit === 'gtk';
+      return [
+        {
+          app: guest ? app.asGtk : app,
+          path,
+          role,
+          title,
+          extents: toRect(extents),
+          active: has(states, STATE.active),
+        },
+      ];
+    }),
+  );
+  return frames.flat();
+}
+
+function overlap(a: Rect, b: Rect): number {
+  const shared = intersect(a, b);
+  return shared ? area(shared) / area(union(a, b)) : 0;
+}
+
+function placeOf({ app, extents }: Frame, window: NativeWindow, given?: Projection): Rect | undefined {
+  if (!extents) return undefined;
+  const toolkit = app.toolkit.name;
+  const own = projectionFor(toolkit, extents, window);
+  // Anchoring would put every frame of the right size on the window. Only GTK 4, which gives no place, needs that.
+  return project(toolkit === 'gtk4' ? own : (given ?? { scale: own.scale, x: 0, y: 0 }), extents);
+}
+
+function fit(frame: Frame, window: NativeWindow, given?: Projection): number {
+  const rect = placeOf(frame, window, given);
+  return rect ? Math.max(overlap(rect, window.bounds), overlap(rect, window.frame)) : 0;
+}
+
+/** A frame with another title is another window's, which this one happens to lie over, unless only shadows differ. */
+function isStranger(frame: Frame, window: NativeWindow): boolean {
+  const rect = placeOf(frame, window);
+  if (!rect || frame.title === '' || frame.title === window.title) return false;
+  const [own, other] = [center(rect), center(window.bounds)];
+  const shift = Math.max(Math.abs(own.x - other.x), Math.abs(own.y - other.y));
+  return shift > CENTRE_PIXELS || (window.kind === 'dialog' && frame.role === ROLE.frame && fit(frame, window) < SNUG);
+}
+
+/**
+ * `certain` is false when only the keyboard focus tells the frame from another, so that it must be matched again.
+ * A frame that is `taken` by another window changes hands only when both its title and its place say so.
+ */
+export function matchFrame(
+  frames: Frame[],
+  window: NativeWindow,
+  taken: (frame: Frame) => boolean = () => false,
+): { frame: Frame; certain: boolean } | undefined {
+  const scored = frames.flatMap((frame) => {
+    const titled = frame.title !== '' && frame.title === window.title;
+    const placed = fit(frame, window);
+    const score = placed + (titled ? TITLE_WEIGHT : 0);
+    const sure = titled && placed >= MIN_OVERLAP;
+    const likely = (titled || placed >= MIN_OVERLAP) && !taken(frame) && !isStranger(frame, window);
+    return sure || likely ? [{ frame, score, sure }] : [];
+  });
+  const top = Math.max(...scored.map(({ score }) => score));
+  const best = scored.filter(({ score }) => top - score < TIE);
+  const chosen = best.find(({ frame }) => frame.active === window.focused) ?? best[0];
+  return chosen && { frame: chosen.frame, certain: best.length === 1 && chosen.sure };
+}
+
+/** A popup has no title, and is scaled as its owner is. */
+export function matchPopup(frames: Frame[], popup: NativeWindow, projection: Projection): Frame | undefined {
+  const scored = frames.map((frame) => ({ frame, score: fit(frame, popup, projection) }));
+  return scored.filter(({ score }) => score >= MIN_OVERLAP).sort((a, b) => b.score - a.score)[0]?.frame;
+}

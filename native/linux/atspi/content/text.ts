@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { NodeText } from '../../../contract/accessibility.js';
+import { isEmpty, type Rect } from '../../../contract/geometry.js';
+import type { App } from '../bus/app.js';
+import { toRect } from '../cache/facts.js';
+import { isPlaced, isUnreadFrame, type Item, subtree } from '../cache/item.js';
+import { leafText, textOfPage, withoutObjects, withoutPadding } from './prose.js';
+import { EMBEDDED_OBJECT, ROLE, Text } from '../bus/protocol.js';
+import { inLogicalPixels } from './runs.js';
+import { isBrowser } from '../toolkits.js';
+
+const INCOMPLETE =
+  '[Parts of this text are left out: it has more elements than Deskhand reads. Scroll, and read by OCR.]';
+const UNREAD_FRAME = '[A frame is left out here: the browser gives its text once it is scrolled into view.]';
+const MAX_MATCHES = 200;
+const MEASURING_MS = 2000;
+const MEASURING_POLL_MS = 20;
+
+/** Whether an item's text lies in the nodes within it. */
+export function holdsRuns(item: Item): boolean {
+  const { text } = item.facts;
+  return (text === undefined || text.includes(EMBEDDED_OBJECT)) && item.children.some((child) => !child.hidden);
+}
+
+export async function readText(app: App, item: Item, start: number, maxLength: number): Promise<NodeText> {
+  if (item.facts.role === ROLE.passwordText) return { text: '', length: 0, end: 0 };
+  if (holdsRuns(item)) {
+    return { ...pieceOf(await wholeTextOf(app, item), start, maxLength), selected: await selectionWithin(app, item) };
+  }
+  const length = item.run ? undefined : await app.get(item.path, Text.length);
+  if (length === undefined) return pieceOf(item.facts.choice ?? item.facts.name, start, maxLength);
+  // Qt counts UTF-16 units and spoils a pair that a range ends in, so it is asked for more than is kept.
+  const spare = app.toolkit.name === 'qt' ? 2 : 0;
+  const end = Math.min(length, start + maxLength + spare);
+  const [text = '', selected] = await Promise.all([
+    start < end ? app.get(item.path, Text.slice(start, end)) : '',
+    selectionOf(app, item),
+  ]);
+  const kept = spare ? pieceOf(text, 0, maxLength) : undefined;
+  return {
+    text: withoutObjects(kept?.text ?? text),
+    length,
+    end: kept ? Math.min(length, start + kept.end) : end,
+    selected,
+  };
+}
+
+/** The tree holds only the start of a long field, and only as many nodes as it has room for. */
+async function wholeTextOf(app: App, item: Item): Promise<string> {
+  const parts = subtree(item);
+  const long = parts.filter(({ facts }) => facts.textLength && facts.role !== ROLE.passwordText);
+  const texts = await Promise.all(long.map(({ path, facts }) => app.get(path, Text.slice(0, facts.textLength!))));
+  const whole = new Map(long.map((part, at) => [part, texts[at] && withoutObjects(texts[at])]));
+  const text = textOfPage(item, (leaf) => (isUnreadFrame(leaf) ? UNREAD_FRAME : (whole.get(leaf) ?? leafText(leaf))));
+  return parts.some(({ incomplete }) => incomplete) ? `${INCOMPLETE}\n${text}` : text;
+}
+
+/** Cuts between characters, never inside a surrogate pair. */
+export function pieceOf(whole: string, start: number, maxLength: number): NodeText {
+  let end = Math.min(whole.length, start + maxLength);
+  if (end > 0 && whole.codePointAt(end - 1)! > 0xffff) end += end - 1 > start ? -1 : 1;
+  return { text: whole.slice(start, end), length: whole.length, end };
+}
+
+async function selectionOf(app: App, item: Item): Promise<string | undefined> {
+  if (item.facts.role === ROLE.passwordText || !(await app.get(item.path, Text.selections))) return undefined;
+  const [from = 0, to = 0] = (await app.get(item.path, Text.selection(0))) ?? [];
+  const start = Math.max(Math.min(from, to), item.run?.start ?? 0);
+  const end = Math.min(Math.max(from, to), item.run?.end ?? Infinity);
+  const text = start < end ? await app.get(item.path, Text.slice(start, end)) : undefined;
+  return text && withoutPadding(text);
+}
+
+async function selectionWithin(app: App, item: Item): Promise<string | undefined> {
+  if (isBrowser(app.toolkit.name) && (await selectionOf(app, item)) === undefined) return undefined;
+  const leaves = leavesOf(item);
+  const texts = await Promise.all(leaves.map((leaf) => selectionOf(app, leaf)));
+  const selected = new Map(leaves.map((leaf, i) => [leaf, withoutObjects(texts[i] ?? '')]));
+  return textOfPage(item, (leaf) => selected.get(leaf) ?? '').trim() || undefined;
+}
+
+const leavesOf = (item: Item): Item[] => subtree(item).filter((part) => part.children.every((child) => child.hidden));
+
+/** Where a text is drawn, in the app's coordinates. */
+export async function locateText(app: App, item: Item, wanted: string): Promise<Rect[]> {
+  if (wanted === '') return [];
+  const pattern = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), 'giu');
+  const mayHold = ({ facts }: Item): boolean => !!facts.textLength || (facts.text || facts.name).search(pattern) >= 0;
+  const holders = holdsRuns(item) ? leavesOf(item).filter(mayHold) : [item];
+  const found = await Promise.all(holders.slice(0, MAX_MATCHES).map((holder) => locateIn(app, holder, pattern)));
+  return found.flat().slice(0, MAX_MATCHES);
+}
+
+async function locateIn(app: App, { path, facts, run }: Item, pattern: RegExp): Promise<Rect[]> {
+  const length = facts.role === ROLE.passwordText ? 0 : await app.get(path, Text.length);
+  if (!length) return [];
+  const text = (await app.get(path, Text.slice(run?.start ?? 0, run?.end ?? length))) ?? '';
+  // Qt counts UTF-16 units, and the others characters.
+  const count = (part: string): number => (app.toolkit.name === 'qt' ? part.length : [...part].length);
+  const calls = [];
+  let [index, offset] = [0, run?.start ?? 0];
+  for (const match of text.matchAll(pattern)) {
+    offset += count(text.slice(index, match.index));
+    index = match.index;
+    if (calls.push(Text.extents(offset, offset + count(match[0]), app.toolkit.coordinates)) === MAX_MATCHES) break;
+  }
+  // Chromium starts to measure text when it is first asked, and gives empty places until it is done.
+  const deadline = performance.now() + (app.toolkit.name === 'chromium' && calls.length > 0 ? MEASURING_MS : 0);
+  for (;;) {
+    const places = (await app.ask(path, calls))
+      .map(toRect)
+      .filter((rect): rect is Rect => isPlaced(rect) && !isEmpty(rect));
+    if (places.length > 0 || performance.now() >= deadline) return places.map((box) => inLogicalPixels(app, box));
+    await sleep(MEASURING_POLL_MS);
+  }
+}

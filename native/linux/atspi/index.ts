@@ -1,0 +1,145 @@
+import type { AccessibilityBackend, NodeRef, Tree, TreeRequest } from '../../contract/accessibility.js';
+import type { BackendHost } from '../../contract/backend.js';
+import { DesktopError } from '../../contract/errors.js';
+import { hitTest } from './acting/hit-test.js';
+import type { Item } from './cache/item.js';
+import { bodyOf, isOfficeDocument } from './content/office.js';
+import { readPassage, selectSpan } from './content/passage.js';
+import { perform } from './acting/perform.js';
+import { project } from './listing/projection.js';
+import type { Subject } from './acting/subject.js';
+import { readCells } from './content/tables.js';
+import { holdsRuns, locateText, pieceOf, readText } from './content/text.js';
+import { Trees } from './cache/trees.js';
+import type { WindowTree } from './cache/window-tree.js';
+
+const NO_TREE = 'none';
+/** For a broker that is asked about a node before it has read that window. */
+const UNREAD_WINDOW_NODES = 50_000;
+
+/** AT-SPI. With no accessibility bus it still opens, and gives empty trees until there is one. */
+export async function openAccessibility(host: BackendHost, env = process.env): Promise<AccessibilityBackend> {
+  const trees = new Trees(env);
+  await trees.connect();
+
+  /** Work that is given up on runs to its end, which leaves the cache whole. */
+  function bounded<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const signal = host.signal();
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => reject(new DesktopError('timeout', 'The app did not answer in time.'));
+      if (signal.aborted) return giveUp();
+      signal.addEventListener('abort', giveUp, { once: true });
+      void work(signal)
+        .then(resolve, reject)
+        .finally(() => signal.removeEventListener('abort', giveUp));
+    });
+  }
+
+  async function readTree(request: TreeRequest): Promise<Tree> {
+    try {
+      const tree = await trees.of(request.window);
+      tree?.notePixels(request.changed, request.changedAgoMs);
+      if (tree) return await tree.inTurn(() => tree.read(request));
+    } catch (error) {
+      if (!isStale(error)) throw error;
+    }
+    return { version: NO_TREE, nodes: request.known === NO_TREE ? undefined : [], truncated: false, lagMs: 0 };
+  }
+
+  async function treeOf({ window }: Pick<NodeRef, 'window'>): Promise<WindowTree | undefined> {
+    if (!trees.cached(window)) await readTree({ window, popups: [], changed: [], maxNodes: UNREAD_WINDOW_NODES });
+    const tree = trees.cached(window);
+    tree?.moveTo(window);
+    return tree;
+  }
+
+  /** The node's item, read again this instant. */
+  async function current(ref: NodeRef): Promise<{ tree: WindowTree; item: Item }> {
+    const tree = await treeOf(ref);
+    const item = await tree?.inTurn(() => tree.current(ref.id));
+    if (!tree || !item) throw new DesktopError('stale', 'That element is no longer there.');
+    return { tree, item };
+  }
+
+  /** As `current`, with the text within the node up to date too. */
+  async function withText(ref: NodeRef): Promise<{ tree: WindowTree; item: Item }> {
+    const { tree, item } = await current(ref);
+    if (holdsRuns(item)) await tree.inTurn(() => tree.refresh(true));
+    return { tree, item };
+  }
+
+  /** Asks the app for a change. */
+  async function change(
+    ref: NodeRef,
+    signal: AbortSignal,
+    what: string,
+    ask: (subject: Subject) => Promise<boolean>,
+  ): Promise<void> {
+    const { tree, item } = await current(ref);
+    const { app } = tree;
+    const node = tree.describe(item);
+    const done = await ask({ app, item, node, command: (path, call) => app.command(path, call, signal) });
+    tree.mirror.doubt(item, 'facts');
+    if (done) return;
+    const why = node.states.includes('disabled') ? 'is disabled' : `does not offer ${what} through accessibility`;
+    throw new DesktopError('unsupported', `This ${node.role} ${why}.`);
+  }
+
+  return {
+    async paths() {
+      const connected = await trees.connect();
+      return [
+        { name: 'accessibility', ...(connected ? { using: 'AT-SPI' } : { using: 'none', fallback: trees.obstacle }) },
+      ];
+    },
+    tree: (request) => bounded(() => readTree(request)),
+    node: (ref) =>
+      bounded(async () => {
+        try {
+          const { tree, item } = await current(ref);
+          return tree.describe(item);
+        } catch (error) {
+          if (isStale(error)) return undefined;
+          throw error;
+        }
+      }),
+    hitTest: (window, point) =>
+      bounded(async () => {
+        const tree = await treeOf({ window });
+        return (await tree?.inTurn(() => hitTest(tree, point)))?.map((key) => tree!.idOf(key));
+      }),
+    perform: (ref, action, value) =>
+      bounded((signal) => change(ref, signal, action, (subject) => perform(subject, action, value))),
+    text: (ref, start, maxLength) =>
+      bounded(async () => {
+        const { tree, item } = await withText(ref);
+        if (!isOfficeDocument(item)) return readText(tree.app, item, start, maxLength);
+        const [body, inView] = await Promise.all([bodyOf(tree.app, item), readText(tree.app, item, start, maxLength)]);
+        if (body === undefined) return { ...inView, leftOut: 'all that is not in view' };
+        const leftOut = 'any header, footer, footnote or frame';
+        return { ...pieceOf(body, start, maxLength), selected: inView.selected, leftOut };
+      }),
+    passage: (ref, reach) =>
+      bounded(async () => {
+        const { tree, item } = await withText(ref);
+        return readPassage(tree.app, item, reach, tree.projectionOf(tree.root).scale);
+      }),
+    select: (ref, span) =>
+      bounded((signal) => change(ref, signal, 'selecting text', (subject) => selectSpan(subject, span))),
+    cells: (ref, range) =>
+      bounded(async () => {
+        const { tree, item } = await current(ref);
+        if (!item.facts.table) throw new DesktopError('unsupported', 'That element is not a table.');
+        return readCells(tree.app, item, range);
+      }),
+    locateText: (ref, text) =>
+      bounded(async () => {
+        const { tree, item } = await withText(ref);
+        const projection = tree.projectionOf(item);
+        return (await locateText(tree.app, item, text)).map((rect) => project(projection, rect));
+      }),
+    close: () => trees.close(),
+  };
+}
+
+const isStale = (error: unknown): boolean => error instanceof DesktopError && error.code === 'stale';

@@ -1,0 +1,209 @@
+// Turns what a toolkit says about a node into the contract's words.
+import {
+  type AccessibleNode,
+  type NodeAction,
+  type Role,
+  type State,
+  TREE_TEXT_LIMIT,
+} from '../../../contract/accessibility.js';
+import { isSubmenuEntry } from '../cache/facts.js';
+import { type Facts, isUnreadFrame, type Item, subtree } from '../cache/item.js';
+import { textOfPage, withoutObjects } from '../content/prose.js';
+import { EMBEDDED_OBJECT, has, ROLE, STATE } from '../bus/protocol.js';
+import { roleOf } from './roles.js';
+import { isBrowser, joinsMenus, type ToolkitName } from '../toolkits.js';
+
+export type Description = Omit<AccessibleNode, 'id' | 'parent' | 'bounds' | 'popup'>;
+
+const FIELDS = new Set<Role>(['edit', 'spinbutton', 'terminal', 'combobox']);
+const PASSIVE = new Set<Role>(['group', 'text', 'heading', 'image', 'separator', 'scrollarea', 'document', 'window']);
+const INVOKED = new Set<Role>(['button', 'link', 'menuitem', 'checkbox', 'radio', 'switch', 'tab', 'icon']);
+const SELECTED = new Set<Role>(['listitem', 'treeitem', 'cell', 'row']);
+const CHOOSERS = new Set<Role>(['list', 'tree']);
+const NAMED_BY_CONTENT = new Set<Role>([
+  'button',
+  'link',
+  'menuitem',
+  'checkbox',
+  'radio',
+  'tab',
+  'cell',
+  'listitem',
+  'treeitem',
+]);
+const CHECKABLE = new Set([ROLE.checkBox, ROLE.radioButton, ROLE.checkMenuItem, ROLE.radioMenuItem, ROLE.switch]);
+const MENUS = new Set([ROLE.menu, ROLE.popupMenu]);
+// prettier-ignore
+const PLAIN_STATES: [number, State][] = [
+  [STATE.focused, 'focused'], [STATE.focusable, 'focusable'], [STATE.indeterminate, 'mixed'], [STATE.required, 'required'],
+  [STATE.invalidEntry, 'invalid'], [STATE.isDefault, 'default'], [STATE.busy, 'busy'], [STATE.modal, 'modal'],
+];
+/** GTK 4 names a widget that has no name by its class, and every tab "Tab". */
+const CLASS_NAME = /^((Gtk|Adw)[A-Z]\w+|Tab|Tab list)$/;
+/** Chromium's offer, in place of a picture's missing text. */
+const IMAGE_ADVICE = /\.? ?To get missing image descriptions, open the context menu\.$/;
+const SIGNIFICANT_DIGITS = 7;
+
+/** `labelOf` gives the text of the node at a path. */
+export function describe(
+  item: Item,
+  toolkit: ToolkitName,
+  labelOf: (path: string) => string | undefined,
+  inDisabled = false,
+): Description {
+  const { facts } = item;
+  const role = roleOf(item, toolkit);
+  const states = statesOf(item, role, toolkit, inDisabled);
+  const node: Description = {
+    role,
+    name: nameOf(item, role, toolkit),
+    states,
+    actions: actionsOf(item, role, states, toolkit),
+  };
+  const { attributes } = facts;
+  const label = facts.labelledBy && labelOf(facts.labelledBy);
+
+  const hint = attributes['placeholder-text'] || attributes.placeholder || facts.description;
+  const value = facts.role === ROLE.passwordText ? undefined : valueOf(item, role);
+  const automationId = facts.automationId || attributes.id;
+  const className = attributes.class ?? (toolkit === 'gtk4' && /^(Gtk|Adw)/.test(facts.name) ? facts.name : undefined);
+  if (label) node.label = label;
+  if (hint) node.hint = hint;
+  if (value !== undefined)
+    node.value = value.length > TREE_TEXT_LIMIT ? value.slice(0, TREE_TEXT_LIMIT).toWellFormed() : value;
+  if (value !== undefined && (facts.textLength || value.length > TREE_TEXT_LIMIT))
+    node.valueLength = facts.textLength ?? value.length;
+  if (role === 'text' && !facts.text && facts.name.length > TREE_TEXT_LIMIT) node.valueLength = facts.name.length;
+  if (automationId) node.automationId = automationId;
+  if (className) node.className = className;
+  if (facts.range && facts.range.max > facts.range.min) node.range = { min: facts.range.min, max: facts.range.max };
+  if (facts.table) node.table = facts.table;
+  if (facts.url) node.url = facts.url;
+  return node;
+}
+
+function ownText(facts: Facts, toolkit: ToolkitName): string {
+  const name = toolkit === 'gtk4' && CLASS_NAME.test(facts.name) ? '' : facts.name;
+  return withoutObjects(name).replace(IMAGE_ADVICE, '');
+}
+
+function nameOf(item: Item, role: Role, toolkit: ToolkitName): string {
+  const { facts } = item;
+  // GTK 3 and Qt name a combo box by its choice.
+  if (role === 'combobox' && !isBrowser(toolkit) && facts.name === facts.choice) return '';
+  const name = ownText(facts, toolkit);
+  if (FIELDS.has(role) || item.cell) return name;
+  if (facts.text) return withoutObjects(facts.text);
+  // GTK 4 leaves the mark of a mnemonic in a name, though not in the label that shows it.
+  if (toolkit === 'gtk4' && name.includes('_') && name.replace('_', '') === textWithin(item, toolkit))
+    return name.replace('_', '');
+  if (name || isBrowser(toolkit) || !NAMED_BY_CONTENT.has(role)) return name.slice(0, TREE_TEXT_LIMIT).toWellFormed();
+  // A GTK 3 tab holds its page, not its title.
+  return role === 'tab' && toolkit === 'atk' ? '' : textWithin(item, toolkit);
+}
+
+/** The labels inside a control, which GTK does not always make its name. */
+function textWithin(item: Item, toolkit: ToolkitName): string {
+  const parts = subtree(item).filter(
+    (part) => part !== item && (part.facts.role === ROLE.label || part.facts.role === ROLE.tableCell),
+  );
+  return parts
+    .map(({ facts }) => facts.text || ownText(facts, toolkit))
+    .filter(Boolean)
+    .join(' ');
+}
+
+function valueOf(item: Item, role: Role): string | undefined {
+  const { facts } = item;
+  if (item.cell) return facts.text;
+  if (role === 'combobox') return choiceOf(item);
+  if (role === 'edit' && facts.text === undefined) return item.children.length > 0 ? textOfPage(item) : undefined;
+  if (role === 'edit' && facts.text?.includes(EMBEDDED_OBJECT)) return textOfPage(item);
+  if (FIELDS.has(role) && (facts.text || !facts.range)) return facts.text;
+  // Values pass through single precision, which turns 0.3 into 0.30000001.
+  return facts.range && String(Number(facts.range.current.toPrecision(SIGNIFICANT_DIGITS)));
+}
+
+function choiceOf(item: Item): string | undefined {
+  const { choice, text } = item.facts;
+  const inside = (part: Item): Item[] => (part.hidden || isList(part) ? [] : [part, ...part.children.flatMap(inside)]);
+  const shown = item.children.flatMap(inside).find((part) => part.facts.text !== undefined)?.facts.text;
+  return shown ?? choice ?? (text === undefined ? undefined : withoutObjects(text));
+}
+
+const isList = ({ facts }: Item): boolean =>
+  MENUS.has(facts.role) || facts.role === ROLE.list || facts.role === ROLE.listBox;
+
+function statesOf(item: Item, role: Role, toolkit: ToolkitName, inDisabled: boolean): State[] {
+  const { facts } = item;
+  const is = (state: number): boolean => has(facts.states, state);
+  const states: State[] = [];
+  for (const [state, word] of PLAIN_STATES)
+    if (is(state) && !(word === 'focused' && facts.lacksCaret)) states.push(word);
+  // LibreOffice sets only one of the two, and Chromium neither on a field that is merely read-only.
+  const disabled = inDisabled || (!is(STATE.enabled) && !is(STATE.sensitive) && !is(STATE.readOnly));
+  if (disabled && !PASSIVE.has(role)) states.push('disabled');
+
+  const open = isOpen(item, role, toolkit);
+  if (open !== undefined) states.push(open ? 'expanded' : 'collapsed');
+  const toggles =
+    open === undefined &&
+    (facts.role === ROLE.toggleButton || (toolkit === 'gtk4' && role === 'button' && is(STATE.pressed)));
+  const down = is(STATE.checked) || (is(STATE.pressed) && toggles);
+  if (toggles || down || role === 'checkbox' || is(STATE.checkable) || CHECKABLE.has(facts.role))
+    states.push('checkable');
+  if (down && open === undefined) states.push('checked');
+  // A menu's highlight only follows the pointer.
+  if (is(STATE.selected) && role !== 'menuitem') states.push('selected');
+
+  if (role === 'edit' || role === 'spinbutton' || (role === 'combobox' && is(STATE.editable))) {
+    states.push(is(STATE.editable) && !is(STATE.readOnly) ? 'editable' : 'readonly');
+    if (is(STATE.multiLine)) states.push('multiline');
+  }
+  if (role === 'document' && isUnreadFrame(item)) states.push('busy');
+  if (role === 'terminal') states.push('multiline');
+  if (role === 'heading' && toolkit === 'atk' && is(STATE.editable)) states.push('editable', 'multiline');
+  if (facts.role === ROLE.passwordText) states.push('password');
+  return states;
+}
+
+/** Undefined for what does not open. */
+function isOpen(item: Item, role: Role, toolkit: ToolkitName): boolean | undefined {
+  const { facts, children } = item;
+  if (role === 'menuitem' && joinsMenus(toolkit) && isSubmenuEntry(facts, item.parent))
+    return children.some((child) => !child.hidden);
+  const list =
+    role === 'menuitem' || role === 'combobox'
+      ? children.find((child) => isList(child) || child.facts.name.includes('Popover'))
+      : undefined;
+  if (list && toolkit !== 'firefox') return !list.hidden;
+  if (has(facts.states, STATE.expandable) || has(facts.states, STATE.expanded))
+    return has(facts.states, STATE.expanded);
+  return role === 'combobox' || (role === 'menuitem' && item.parent?.facts.role === ROLE.menuBar) ? false : undefined;
+}
+
+function actionsOf({ facts, parent }: Item, role: Role, states: State[], toolkit: ToolkitName): NodeAction[] {
+  const actions: NodeAction[] = [];
+  // GTK 4 has no action for a check box or a menu bar's entry, and Qt only highlights the option in a combo box's list.
+  const inert =
+    toolkit === 'gtk4'
+      ? role === 'checkbox' || parent?.facts.role === ROLE.menuBar
+      : toolkit === 'qt' && parent?.parent?.facts.role === ROLE.comboBox && role === 'listitem';
+  if (inert || states.includes('disabled')) return actions;
+  if (INVOKED.has(role) || facts.reacts) actions.push('invoke');
+  if (states.includes('focusable') && toolkit !== 'gtk4') actions.push('focus');
+  if (states.includes('checkable') && role !== 'radio') actions.push('toggle');
+  // Qt and GTK 4 take a combo box's choice only from the pointer or the keyboard.
+  const chooses =
+    role === 'combobox'
+      ? toolkit !== 'qt' && toolkit !== 'gtk4'
+      : CHOOSERS.has(role) && (role !== 'list' || facts.role === ROLE.listBox || !!facts.table);
+  if (chooses || role === 'radio' || role === 'tab' || (has(facts.states, STATE.selectable) && SELECTED.has(role)))
+    actions.push('select');
+  if (states.includes('collapsed')) actions.push('expand');
+  if (states.includes('expanded')) actions.push('collapse');
+  // A page takes text only from the keyboard.
+  const takesText = states.includes('editable') && !isBrowser(toolkit);
+  if (takesText || role === 'slider' || role === 'spinbutton' || role === 'scrollbar') actions.push('set_value');
+  return actions;
+}

@@ -1,0 +1,141 @@
+// What an item inherits from those above it: where it is drawn, and what cuts it off.
+import type { NativeWindow, WindowHandle } from '../../../contract/display.js';
+import {
+  bottom,
+  center,
+  containsPoint,
+  containsRect,
+  intersect,
+  isEmpty,
+  type Rect,
+} from '../../../contract/geometry.js';
+import { isPlaced, type Item } from '../cache/item.js';
+import { centredOn, project, type Projection } from './projection.js';
+import { has, ROLE, STATE } from '../bus/protocol.js';
+import { isBrowser, type ToolkitName } from '../toolkits.js';
+
+/** A window as it lies on the screen. */
+export interface Stage {
+  toolkit: ToolkitName;
+  projection: Projection;
+  /** Topmost first. */
+  popups: NativeWindow[];
+}
+
+export interface Surroundings {
+  /** Where the window's own does not hold. */
+  projection?: Projection;
+  clip?: Rect;
+  popup?: WindowHandle;
+  inMenu?: boolean;
+  /** GTK 4 does not pass this on by itself. */
+  disabled?: boolean;
+}
+
+export const IN_FRAME: Surroundings = {};
+export const IN_POPUP: Surroundings = { inMenu: true };
+const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
+const MENUS = new Set([ROLE.menu, ROLE.popupMenu]);
+const PANES = new Set([ROLE.scrollPane, ROLE.viewport]);
+const HEADERS = new Set([ROLE.tableColumnHeader, ROLE.columnHeader]);
+/** How much larger than a popover its window may be, in the app's pixels. */
+const SHADOW_PIXELS = 64;
+
+export function projectionOf(item: Item, around: Surroundings, stage: Stage): Projection {
+  const own = ownProjection(item, around, stage);
+  if (own) return own;
+  // The GTK widgets among LibreOffice's own know where they are.
+  return around.projection && item.facts.attributes.toolkit === undefined ? around.projection : stage.projection;
+}
+
+export function boundsOf(item: Item, around: Surroundings, stage: Stage): Rect {
+  const { extents } = item.facts;
+  return isPlaced(extents) ? project(projectionOf(item, around, stage), extents) : NOWHERE;
+}
+
+export function popupOf(item: Item, bounds: Rect, around: Surroundings, stage: Stage): WindowHandle | undefined {
+  if (stage.popups.length === 0 || !(around.inMenu || isPopupBody(item, stage))) return undefined;
+  const holding = isEmpty(bounds) ? undefined : stage.popups.find((popup) => containsRect(popup.bounds, bounds));
+  return (
+    holding?.handle ?? around.popup ?? stage.popups.find((popup) => containsPoint(popup.bounds, center(bounds)))?.handle
+  );
+}
+
+export function surroundingsWithin(item: Item, around: Surroundings, stage: Stage): Surroundings {
+  const { facts } = item;
+  const bounds = boundsOf(item, around, stage);
+  const popup = popupOf(item, bounds, around, stage);
+  const inMenu = around.inMenu || isPopupBody(item, stage) || undefined;
+  // A popup is not cut off by the pane that its owner scrolls in.
+  let clip = popup === around.popup && inMenu === around.inMenu ? around.clip : undefined;
+  // A browser says itself what is out of view, and knows what overflows a pane unharmed.
+  if (!isBrowser(stage.toolkit) && (PANES.has(facts.role) || facts.table) && !isEmpty(bounds)) {
+    clip = clip ? (intersect(clip, bounds) ?? NOWHERE) : bounds;
+  }
+  const projection = ownProjection(item, around, stage) ?? around.projection ?? officeProjection(item, stage);
+  const insensitive = stage.toolkit === 'gtk4' && facts.extents && !has(facts.states, STATE.sensitive);
+  const disabled = around.disabled || insensitive || undefined;
+  const same = popup === around.popup && inMenu === around.inMenu && clip === around.clip;
+  return same && projection === around.projection && disabled === around.disabled
+    ? around
+    : { projection, clip, popup, inMenu, disabled };
+}
+
+/** The part of a table's cell that can be seen. Rows scroll away beneath the headers. */
+export function visiblePart(cell: Item, bounds: Rect, around: Surroundings, stage: Stage): Rect | undefined {
+  const seen = around.clip && intersect(around.clip, bounds);
+  const header = cell.parent?.children.find(({ facts, hidden }) => !hidden && HEADERS.has(facts.role));
+  if (!seen || !header) return seen;
+  return intersect(seen, { ...seen, y: Math.max(seen.y, bottom(boundsOf(header, around, stage))) });
+}
+
+/** For an item that counts differently from those around it, as does all that it holds. */
+function ownProjection(item: Item, around: Surroundings, stage: Stage): Projection | undefined {
+  if (isPopover(item, stage)) return popoverProjection(item, around, stage);
+  const page = stage.toolkit === 'chromium' && item.facts.role === ROLE.documentWeb && !around.projection;
+  return page ? pageProjection(item, stage) : undefined;
+}
+
+/** Chromium counts its own controls in logical pixels and a page in physical ones, so a page outgrows its pane. */
+function pageProjection({ facts, parent }: Item, { projection }: Stage): Projection {
+  const [page, pane] = [facts.extents, parent?.facts.extents];
+  const growth = page && pane ? Math.max(page.width / pane.width, page.height / pane.height) : 1;
+  return growth > (1 + projection.scale) / 2 ? { ...projection, scale: 1 } : projection;
+}
+
+function isPopupBody(item: Item, stage: Stage): boolean {
+  const { role } = item.facts;
+  const dropDown = (role === ROLE.list || role === ROLE.listBox) && item.parent?.facts.role === ROLE.comboBox;
+  return MENUS.has(role) || dropDown || isPopover(item, stage);
+}
+
+function isPopover({ facts, children }: Item, { toolkit }: Stage): boolean {
+  return toolkit === 'gtk4' && (facts.role === ROLE.menu || children[0]?.facts.name === 'GtkPopoverContent');
+}
+
+/** GTK 4 places a popover on the widget that it points at. Its window, known by its size, says where it is. */
+function popoverProjection({ facts: { extents } }: Item, around: Surroundings, stage: Stage): Projection {
+  const { scale } = stage.projection;
+  const slack = ({ bounds }: NativeWindow): number =>
+    extents
+      ? Math.max(Math.abs(bounds.width / scale - extents.width), Math.abs(bounds.height / scale - extents.height))
+      : Infinity;
+  const [popup] = stage.popups.filter((other) => other.handle !== around.popup).sort((a, b) => slack(a) - slack(b));
+  // Without its window a popover has no place at all, which is better than a wrong one.
+  return extents && popup && slack(popup) <= SHADOW_PIXELS
+    ? centredOn(popup.bounds, extents, scale)
+    : { scale: 0, x: 0, y: 0 };
+}
+
+/** LibreOffice places its widgets as if GTK's menu bar took no room. The GTK widget that holds them knows better. */
+function officeProjection({ facts, children }: Item, { toolkit, projection }: Stage): Projection | undefined {
+  const pane = toolkit === 'atk' && children.length === 1 ? children[0]!.facts : undefined;
+  if (pane?.role !== ROLE.rootPane || !isPlaced(pane.extents) || !isPlaced(facts.extents)) return undefined;
+  if (pane.extents.width !== facts.extents.width || pane.extents.height !== facts.extents.height) return undefined;
+  const { scale, x, y } = projection;
+  return {
+    scale,
+    x: x + (facts.extents.x - pane.extents.x) * scale,
+    y: y + (facts.extents.y - pane.extents.y) * scale,
+  };
+}
