@@ -43,7 +43,7 @@ export class Caller {
         return await this.once(tool, args);
       } catch (error) {
         if (!(error instanceof DeskhandError) || performance.now() >= until) throw error;
-        if (!(args ? mayRetry(tool, error.code, error.result?.data.acted) : isNotReady(error.code))) throw error;
+        if (!(args ? mayRetry(error.code, error.result?.data) : isNotReady(error.code))) throw error;
       }
     }
   }

@@ -10,6 +10,7 @@ import { RecordedScene } from '../qa/recording/recorder.js';
 import { TOOL_GROUPS } from '../settings/schema.js';
 import type { Gate, Gatekeeper } from '../supervision/gate/gate.js';
 import { parseArguments } from './arguments.js';
+import { exposureOf } from './exposure.js';
 import { Reply, type Result } from './reply.js';
 import { tellChanges } from './report.js';
 import { Statistics } from './statistics.js';
@@ -24,7 +25,7 @@ export interface DispatcherParts {
 }
 
 interface Parent {
-  tool: string;
+  tool: Tool;
   gate: Gate;
   deadline: Deadline;
 }
@@ -33,12 +34,13 @@ interface Parent {
 const STEP_RESERVE_MS = 1500;
 /** After its deadline, how long a tool gets to put things right and say how far it got. */
 const UNWIND_MS = 2500;
-const SEQUENCES = ['batch', 'replay'];
 
 /** The one way in: validate, authorise, audit, run, reply. */
 export class Dispatcher {
   /** The tools on offer. */
   readonly tools: readonly Tool[];
+  /** Every tool by its name, those of groups that are off too. */
+  private readonly known: ReadonlyMap<string, Tool>;
   private readonly statistics = new Statistics();
   private readonly services: Services;
   private readonly running = new Map<Deadline, Promise<unknown>>();
@@ -49,6 +51,7 @@ export class Dispatcher {
       (group) => group === 'default' || chosen.includes(group) || chosen.includes('all'),
     );
     this.tools = groups.flatMap((group) => parts.catalog[group]);
+    this.known = new Map(TOOL_GROUPS.flatMap((group) => parts.catalog[group]).map((tool) => [tool.name, tool]));
     this.services = { ...parts.services, recorders: new WeakMap(), statistics: () => this.statistics.summary() };
   }
 
@@ -75,12 +78,13 @@ export class Dispatcher {
     await Promise.all(this.running.values());
   }
 
-  private validate(name: string, args: unknown, parent?: string): { tool: Tool; args: Record<string, unknown> } {
-    const tool = this.tools.find((each) => each.name === name);
-    if (parent && SEQUENCES.includes(name) && (name === 'replay' || parent === 'batch')) {
-      throw new ToolError('invalid_argument', `${name} cannot be a step of ${parent}.`);
+  private validate(name: string, args: unknown, parent?: Tool): { tool: Tool; args: Record<string, unknown> } {
+    const tool = this.known.get(name);
+    // Only a recording may hold a tool that runs steps, and never another recording.
+    if (parent && tool?.runsSteps && (tool.runsSteps === 'recorded' || parent.runsSteps === 'given')) {
+      throw new ToolError('invalid_argument', `${name} cannot be a step of ${parent.name}.`);
     }
-    if (tool) return { tool, args: parseArguments(tool, args) };
+    if (tool && this.tools.includes(tool)) return { tool, args: parseArguments(tool, args) };
     const group = TOOL_GROUPS.find((each) => this.parts.catalog[each].some((other) => other.name === name));
     if (group)
       throw new ToolError(
@@ -106,14 +110,19 @@ export class Dispatcher {
     const raw = typeof request.args === 'object' && request.args !== null ? { ...request.args } : {};
     const effect = valid?.tool.effect ?? 'read';
     const audited = { client, powers, tool: request.tool, effect, args: valid?.args ?? raw, valid: !!valid };
-    const gate = await this.parts.gatekeeper.begin({ ...audited, parent: parent?.gate, deadline });
+    const gate = await this.parts.gatekeeper.begin({
+      ...audited,
+      exposure: (path) => exposureOf(this.known, audited, path),
+      parent: parent?.gate,
+      deadline,
+    });
 
     const reply = new Reply();
     const recorder = this.services.recorders.get(client);
     const scene = new (recorder ? RecordedScene : Scene)(this.parts.machine, client, gate, deadline);
     const record = valid && (await recorder?.begin(scene, valid.tool, valid.args));
     if (valid) {
-      const self = { tool: request.tool, gate, deadline };
+      const self = { tool: valid.tool, gate, deadline };
       const call: Call = {
         scene,
         reply,
@@ -121,12 +130,14 @@ export class Dispatcher {
         services: this.services,
         isStep: parent !== undefined,
         step: (tool, args) => this.dispatch({ client, powers, tool, args }, self),
-        checkStep: (tool, args) => void this.validate(tool, args, request.tool),
+        checkStep: (tool, args) => void this.validate(tool, args, self.tool),
+        toolNamed: (name) => this.known.get(name),
       };
       failure = await this.withinDeadline(this.execute(valid.tool, valid.args, call), deadline);
     }
     gate.end(failure?.code ?? 'ok');
     reply.data.acted = scene.aims.length > 0;
+    if (failure) reply.data.retryable = valid?.tool.retryable ?? true;
     const result = reply.result(failure);
     record?.(result);
     return result;

@@ -68,6 +68,12 @@ export const region = {
 
 export const expected = { expect: name.optional(), expect_gone: name.optional(), timeout_ms: timeout };
 
+// The shared arguments that are safe to log. They are spelt out, so that one added above starts out withheld.
+export const QUERY = ['window', 'mark', 'name', 'role', 'automation_id', 'near', 'nth'] as const;
+export const TARGET = [...QUERY, 'x', 'y', 'image'] as const;
+export const REGION = ['x', 'y', 'width', 'height'] as const;
+export const EXPECTED = ['expect', 'expect_gone', 'timeout_ms'] as const;
+
 /** The region that the arguments give; undefined when they give no size. */
 export function regionOf({ x, y, width, height }: Partial<Rect>): Rect | undefined {
   if (width === undefined && height === undefined) return undefined;

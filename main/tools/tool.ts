@@ -4,6 +4,7 @@ import type { Client, ClientPowers } from '../core/client.js';
 import type { DataFolder } from '../core/data-folder.js';
 import type { ProgressListener } from '../core/deadline.js';
 import type { Pixels } from '../perception/pixels/index.js';
+import type { Recordable } from '../qa/recording/durable-step.js';
 import type { Recorder } from '../qa/recording/recorder.js';
 import type { ToolGroup } from '../settings/schema.js';
 import type { Effect } from '../supervision/gate/gate.js';
@@ -40,7 +41,11 @@ export interface Call {
   step(tool: string, args: unknown): Promise<Result>;
   /** Throws what a step would be refused for before it ran: an unknown tool, or invalid arguments. */
   checkStep(tool: string, args: unknown): void;
+  toolNamed(name: string): Tool | undefined;
 }
+
+/** An argument, or a field of its items: `fields.name`. */
+type ArgumentPath<Shape> = (keyof Shape & string) | `${keyof Shape & string}.${string}`;
 
 interface Definition<Shape extends z.ZodRawShape> {
   name: string;
@@ -48,6 +53,18 @@ interface Definition<Shape extends z.ZodRawShape> {
   effect: Effect;
   /** Flat: no unions, tuples or references, which some clients reject. */
   input: Shape;
+  /** The arguments that are safe to log. The audit log withholds each string and number that is not declared. */
+  logged?: readonly ArgumentPath<NoInfer<Shape>>[];
+  /** Text for an app. It is logged once it is known to have gone to a field that holds no password. */
+  typed?: readonly ArgumentPath<NoInfer<Shape>>[];
+  /** Chords. They are logged if they spell nothing, or went to such a field. */
+  pressed?: readonly ArgumentPath<NoInfer<Shape>>[];
+  /** False where a replay or the library must not call again: it does its own waiting, or has no target to wait for. */
+  retryable?: false;
+  /** Whether it runs other tools: those `given` in its `steps`, or those `recorded` in a file. */
+  runsSteps?: 'given' | 'recorded';
+  /** How a call becomes a step of a recording. An action needs none, and a read without it is left out. */
+  recorded?: Recordable;
   run(args: z.output<z.ZodObject<Shape>>, call: Call): Promise<void>;
 }
 

@@ -20,10 +20,35 @@ export interface Sighted {
   look: Snapshot;
 }
 
+/** Where recording and replaying a tool differ from the usual: its window, target and points are made durable. */
+export interface Recordable {
+  /** Whether this call has no place in a recording. */
+  skips?(args: Occasion['args']): boolean;
+  /** Why a call that succeeded cannot be repeated, if so. */
+  gap?(args: Occasion['args'], reply: { verdict?: string }): string | false;
+  /** Whether `window` stays as it was given, because the call is not bound to one window. */
+  keepsWindow?(args: Occasion['args']): boolean;
+  /** Whether the windows in the reply are others than the one that the call is about. */
+  repliesWithOthers?(args: Occasion['args']): boolean;
+  /** The step's window is one that it opens, so a replay does not wait for it. */
+  opensWindow?: true;
+  /** It waits for up to `timeout_ms`, which a replay may set. */
+  waits?: true;
+  /** A point in a field stands for the whole field, even one that holds text. */
+  fillsField?: true;
+  /** `expectation_failed` may mean that a part of it was not done. */
+  checksParts?: true;
+  /** Its `text` is what a later paste enters. */
+  writesClipboard?: true;
+  /** Makes the steps, from one whose window is already durable. */
+  steps?(occasion: Occasion, step: Step): Step[];
+}
+
 /** A call that has run, with what is needed to say it again without marks, ids or screen pixels. */
 export interface Occasion {
   scene: Scene;
   tool: string;
+  traits: Recordable;
   args: Args & Target;
   window: DeskWindow | undefined;
   /** What a mark in the arguments stood for before the call. */
@@ -37,38 +62,33 @@ export interface Occasion {
 const WHOLE_ROLES = [
   'button', 'checkbox', 'radio', 'switch', 'link', 'menuitem', 'tab', 'listitem', 'treeitem', 'cell', 'combobox',
 ];
-const WINDOWLESS = ['read_clipboard', 'write_clipboard', 'finish', 'kill_process'];
 
 /** A check of a window by its title is about that title, which an alias would look past. */
-function checksTitle({ tool, args }: Occasion): boolean {
-  const isCheck = tool === 'assert' || args.for === 'window' || args.for === 'gone';
-  const title = args.window ?? '';
-  return isCheck && !namesElement(args) && args.regex === undefined && title !== '' && !WINDOW_ID.test(title);
+export function namesOnlyTitle(args: Occasion['args']): boolean {
+  return !namesElement(args) && args.regex === undefined && !!args.window && !WINDOW_ID.test(args.window);
 }
 
 /** Throws the reason why a call cannot be recorded. */
 export function durableSteps(occasion: Occasion): Step[] {
-  const { tool, args, window } = occasion;
-  if (tool === 'kill_process' && args.pid !== undefined) throw new Error('a pid does not outlive its process');
-  const isWhole = isDesktop(args.window) && (tool === 'press' || !occasion.scene.aims[0]?.look);
-  const named = window && !isWhole && !checksTitle(occasion) && !WINDOWLESS.includes(tool) && args.for !== 'time';
+  const { tool, traits, args, window } = occasion;
+  const isWhole = isDesktop(args.window) && !occasion.scene.aims[0]?.look;
+  const named = window && !isWhole && !traits.keepsWindow?.(args);
   if (!named && WINDOW_ID.test(args.window ?? '')) throw new Error('its window is unknown');
   const step: Step = named
     ? { tool, args: without(args, 'window'), window: occasion.specOf(window) }
     : { tool, args: { ...args } };
-
-  if (tool === 'fill_form') return formSteps(occasion, step);
-  if (tool === 'finish') {
-    for (const key of ['windows', 'keep'])
-      if (Array.isArray(args[key]))
-        step.args[key] = (args[key] as string[]).map((id) => occasion.windowOf(id)?.title ?? id);
-    return [step];
-  }
-  if (tool === 'set_window' || tool === 'launch_app') return [step];
+  if (traits.steps) return traits.steps(occasion, step);
   retarget(occasion, step);
-  if (tool === 'drag') retargetDrop(occasion, step);
-  if (tool === 'baseline') return [checkpoint(occasion, step)];
   placePoints(occasion, step);
+  return [step];
+}
+
+/** Windows are named by title, since an id does not outlive its window. */
+export function finishSteps(occasion: Occasion, step: Step): Step[] {
+  for (const key of ['windows', 'keep']) {
+    const ids = step.args[key] as string[] | undefined;
+    if (ids) step.args[key] = ids.map((id) => occasion.windowOf(id)?.title ?? id);
+  }
   return [step];
 }
 
@@ -79,17 +99,16 @@ function queryFor(sighted: Sighted | undefined, called?: Query): Query {
 }
 
 /** What a point is on, if the point means no more than that. */
-function wholeAt(element: Element | undefined, look: Snapshot, tool: string): Query | undefined {
+function wholeAt(element: Element | undefined, look: Snapshot, fillsField = false): Query | undefined {
   if (!element) return undefined;
-  const isField =
-    element.role === 'edit' && (tool === 'type' || !element.value) && !element.states.includes('multiline');
+  const isField = element.role === 'edit' && (fillsField || !element.value) && !element.states.includes('multiline');
   const isLabel = element.source !== 'accessibility' && element.name !== '' && (element.words?.length ?? 1) === 1;
   if (!WHOLE_ROLES.includes(element.role) && !isField && !isLabel) return undefined;
   return durableQuery(element, look.elements);
 }
 
 function retarget(occasion: Occasion, step: Step): void {
-  const { scene, args, tool } = occasion;
+  const { scene, args, traits } = occasion;
   const aim: Partial<Aim> = scene.aims[0] ?? {};
   const { element, look } = aim;
   let query: Query | undefined;
@@ -100,13 +119,14 @@ function retarget(occasion: Occasion, step: Step): void {
     const { elements } = look;
     if (means(args, element, elements)) query = durableQuery(element, elements, args);
   } else if (args.x !== undefined && look) {
-    query = wholeAt(element, look, tool);
+    query = wholeAt(element, look, traits.fillsField);
     if (query) step.args = without(step.args, 'x', 'y');
   }
   if (query) step.args = { ...query, ...without(step.args, 'mark', ...QUERY_KEYS) };
 }
 
-function retargetDrop(occasion: Occasion, step: Step): void {
+export function dragSteps(occasion: Occasion, step: Step): Step[] {
+  retarget(occasion, step);
   const { scene, args, window } = occasion;
   const look = scene.aims[0]?.look;
   let there = typeof args.to_window === 'string' ? occasion.windowOf(args.to_window) : undefined;
@@ -118,10 +138,12 @@ function retargetDrop(occasion: Occasion, step: Step): void {
   else if (look) {
     const end = screenPoint(scene, { x: args.to_x as number, y: args.to_y as number, image: args.image });
     const under = containsPoint(look.window.bounds, end) ? elementAt(look, end) : undefined;
-    if (under?.mark !== scene.aims[0]?.element?.mark) step.to = wholeAt(under, look, 'drag');
+    if (under?.mark !== scene.aims[0]?.element?.mark) step.to = wholeAt(under, look);
   }
   step.args = without(step.args, 'to_mark', 'to_name', 'to_window', ...(step.to ? ['to_x', 'to_y'] : []));
   if (step.to && there && there.id !== window?.id) step.to_window = occasion.specOf(there);
+  placePoints(occasion, step);
+  return [step];
 }
 
 /** The points that are left count from the element that they are on, or else from the window. */
@@ -146,7 +168,8 @@ function placePoints({ scene, args, window }: Occasion, step: Step): void {
 }
 
 /** A baseline that is saved during a recording is one to compare with in its replay. */
-function checkpoint(occasion: Occasion, step: Step): Step {
+export function baselineSteps(occasion: Occasion, step: Step): Step[] {
+  retarget(occasion, step);
   const { action, folder, masks } = occasion.args;
   const args = action === 'save' ? without(step.args, 'masks', 'overwrite', 'threshold') : step.args;
   if (typeof folder === 'string') args.folder = resolve(folder);
@@ -154,11 +177,11 @@ function checkpoint(occasion: Occasion, step: Step): Step {
     args.masks = (masks as Target[]).map((mask) =>
       mask.mark === undefined ? mask : queryFor(occasion.marked(mask.mark)),
     );
-  return { ...step, args: { ...args, action: 'compare' } };
+  return [{ ...step, args: { ...args, action: 'compare' } }];
 }
 
 /** A field of `fill_form` has only a name and a neighbour. One that needs more becomes a step of its own. */
-function formSteps(occasion: Occasion, step: Step): Step[] {
+export function formSteps(occasion: Occasion, step: Step): Step[] {
   const { fields, ...expected } = step.args;
   const steps: Step[] = [];
   for (const field of fields as (Target & { value: string })[]) {
@@ -168,7 +191,7 @@ function formSteps(occasion: Occasion, step: Step): Step[] {
     const last = steps.at(-1);
     if (sighted && !(brief.name && means(brief, sighted.element, sighted.look.elements)))
       steps.push({ ...step, tool: 'act', args: { ...query, action: 'set_value', value: field.value } });
-    else if (last?.tool === 'fill_form') (last.args.fields as Args[]).push({ ...brief, value: field.value });
+    else if (last?.tool === step.tool) (last.args.fields as Args[]).push({ ...brief, value: field.value });
     else steps.push({ ...step, args: { fields: [{ ...brief, value: field.value }] } });
   }
   Object.assign(steps.at(-1)!.args, expected);

@@ -7,7 +7,7 @@ import type { DeskWindow } from '../../perception/element.js';
 import type { Look, LookOptions } from '../../perception/screen-model.js';
 import type { Effect } from '../../supervision/gate/gate.js';
 import type { Args } from './args.js';
-import { durableSteps, type Sighted } from './durable-step.js';
+import { durableSteps, type Recordable, type Sighted } from './durable-step.js';
 import { QA_LIMITS } from '../limits.js';
 import { writeOutput } from '../output-file.js';
 import { formatStep, HEADER, RECORDING_SIGN, type Step, type StepWindow } from './recording.js';
@@ -25,10 +25,6 @@ export interface Ending {
   data: { verdict?: string; windows?: { id: string }[] };
 }
 
-/** The reads that a replay repeats. */
-const CHECKS = ['assert', 'assert_visual', 'baseline', 'wait'];
-/** Their steps are recorded in their place. */
-const SEQUENCES = ['batch', 'replay'];
 const PAUSE_GRAIN_MS = 100;
 
 function marksIn(args: Args): number[] {
@@ -67,11 +63,13 @@ export class Recorder {
   /** Notes what a call's marks and window stand for. Returns what to call with its result. */
   async begin(
     scene: Scene,
-    tool: { name: string; effect: Effect },
+    tool: { name: string; effect: Effect; runsSteps?: string; recorded?: Recordable },
     args: Args,
   ): Promise<((ending: Ending) => void) | undefined> {
-    const isStep = tool.effect === 'read' ? CHECKS.includes(tool.name) : !SEQUENCES.includes(tool.name);
-    if (!isStep || args.dry_run || args.action === 'list') return undefined;
+    const traits = tool.recorded ?? {};
+    // The steps that a tool runs are recorded in its place.
+    const isStep = tool.effect === 'read' ? tool.recorded : !tool.runsSteps;
+    if (!isStep || args.dry_run || traits.skips?.(args)) return undefined;
     const pause = performance.now() - (this.lastEnd ?? Infinity);
     const marked = new Map(marksIn(args).map((mark) => [mark, sight(scene, mark)]));
     // What keeps the windows from being listed is for the call itself to report.
@@ -83,18 +81,20 @@ export class Recorder {
 
     return ({ error, data }) => {
       const known = this.secrets.all.length;
-      this.secrets.learn(tool.name, args, scene.aims);
+      this.secrets.learn(traits, args, scene.aims);
       // The input of a disappointed action was sent, and later steps build on it.
-      const sent = error === 'expectation_failed' && scene.aims.length > 0 && tool.name !== 'fill_form';
+      const sent = error === 'expectation_failed' && scene.aims.length > 0 && !traits.checksParts;
       const { expect, expect_gone, ...unexpecting } = args;
       const first = this.steps.length;
       try {
         if (error && !sent && scene.aims.length > 0) throw new Error(`it failed part way (${error})`);
         if (error && !sent) return;
-        if (tool.name === 'assert_visual' && data.verdict !== 'confirmed') throw new Error('nothing judged it');
+        const gap = traits.gap?.(args, data);
+        if (gap) throw new Error(gap);
         if (first >= QA_LIMITS.recordingSteps) throw new Error('the recording is full');
-        const window = this.windowOfCall(scene, tool.name, args, data, marked.get(args.mark as number), windowOf);
-        const call = { scene, tool: tool.name, args: sent ? unexpecting : args, window, windowOf };
+        const replied = traits.repliesWithOthers?.(args) ? undefined : data.windows?.[0]?.id;
+        const window = this.windowOfCall(scene, args, replied, marked.get(args.mark as number), windowOf);
+        const call = { scene, tool: tool.name, traits, args: sent ? unexpecting : args, window, windowOf };
         const steps = durableSteps({
           ...call,
           marked: (mark) => marked.get(mark),
@@ -115,9 +115,8 @@ export class Recorder {
 
   private windowOfCall(
     scene: Scene,
-    tool: string,
     args: Args,
-    data: Ending['data'],
+    replied: string | undefined,
     marked: Sighted | undefined,
     windowOf: (query: string) => DeskWindow | undefined,
   ): DeskWindow | undefined {
@@ -125,8 +124,7 @@ export class Recorder {
     if (aim?.look) return aim.look.window;
     if (aim?.intent.kind === 'window') return aim.intent.window;
     if (aim?.intent.kind === 'close') return aim.intent.windows[0];
-    // The windows in another wait's reply are those that changed meanwhile.
-    const answered = tool !== 'wait' || args.for === 'window' ? scene.byId(data.windows?.[0]?.id) : undefined;
+    const answered = scene.byId(replied);
     if (answered || aim) return answered;
     const id = scene.attention.lastWindows[0];
     return (

@@ -63,7 +63,7 @@ export function lineError(
 
 /** One line of the file at `path`. A folder of baselines is kept relative, so that the two can move together. */
 export function formatStep({ tool, args, ...rest }: Step, path: string): string {
-  const folder = tool === 'baseline' && typeof args.folder === 'string' ? portablePath(args.folder, path) : undefined;
+  const folder = typeof args.folder === 'string' ? portablePath(args.folder, path) : undefined;
   return `${JSON.stringify({ tool, args: folder ? { ...args, folder } : args, ...rest })}\n`;
 }
 
@@ -95,8 +95,7 @@ export function parseRecording(content: string, path: string): NumberedStep[] {
     try {
       if (steps.length >= QA_LIMITS.recordingSteps) throw new Error(`The limit is ${QA_LIMITS.recordingSteps} steps.`);
       const step = parseLine(source);
-      if (step?.tool === 'baseline' && typeof step.args.folder === 'string')
-        step.args.folder = resolve(dirname(path), step.args.folder);
+      if (typeof step?.args.folder === 'string') step.args.folder = resolve(dirname(path), step.args.folder);
       if (step) steps.push({ ...step, line: index + 1 });
     } catch (error) {
       throw lineError(path, index + 1, messageOf(error));

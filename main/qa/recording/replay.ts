@@ -3,6 +3,7 @@ import { toToolError, type ErrorCode } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Args } from './args.js';
 import { describeStep } from './describe-step.js';
+import type { Recordable } from './durable-step.js';
 import { QA_LIMITS } from '../limits.js';
 import type { Run, StepOutcome } from './outcome.js';
 import { lineError, type NumberedStep } from './recording.js';
@@ -13,7 +14,7 @@ import { conceal, expand, mapStrings, variablesIn, type Variables } from './vari
 export interface StepResult {
   text: string;
   error?: ErrorCode;
-  data: { acted?: unknown; windows?: { id: string }[] };
+  data: { windows?: { id: string }[] };
 }
 
 /** One call's means of running steps. */
@@ -37,7 +38,6 @@ const FINAL = ['denied', 'paused'];
 /** The time that a step needs beyond its waiting. */
 const WORK_MS = 10_000;
 const MOST_PICTURES = 100;
-const WAITERS = ['assert', 'baseline', 'wait'];
 
 /** A replay under way. It may take many calls. */
 export class Replay implements Run {
@@ -50,6 +50,7 @@ export class Replay implements Run {
     readonly path: string,
     readonly steps: readonly NumberedStep[],
     private readonly options: ReplayOptions,
+    private readonly traitsOf: (tool: string) => Recordable | undefined,
   ) {
     this.variables = options.variables ?? {};
   }
@@ -114,12 +115,13 @@ export class Replay implements Run {
     waitMs: number,
   ): Promise<{ text: string; error?: ErrorCode; result?: Result; window?: string }> {
     const { scene } = player;
+    const opensWindow = this.traitsOf(step.tool)?.opensWindow;
     const until = performance.now() + waitMs;
     const isLate = (): boolean => performance.now() >= until || scene.deadline.remainingMs < WORK_MS / 4;
     for (; ; await scene.deadline.sleep(RETRY_MS)) {
       let args: Args | undefined;
       try {
-        args = await this.stage.argumentsOf(scene, step);
+        args = opensWindow ? step.args : await this.stage.argumentsOf(scene, step);
       } catch (cause) {
         const { code, message } = toToolError(cause);
         if (isNotReady(code) && !isLate()) continue;
@@ -127,8 +129,8 @@ export class Replay implements Run {
       }
       if (!args) return { text: 'passed: its window is gone' };
       const result = await player.step(step.tool, args);
-      if (mayRetry(step.tool, result.error, result.data.acted) && !isLate()) continue;
-      const launched = step.tool === 'launch_app' ? result.data.windows?.[0] : undefined;
+      if (mayRetry(result.error, result.data) && !isLate()) continue;
+      const launched = opensWindow ? result.data.windows?.[0] : undefined;
       if (launched && step.window) this.stage.bind(step.window, launched.id);
       return { text: result.text, error: result.error, result, window: args.window as string | undefined };
     }
@@ -138,7 +140,7 @@ export class Replay implements Run {
     const step = mapStrings(recorded, (text) => expand(text, (name) => this.variables[name]!));
     const { args } = step;
     const waits =
-      (WAITERS.includes(step.tool) && args.for !== 'time') || (args.expect ?? args.expect_gone) !== undefined;
+      (this.traitsOf(step.tool)?.waits && args.for !== 'time') || (args.expect ?? args.expect_gone) !== undefined;
     if (waits && this.options.timeout_ms !== undefined) args.timeout_ms ??= this.options.timeout_ms;
     return step;
   }

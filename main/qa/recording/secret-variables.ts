@@ -1,6 +1,8 @@
 import type { Aim } from '../../action/course/act.js';
+import { isPaste } from '../../conventions/shortcuts.js';
 import type { Element } from '../../perception/element.js';
 import { isPasswordField } from '../../supervision/audit/secrets.js';
+import type { Recordable } from './durable-step.js';
 import type { Step } from './recording.js';
 import { escapeReferences, mapStrings, reference } from './variables.js';
 
@@ -36,18 +38,18 @@ export class SecretVariables {
     return [...this.names.values()];
   }
 
-  learn(tool: string, args: Record<string, unknown>, aims: readonly Aim[]): void {
-    if (tool === 'write_clipboard') this.clipboard = args.text as string | undefined;
+  learn(traits: Recordable, args: Record<string, unknown>, aims: readonly Aim[]): void {
+    if (traits.writesClipboard) this.clipboard = args.text as string | undefined;
     for (const aim of aims) {
       const field = secretField(aim);
       const { intent } = aim;
       if (field === undefined) continue;
-      if (intent.kind === 'text') this.add(tool === 'type' ? (args.text as string) : intent.text, field);
+      if (intent.kind === 'text') this.add((args.text as string | undefined) ?? intent.text, field);
       else if (intent.kind === 'control') this.add(intent.value, field);
       else if (intent.kind === 'keys') {
-        const chord = intent.keys.join('+');
-        if (/^ctrl\+(shift\+)?v$|^shift\+insert$/.test(chord)) this.add(this.clipboard, field);
-        else if (/^(shift\+)?(.|numpad\d)$/u.test(chord)) this.add(args.keys as string, `${field} keys`);
+        if (isPaste(intent.keys)) this.add(this.clipboard, field);
+        else if (/^(shift\+)?(.|numpad\d)$/u.test(intent.keys.join('+')))
+          this.add(args.keys as string, `${field} keys`);
       }
     }
   }

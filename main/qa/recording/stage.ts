@@ -23,7 +23,6 @@ export class Stage {
 
   /** The step's arguments. Undefined when it waits for something to go, and the very window has gone. */
   async argumentsOf(scene: Scene, step: Step): Promise<Args | undefined> {
-    if (step.tool === 'launch_app') return step.args;
     let args = { ...step.args };
     if (step.window) {
       const window = await this.find(scene, step.window);

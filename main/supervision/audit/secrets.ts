@@ -1,21 +1,12 @@
 import { isNamedKey } from '../../../native/contract/input.js';
 import { clip } from '../../core/text.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
-import type { Intent } from '../gate/gate.js';
+import type { CallRequest, Intent, LeafPath } from '../gate/gate.js';
 import { namesOf } from '../policy/controls.js';
 import { keysOf, listsWindow } from '../policy/lists.js';
 
 export const WITHHELD = '[withheld]';
 
-/** These carry text for an app, or other calls that do. */
-const TEXT_TOOLS = ['type', 'press', 'act', 'fill_form', 'batch', 'write_clipboard'];
-const TEXT_ARGUMENTS = ['text', 'keys', 'value', 'contains'];
-/** Where a misplaced secret could stand under any name, only these arguments are kept. */
-// prettier-ignore
-const HARMLESS_ARGUMENTS = [
-  'tool', 'window', 'mark', 'name', 'role', 'automation_id', 'near', 'nth', 'x', 'y', 'image', 'method', 'action',
-  'button', 'count', 'hold', 'repeat', 'interval_ms', 'timeout_ms', 'for', 'direction', 'amount', 'path', 'command',
-];
 /** A password that has been made visible is no longer marked as one. */
 const SECRET_NAME = /pass(word|phrase|code|wort)|secret|token|api.?key|\b(pin|cvv|cvc|otp)\b/i;
 const FIELD_ROLES = ['edit', 'spinbutton', 'combobox', 'slider', 'list', 'cell', 'table'];
@@ -73,16 +64,13 @@ export class Secrets {
   /**
    * The arguments as JSON for the log. Until the call has `succeeded`, some of its keys may have had no target yet.
    */
-  redact(tool: string, args: Record<string, unknown>, state: { valid: boolean; succeeded: boolean }): string {
-    const guarded = !state.valid || TEXT_TOOLS.includes(tool);
-    const keeps = (name: string, text: string): boolean => {
-      if (name === 'keys') return spellsNothing(text) || (state.succeeded && this.keysHarmless === true);
-      if (TEXT_ARGUMENTS.includes(name)) return this.texts.get(stem(text)) === true;
-      return !guarded || HARMLESS_ARGUMENTS.includes(name);
+  redact(call: CallRequest, succeeded: boolean): string {
+    const keeps = (text: string, path: LeafPath): boolean => {
+      const exposure = call.exposure(path);
+      if (exposure === 'pressed') return spellsNothing(text) || (succeeded && this.keysHarmless === true);
+      return exposure === 'typed' ? this.texts.get(stem(text)) === true : exposure === 'logged';
     };
-    const kept = mapLeaves(args, (leaf, path) =>
-      !path.includes('variables') && keeps(path.at(-1) ?? '', String(leaf)) ? leaf : WITHHELD,
-    );
+    const kept = mapLeaves(call.args, (leaf, path) => (keeps(String(leaf), path) ? leaf : WITHHELD));
     const json = JSON.stringify(kept);
     return json.length <= ROW_LENGTH ? json : JSON.stringify({ truncated: clip(json, ROW_LENGTH) });
   }
@@ -107,19 +95,20 @@ function stem(text: string): string {
   return text.trimEnd();
 }
 
-type Replace = (leaf: string | number, path: readonly string[]) => string | number;
+type Replace = (leaf: string | number, path: LeafPath) => string | number;
 
-/** A bounded copy in which each string and number is replaced. `path` holds the names that lead to it. */
-function mapLeaves(value: unknown, replace: Replace, path: readonly string[] = [], depth = 0): unknown {
+/** A bounded copy in which each string and number is replaced. */
+function mapLeaves(value: unknown, replace: Replace, path: LeafPath = []): unknown {
   if (typeof value === 'string' || typeof value === 'number') {
     const leaf = replace(value, path);
     return typeof leaf === 'string' ? clip(leaf, STRING_LENGTH) : leaf;
   }
   if (typeof value !== 'object' || value === null) return value;
-  if (depth > MAX_DEPTH) return WITHHELD;
-  if (Array.isArray(value)) return value.slice(0, MAX_ITEMS).map((item) => mapLeaves(item, replace, path, depth + 1));
+  if (path.length > MAX_DEPTH) return WITHHELD;
+  if (Array.isArray(value))
+    return value.slice(0, MAX_ITEMS).map((item, index) => mapLeaves(item, replace, [...path, index]));
   const entries = Object.entries(value).slice(0, MAX_ITEMS);
   return Object.fromEntries(
-    entries.map(([name, item]) => [clip(name, KEY_LENGTH), mapLeaves(item, replace, [...path, name], depth + 1)]),
+    entries.map(([name, item]) => [clip(name, KEY_LENGTH), mapLeaves(item, replace, [...path, name])]),
   );
 }

@@ -16,7 +16,7 @@ import type { CallRequest, Gate, Intent } from './gate.js';
 import type { InputTrail } from './input-trail.js';
 import type { OffLimits } from './off-limits.js';
 import { type Pause, pausedError } from './pause.js';
-import { type Caller, judgeIntent, judgeSight, judgeTool, type Question, type Refusal } from '../policy/judge.js';
+import { type Requester, judgeIntent, judgeSight, judgeTool, type Question, type Refusal } from '../policy/judge.js';
 import type { PolicyStore } from '../policy/policy-store.js';
 import { realPath } from './protected-paths.js';
 import { waitForQuietHands } from './quiet-hands.js';
@@ -52,7 +52,7 @@ export class CallGate implements Gate {
   acts: boolean;
   private readonly started = performance.now();
   private readonly parent: CallGate | undefined;
-  private readonly caller: Caller;
+  private readonly requester: Requester;
   private readonly secrets: Secrets;
   private readonly approved = new Set<string>();
   /** The intents that were let through and may not have been sent yet. */
@@ -71,11 +71,11 @@ export class CallGate implements Gate {
     readonly request: CallRequest,
     private readonly parts: GateParts,
   ) {
-    const { client, tool, args, valid, parent, effect } = request;
+    const { client, tool, valid, parent, effect } = request;
     this.acts = effect !== 'read';
     this.parent = parent instanceof CallGate ? parent : undefined;
-    this.caller = {
-      tools: [tool, ...(this.parent?.caller.tools ?? [])],
+    this.requester = {
+      tools: [tool, ...(this.parent?.requester.tools ?? [])],
       client: client.name,
       family: parts.offLimits.family,
     };
@@ -84,7 +84,7 @@ export class CallGate implements Gate {
       this.row = parts.audit.add({
         client: client.name,
         tool: clip(tool, TOOL_NAME_LENGTH),
-        arguments: this.secrets.redact(tool, args, { valid, succeeded: false }),
+        arguments: this.secrets.redact(request, false),
         target: '',
         decision: valid ? 'allowed' : 'none',
         decidedBy: valid ? `mode ${parts.policy.current.mode}` : '',
@@ -105,19 +105,19 @@ export class CallGate implements Gate {
   admit(): void {
     if (!this.request.valid) return;
     if (this.acts) this.checkPause();
-    const refusal = judgeTool(this.parts.policy.current, this.caller);
+    const refusal = judgeTool(this.parts.policy.current, this.requester);
     if (refusal) throw this.refuse(refusal);
   }
 
   hides(window: DeskWindow, elements?: readonly Element[]): string | undefined {
     const { offLimits, policy } = this.parts;
-    const refusal = offLimits.window(window, elements) ?? judgeSight(policy.current, this.caller, window);
+    const refusal = offLimits.window(window, elements) ?? judgeSight(policy.current, this.requester, window);
     this.lastRefusal = refusal ?? this.lastRefusal;
     return refusal?.message;
   }
 
   showsProcess({ name }: ProcessInfo): boolean {
-    return judgeSight(this.parts.policy.current, this.caller, name) === undefined;
+    return judgeSight(this.parts.policy.current, this.requester, name) === undefined;
   }
 
   reading(window: DeskWindow, element?: Element): void {
@@ -167,14 +167,13 @@ export class CallGate implements Gate {
     if (this.ended) return;
     this.ended = true;
     this.letOthersOn();
-    const { tool, args, valid } = this.request;
     if (outcome === 'denied' && (this.progress.decision ?? this.row.decision) === 'allowed') {
       this.decide('denied', this.lastRefusal?.by ?? 'the system');
     }
     Object.assign(this.progress, {
       outcome,
       durationMs: Math.round(performance.now() - this.started),
-      arguments: this.secrets.redact(tool, args, { valid, succeeded: outcome === 'ok' }),
+      arguments: this.secrets.redact(this.request, outcome === 'ok'),
     });
     try {
       this.write();
@@ -198,7 +197,7 @@ export class CallGate implements Gate {
     const incidental = intent.kind === 'clipboard' && (this.progress.target ?? this.row.target) !== '';
     if (!incidental && this.approved.size === 0) this.progress.target = describeTarget(intent);
     const refusal = offLimits.intent(given);
-    const verdict = refusal ? { refusal } : judgeIntent(policy.current, this.caller, intent);
+    const verdict = refusal ? { refusal } : judgeIntent(policy.current, this.requester, intent);
     if ('refusal' in verdict) throw this.refuse(verdict.refusal);
     const unanswered = verdict.questions.filter(({ key }) => !this.approved.has(key));
     const open = unanswered.filter((question) => !grants.covers(this.request.client, question));

@@ -9,6 +9,12 @@ import type { DeskWindow, Element } from '../../perception/element.js';
 
 export type Effect = 'read' | 'input' | 'destructive';
 
+/** The names and indexes that lead to a string or a number in a call's arguments. */
+export type LeafPath = readonly (string | number)[];
+
+/** What the audit log does with a value. Text that is `typed` or `pressed` is logged by where it went. */
+export type Exposure = 'logged' | 'typed' | 'pressed' | 'withheld';
+
 /** A call as it arrives. One with an unknown tool or invalid arguments is audited too, and never runs. */
 export interface CallRequest {
   client: Client;
@@ -18,6 +24,7 @@ export interface CallRequest {
   args: Record<string, unknown>;
   /** Whether the tool exists and its arguments passed their schema. */
   valid: boolean;
+  exposure(path: LeafPath): Exposure;
   /** For a step of a `batch` or a `replay`, the gate of that call. */
   parent?: Gate;
   deadline: Deadline;

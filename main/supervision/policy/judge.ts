@@ -6,7 +6,7 @@ import { literal } from './pattern.js';
 import type { Policy } from './policy.js';
 import { admits, answersPrompts, describeRule, findRule, FIRST_INPUT, matches, type Subject } from './rules.js';
 
-export interface Caller {
+export interface Requester {
   tools: readonly string[];
   client: string;
   /** The window, then those that it belongs to. */
@@ -36,9 +36,9 @@ export type Verdict = { refusal: Refusal } | { questions: Question[]; by: string
 
 const ASK_A_PERSON = 'A person can change that in the console.';
 
-function subjectOf(caller: Caller, { window, facts }: Pick<Touch, 'window' | 'facts'>): Subject {
-  const place = window && { app: window.app, titles: caller.family(window).map(({ title }) => title) };
-  return { tools: caller.tools, client: caller.client, ...place, ...facts };
+function subjectOf(requester: Requester, { window, facts }: Pick<Touch, 'window' | 'facts'>): Subject {
+  const place = window && { app: window.app, titles: requester.family(window).map(({ title }) => title) };
+  return { tools: requester.tools, client: requester.client, ...place, ...facts };
 }
 
 /** The agent is not told the rule, which may name what it hides. */
@@ -53,14 +53,17 @@ function deniedByMode(policy: Policy, subject: Subject): Refusal | undefined {
   return { message: `The policy is strict, and ${what}. ${ASK_A_PERSON}`, by: 'mode strict' };
 }
 
-export function judgeTool(policy: Policy, caller: Caller): Refusal | undefined {
-  return deniedByRule(policy, subjectOf(caller, { facts: {} }));
+export function judgeTool(policy: Policy, requester: Requester): Refusal | undefined {
+  return deniedByRule(policy, subjectOf(requester, { facts: {} }));
 }
 
-/** Whether the caller may know of a window, or of an app's process. */
-export function judgeSight(policy: Policy, caller: Caller, seen: NativeWindow | string): Refusal | undefined {
+/** Whether the requester may know of a window, or of an app's process. */
+export function judgeSight(policy: Policy, requester: Requester, seen: NativeWindow | string): Refusal | undefined {
   if (policy.mode !== 'strict' && policy.rules.length === 0) return undefined;
-  const subject = subjectOf(caller, typeof seen === 'string' ? { facts: { app: seen } } : { window: seen, facts: {} });
+  const subject = subjectOf(
+    requester,
+    typeof seen === 'string' ? { facts: { app: seen } } : { window: seen, facts: {} },
+  );
   return deniedByRule(policy, subject) ?? deniedByMode(policy, subject);
 }
 
@@ -85,11 +88,11 @@ function ruleFor({ tools, app, command, args = [], cwd, path, control }: Subject
   };
 }
 
-function questionOf(touch: Touch, subject: Subject, reason: string, forced: boolean, caller: Caller): Question {
+function questionOf(touch: Touch, subject: Subject, reason: string, forced: boolean, requester: Requester): Question {
   const lasting = touch.facts.control === FIRST_INPUT && !forced;
   const { process, facts } = touch;
   // A menu is a new window each time that it opens, and its items may be new nodes.
-  const window = touch.window && caller.family(touch.window).find(({ kind }) => kind !== 'menu');
+  const window = touch.window && requester.family(touch.window).find(({ kind }) => kind !== 'menu');
   const key = JSON.stringify([
     window?.handle,
     touch.window?.pid,
@@ -101,12 +104,12 @@ function questionOf(touch: Touch, subject: Subject, reason: string, forced: bool
   return { key, reason, subject, rule: ruleFor(subject), forced, lasting };
 }
 
-export function judgeIntent(policy: Policy, caller: Caller, intent: Intent): Verdict {
+export function judgeIntent(policy: Policy, requester: Requester, intent: Intent): Verdict {
   const questions: Question[] = [];
   const asking = new Set<Rule>();
   let by = `mode ${policy.mode}`;
   for (const touch of touchesOf(intent, policy.lists)) {
-    const subject = subjectOf(caller, touch);
+    const subject = subjectOf(requester, touch);
     const inApp = intent.kind !== 'clipboard' && intent.kind !== 'file';
     const refusal =
       deniedByRule(policy, subject) ?? (inApp ? deniedByMode(policy, { ...subject, control: undefined }) : undefined);
@@ -115,13 +118,15 @@ export function judgeIntent(policy: Policy, caller: Caller, intent: Intent): Ver
     // Every touch of one input matches a rule on its app, and one question is enough.
     if (demand && (!asking.has(demand) || touch.risk !== undefined)) {
       asking.add(demand);
-      questions.push(questionOf(touch, subject, touch.risk ?? `A rule says: ${describeRule(demand)}.`, true, caller));
+      questions.push(
+        questionOf(touch, subject, touch.risk ?? `A rule says: ${describeRule(demand)}.`, true, requester),
+      );
       continue;
     }
     if (touch.risk === undefined || policy.mode === 'allow' || (touch.strictOnly && policy.mode !== 'strict')) continue;
     const answer = policy.rules.find((rule) => answersPrompts(rule) && matches(rule, subject));
     if (answer) by = `rule: ${describeRule(answer)}`;
-    else questions.push(questionOf(touch, subject, touch.risk, false, caller));
+    else questions.push(questionOf(touch, subject, touch.risk, false, requester));
   }
   return { questions, by };
 }

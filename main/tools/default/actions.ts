@@ -14,6 +14,8 @@ import { setValue } from '../../drivers/index.js';
 import { typeAct } from '../../drivers/text/typing.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { isDesktop } from '../../action/target/choose-window.js';
+import { dragSteps } from '../../qa/recording/durable-step.js';
 import { report } from '../report.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
@@ -32,6 +34,7 @@ export const click = defineTool({
     ...shape.expected,
     expect: shape.expected.expect.describe('Text that must appear'),
   },
+  logged: [...shape.TARGET, ...shape.EXPECTED, 'button', 'count', 'modifiers', 'method'],
   async run(args, call): Promise<void> {
     const modifiers = parseModifiers(args.modifiers);
     const isPlain = (args.button ?? 'left') === 'left' && (args.count ?? 1) === 1 && modifiers.length === 0;
@@ -60,6 +63,9 @@ export const type = defineTool({
     submit: shape.flag.describe('Then press Enter'),
     ...shape.expected,
   },
+  logged: [...shape.TARGET, 'method', 'interval_ms', 'timeout_ms'],
+  typed: ['text'],
+  recorded: { fillsField: true },
   async run(args, call): Promise<void> {
     if ((args.interval_ms ?? 0) * args.text.length > LIMITS.waitMs) {
       throw new ToolError(
@@ -83,6 +89,9 @@ export const press = defineTool({
     hold: z.enum(['down', 'up']).optional(),
     ...shape.expected,
   },
+  logged: ['window', 'repeat', 'hold', 'timeout_ms'],
+  pressed: ['keys'],
+  recorded: { keepsWindow: ({ window }) => isDesktop(window) },
   async run(args, call): Promise<void> {
     await report(call, await pressKeys(call.scene, { ...args, chords: parseChords(args.keys) }, args));
   },
@@ -99,6 +108,8 @@ export const act = defineTool({
     value: shape.text.optional(),
     ...shape.expected,
   },
+  logged: [...shape.TARGET, 'action', 'timeout_ms'],
+  typed: ['value'],
   async run(args, call): Promise<void> {
     const { scene } = call;
     const { action, value } = args;
@@ -119,10 +130,13 @@ export const scroll = defineTool({
     until: shape.name.optional(),
     ...shape.expected,
   },
+  logged: [...shape.TARGET, ...shape.EXPECTED, 'direction', 'amount', 'until'],
   async run(args, call): Promise<void> {
     await report(call, await scrollView(call.scene, args, args, args));
   },
 });
+
+const DROP = ['to_mark', 'to_name', 'to_x', 'to_y', 'to_window'] as const;
 
 export const drag = defineTool({
   name: 'drag',
@@ -143,6 +157,8 @@ export const drag = defineTool({
     duration_ms: z.number().min(0).max(30_000).optional(),
     ...shape.expected,
   },
+  logged: [...shape.TARGET, ...shape.EXPECTED, ...DROP, 'via.x', 'via.y', 'modifiers', 'duration_ms'],
+  recorded: { steps: dragSteps },
   async run(args, call): Promise<void> {
     const to = { window: args.to_window, mark: args.to_mark, name: args.to_name, x: args.to_x, y: args.to_y };
     if ((to.mark ?? to.name ?? to.x ?? to.y) === undefined) {
@@ -160,6 +176,7 @@ export const pointer = defineTool({
   description: 'Hover over a target, or hold and release a button across calls.',
   effect: 'input',
   input: { ...shape.target, action: z.enum(['hover', 'down', 'up']), button: shape.button, ...shape.expected },
+  logged: [...shape.TARGET, ...shape.EXPECTED, 'action', 'button'],
   async run(args, call): Promise<void> {
     await report(call, await perform(call.scene, pointerAct(args, args.action, args.button), args));
   },
@@ -171,6 +188,7 @@ export const menu = defineTool({
     'Choose a menu item by its path, such as "File > Save As". With a target, from that target\'s context menu.',
   effect: 'input',
   input: { ...shape.target, path: shape.name, ...shape.expected },
+  logged: [...shape.TARGET, ...shape.EXPECTED, 'path'],
   async run(args, call): Promise<void> {
     await report(call, await perform(call.scene, menuAct(args, parsePath(args.path)), args));
   },

@@ -16,6 +16,7 @@ export const readClipboard = defineTool({
   description: "Read the clipboard's text or image.",
   effect: 'read',
   input: { cursor: shape.cursor },
+  logged: ['cursor'],
   async run({ cursor }, call): Promise<void> {
     const { scene, reply } = call;
     await scene.gate.permit({ kind: 'clipboard', access: 'read' });
@@ -40,6 +41,7 @@ export const writeClipboard = defineTool({
   description: 'Put text on the clipboard, or restore what was there before your first write.',
   effect: 'input',
   input: { text: shape.text.optional(), restore: shape.flag },
+  recorded: { keepsWindow: () => true, writesClipboard: true },
   async run({ text, restore }, { scene, reply }): Promise<void> {
     if ((text === undefined) === !restore) throw new ToolError('invalid_argument', 'Pass either text or restore.');
     const { display, gate } = scene;

@@ -16,6 +16,7 @@ export const desktopInfo = defineTool({
   description: 'Monitors, pointer, focus, what lies under x, y, back ends, policy and statistics.',
   effect: 'read',
   input: { x: shape.target.x, y: shape.target.y, image: shape.target.image },
+  logged: ['x', 'y', 'image'],
   async run(args, { scene, reply, services }): Promise<void> {
     const { display, machine } = scene;
     const [monitors, pointer, windows] = await Promise.all([display.monitors(), display.pointer(), scene.list()]);

@@ -23,6 +23,7 @@ export const find = defineTool({
     has: shape.name.optional().describe("A descendant's text"),
     boxes: shape.flag,
   },
+  logged: [...shape.TARGET, 'regex', 'class_name', 'within', 'has'],
   async run(args, { scene, reply }): Promise<void> {
     if (!hasTarget(args) && (args.regex ?? args.class_name ?? args.within ?? args.has) === undefined) {
       throw new ToolError(

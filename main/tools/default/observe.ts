@@ -37,6 +37,7 @@ export const observe = defineTool({
     tree: shape.flag.describe('Show containers and nesting'),
     cursor: shape.cursor,
   },
+  logged: ['window', 'mode', 'role', 'ocr', 'cursor'],
   async run(args, call): Promise<void> {
     const { scene, reply } = call;
     const windows = await scopeOf(scene, args.window);

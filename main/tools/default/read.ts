@@ -29,6 +29,7 @@ export const read = defineTool({
     "Read one element whole: states, value, a document's text and selection, or a table's range. With no target, the window's document. With x, y, width, height, OCR of that region.",
   effect: 'read',
   input: { ...shape.target, ...shape.region, range: shape.name.optional().describe('A1:D20'), cursor: shape.cursor },
+  logged: [...shape.TARGET, ...shape.REGION, 'range', 'cursor'],
   async run(args, call): Promise<void> {
     const region = shape.regionOf(args);
     const start = Number(args.cursor ?? 0);

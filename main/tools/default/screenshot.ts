@@ -47,6 +47,7 @@ export const screenshot = defineTool({
     tile: z.number().int().min(0).optional().describe('One full-resolution part, from 1'),
     save_path: shape.name.optional().describe('Also save a new PNG file'),
   },
+  logged: [...shape.REGION, 'window', 'monitor', 'mark', 'image', 'role', 'max_edge', 'tile', 'save_path'],
   async run(args, call): Promise<void> {
     const { scene, reply } = call;
     const path = args.save_path === undefined ? undefined : await permittedPath(call, args.save_path, 'write');

@@ -8,6 +8,7 @@ import { ToolError, toToolError, unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural, quote } from '../../core/text.js';
 import type { Element } from '../../perception/element.js';
+import { formSteps } from '../../qa/recording/durable-step.js';
 import { headline, tellChanges } from '../report.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
@@ -28,6 +29,9 @@ export const fillForm = defineTool({
     'Set several fields by name: edits, checkboxes and radios (true, false), combo boxes, sliders. Each is checked.',
   effect: 'input',
   input: { ...shape.window, fields: z.array(field).min(1).max(LIMITS.formFields), ...shape.expected },
+  logged: ['window', 'fields.name', 'fields.mark', 'fields.near', 'timeout_ms'],
+  typed: ['fields.value'],
+  recorded: { checksParts: true, steps: formSteps },
   async run(args, call): Promise<void> {
     const { scene, reply } = call;
     const window = await chooseWindow(scene, args.window);
@@ -96,6 +100,9 @@ export const batch = defineTool({
   description: 'Run several tools in one call, with one merged delta. It stops at the first failure.',
   effect: 'input',
   input: { steps: z.array(step).min(1).max(LIMITS.batchSteps) },
+  logged: ['steps.tool'],
+  retryable: false,
+  runsSteps: 'given',
   async run({ steps }, call): Promise<void> {
     const { scene, reply } = call;
     steps.forEach(({ tool, args }, index) => {

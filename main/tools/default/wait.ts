@@ -3,6 +3,7 @@ import { namesElement } from '../../action/target/target.js';
 import { screenRegion } from '../../action/target/view.js';
 import { CONDITIONS, waiterFor } from '../../action/verdict/waiting.js';
 import { ToolError } from '../../core/errors.js';
+import { namesOnlyTitle } from '../../qa/recording/durable-step.js';
 import { elementData, windowData } from '../reply.js';
 import { tellChanges } from '../report.js';
 import * as shape from '../shapes.js';
@@ -24,6 +25,14 @@ export const wait = defineTool({
     regex: shape.name.optional(),
     new: shape.flag.describe('Only output that followed your last input'),
     timeout_ms: shape.timeout,
+  },
+  logged: [...shape.TARGET, ...shape.REGION, 'for', 'regex', 'timeout_ms'],
+  retryable: false,
+  recorded: {
+    waits: true,
+    keepsWindow: (args) =>
+      args.for === 'time' || ((args.for === 'window' || args.for === 'gone') && namesOnlyTitle(args)),
+    repliesWithOthers: (args) => args.for !== 'window',
   },
   async run(args, call): Promise<void> {
     const { scene, reply } = call;

@@ -13,6 +13,7 @@ import { plural, quote } from '../../core/text.js';
 import { describeRect, describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
 import type { Intent } from '../../supervision/gate/gate.js';
+import { finishSteps } from '../../qa/recording/durable-step.js';
 import { windowData } from '../reply.js';
 import { headline, report, windowLine } from '../report.js';
 import * as shape from '../shapes.js';
@@ -28,6 +29,7 @@ export const listWindows = defineTool({
   description: 'List the open windows, topmost first.',
   effect: 'read',
   input: shape.window,
+  logged: ['window'],
   async run({ window }, { scene, reply }): Promise<void> {
     await scene.list();
     const known = knownWindows(scene);
@@ -53,6 +55,8 @@ export const setWindow = defineTool({
   description: 'Focus, minimize, maximize or restore a window, or move and resize it.',
   effect: 'input',
   input: { ...shape.window, action: z.enum(WINDOW_ACTIONS), ...shape.region },
+  logged: [...shape.REGION, 'window', 'action'],
+  recorded: { steps: (_, step) => [step] },
   async run({ window, action, ...bounds }, { scene, reply }): Promise<void> {
     if ((action === 'move') !== Object.keys(bounds).length > 0) {
       throw new ToolError(
@@ -71,6 +75,7 @@ export const closeWindow = defineTool({
   description: 'Ask a window to close. An app with unsaved work may open a dialog instead.',
   effect: 'destructive',
   input: { ...shape.window, dry_run: shape.flag },
+  logged: ['window'],
   async run(args, call): Promise<void> {
     const { scene } = call;
     const window = await chooseWindow(scene, args.window);
@@ -103,6 +108,9 @@ export const launchApp = defineTool({
     timeout_ms: shape.timeout,
     dry_run: shape.flag,
   },
+  logged: ['command', 'args', 'cwd', 'timeout_ms'],
+  retryable: false,
+  recorded: { opensWindow: true },
   async run({ command, args = [], cwd, timeout_ms: limitMs, dry_run: dry }, call): Promise<void> {
     const { scene, reply } = call;
     const request = { command, args, cwd };
@@ -138,6 +146,9 @@ export const finish = defineTool({
     keep: z.array(shape.name).max(LIMITS.batchSteps).optional().describe('Windows to leave open'),
     dry_run: shape.flag,
   },
+  logged: ['windows', 'keep'],
+  retryable: false,
+  recorded: { keepsWindow: () => true, steps: finishSteps },
   async run({ windows: named = [], keep = [], dry_run: dry }, call): Promise<void> {
     const { scene, reply } = call;
     const { holds, opened } = scene.machine;

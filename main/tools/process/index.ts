@@ -25,6 +25,7 @@ const listProcesses = defineTool({
     'List processes, those with windows first and then by memory, with handles, threads and whether each responds.',
   effect: 'read',
   input: { process: shape.name.optional().describe('Part of a name'), pid: z.number().int().min(1).optional() },
+  logged: ['process', 'pid'],
   async run({ process: name = '', pid }, { scene, reply }): Promise<void> {
     const { display, gate } = scene;
     const windows = (await scene.list()).filter((window) => isAddressable(window) && scene.sees(window));
@@ -67,6 +68,9 @@ const killProcess = defineTool({
     force: shape.flag,
     dry_run: shape.flag,
   },
+  logged: ['pid', 'process'],
+  retryable: false,
+  recorded: { keepsWindow: () => true, gap: ({ pid }) => pid !== undefined && 'a pid does not outlive its process' },
   async run({ pid, process: name, force = false, dry_run: dry }, call): Promise<void> {
     const { display, gate, deadline } = call.scene;
     if (pid === undefined && name === undefined) throw new ToolError('invalid_argument', 'Pass pid or process.');

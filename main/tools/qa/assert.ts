@@ -5,6 +5,7 @@ import { elementLine } from '../../perception/describe.js';
 import { isListed } from '../../perception/element.js';
 import { ASSERTED_STATES, awaitAssertion, describeAssertion } from '../../qa/checks/assertion.js';
 import { subjectShot } from '../../qa/checks/subject.js';
+import { namesOnlyTitle } from '../../qa/recording/durable-step.js';
 import { renderShot, sendShot } from '../images.js';
 import { elementData, windowData } from '../reply.js';
 import * as shape from '../shapes.js';
@@ -30,6 +31,9 @@ export const assert = defineTool({
     exact: shape.flag.describe('name must be a whole text, not words in one'),
     timeout_ms: shape.timeout,
   },
+  logged: [...shape.QUERY, 'is', 'timeout_ms'],
+  retryable: false,
+  recorded: { waits: true, keepsWindow: namesOnlyTitle },
   async run(args, { scene, reply }): Promise<void> {
     const limitMs = args.timeout_ms ?? DEFAULT_MS;
     const { holds, seen, code, window, elements = [], instead = [] } = await awaitAssertion(scene, args, limitMs);
@@ -50,6 +54,8 @@ export const assertVisual = defineTool({
     'Have your own model judge, by sampling, whether a window or element looks as described. Without sampling, it returns the image and the question for you to judge.',
   effect: 'read',
   input: { ...elementTarget, description: shape.name },
+  logged: [...shape.QUERY, 'description'],
+  recorded: { gap: (_, { verdict }) => verdict !== 'confirmed' && 'nothing judged it' },
   async run(args, call): Promise<void> {
     const { scene, reply, powers } = call;
     const shot = await subjectShot(scene, args);

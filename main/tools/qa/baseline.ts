@@ -11,6 +11,7 @@ import { BaselineStore } from '../../qa/checks/baseline-store.js';
 import { compareView, sameSize, takeView, type Mask, type View } from '../../qa/checks/baseline.js';
 import { diffImage, isStacked } from '../../qa/checks/diff-image.js';
 import { QA_LIMITS } from '../../qa/limits.js';
+import { baselineSteps } from '../../qa/recording/durable-step.js';
 import { permittedPath, sendShot } from '../images.js';
 import { windowData } from '../reply.js';
 import * as shape from '../shapes.js';
@@ -24,6 +25,7 @@ const STILL_MS = 150;
 const SHOWN_REGIONS = 20;
 
 const { window, ...maskTarget } = elementTarget;
+const MASK_PATHS = [...shape.QUERY, ...shape.REGION].map((name) => `masks.${name}` as const);
 
 interface Job extends Target {
   id: string;
@@ -56,6 +58,8 @@ export const baseline = defineTool({
     overwrite: shape.flag,
     timeout_ms: shape.timeout,
   },
+  logged: [...shape.QUERY, 'action', 'id', 'threshold', 'folder', 'timeout_ms', ...MASK_PATHS],
+  recorded: { waits: true, skips: ({ action }) => action === 'list', steps: baselineSteps },
   async run({ action, id, folder, ...args }, call): Promise<void> {
     const { reply } = call;
     const store = new BaselineStore(folder === undefined ? defaultBaselines(call) : resolve(folder));

@@ -29,6 +29,8 @@ export const record = defineTool({
     to: shape.name.optional().describe("export's test file"),
     overwrite: shape.flag,
   },
+  logged: ['action', 'path', 'to'],
+  retryable: false,
   run: (args, call) => ({ start, stop, export: exportFile })[args.action](call, args),
 });
 

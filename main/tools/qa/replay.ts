@@ -53,6 +53,9 @@ export const replay = defineTool({
     report: shape.name.optional().describe('An HTML file to write'),
     overwrite: shape.flag,
   },
+  logged: ['path', 'speed', 'timeout_ms', 'from', 'steps', 'junit', 'report'],
+  retryable: false,
+  runsSteps: 'recorded',
   async run(args, call): Promise<void> {
     const { scene, reply } = call;
     const slot = unfinished.of(scene.client);
@@ -87,7 +90,7 @@ export const replay = defineTool({
 async function prepare(call: Call, job: Job): Promise<Unfinished> {
   const { from = 1, overwrite = false } = job;
   const path = await permittedPath(call, job.path, 'read');
-  const run = new Replay(path, readRecording(path), job);
+  const run = new Replay(path, readRecording(path), job, (tool) => call.toolNamed(tool)?.recorded);
   if (from > run.steps.length)
     throw new ToolError(
       'invalid_argument',

@@ -28,6 +28,7 @@ export const scanImage = defineTool({
   description: 'List the text and the controls drawn in a PNG, JPEG or WebP file. Its marks cannot be acted on.',
   effect: 'read',
   input: { path: picture, boxes: shape.flag, cursor: shape.cursor },
+  logged: ['path', 'cursor'],
   async run({ path, boxes, cursor }, call): Promise<void> {
     const { scene, reply, services } = call;
     const { frame } = await openPicture(call, path);
@@ -78,6 +79,7 @@ export const findImage = defineTool({
     max_scale: scale,
     threshold: z.number().min(0.5).max(1).optional().describe(`The least score; ${THRESHOLD}`),
   },
+  logged: [...shape.REGION, 'template', 'window', 'image', 'min_scale', 'max_scale', 'threshold'],
   async run(args, call): Promise<void> {
     const { scene, reply, services } = call;
     const { min_scale: minScale = SMALLEST_SCALE, max_scale: maxScale = LARGEST_SCALE, threshold = THRESHOLD } = args;
@@ -113,6 +115,7 @@ export const compareImages = defineTool({
     after: picture.optional(),
     tolerance: z.number().int().min(0).max(255).optional().describe('Of a colour channel; 0'),
   },
+  logged: ['before', 'after', 'tolerance'],
   async run(args, call): Promise<void> {
     const { scene, reply, services } = call;
     const earlier = await openPicture(call, args.before);

@@ -24,6 +24,7 @@ export const recall = defineTool({
     'Search screens that were read from pixels before, for an element by name or by look (a picture of it, or x, y, width, height within one). Says where it was, and its mark if it is there now.',
   effect: 'read',
   input: { name: shape.name.optional(), look: picture.optional(), ...shape.region, app: shape.name.optional() },
+  logged: [...shape.REGION, 'name', 'look', 'app'],
   async run(args, call): Promise<void> {
     const { scene, reply, services } = call;
     const memory = services.pixels.memory();

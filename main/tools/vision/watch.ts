@@ -33,6 +33,7 @@ export const watch = defineTool({
     duration_ms: z.number().min(50).max(LONGEST_MS).optional().describe(`${DURATION_MS}`),
     picture: shape.flag.describe('Add a picture of what flashed'),
   },
+  logged: [...shape.REGION, 'window', 'duration_ms'],
   async run(args, call): Promise<void> {
     const { scene, reply, services } = call;
     const place = await placeOf(scene, args.window, shape.regionOf(args));

@@ -1,9 +1,12 @@
 import { describe, expect, it } from 'vitest';
+import { z } from 'zod';
 import { Deadline } from '../../../main/core/deadline.js';
 import { exportLine } from '../../../main/supervision/audit/audit-format.js';
 import { auditQueries } from '../../../main/supervision/audit/audit-queries.js';
 import type { Intent } from '../../../main/supervision/gate/gate.js';
-import { startRig, until } from './rig.js';
+import { exposureOf } from '../../../main/tools/exposure.js';
+import { defineTool } from '../../../main/tools/tool.js';
+import { startRig, TOOLS, until } from './rig.js';
 import { anElement, aWindow, chord, click, typing } from './scene.js';
 
 const SECRET = 'hunter2';
@@ -82,6 +85,62 @@ describe('text in the log', () => {
       [null, true],
       [1, true],
     ]);
+  });
+});
+
+describe('what a tool declares safe', () => {
+  const input = { name: z.string(), pin: z.number(), rows: z.array(z.object({ id: z.string(), to: z.string() })) };
+  const args = { name: SECRET, pin: 987654321, rows: [{ id: 'r1', to: SECRET }] };
+  const edit = defineTool({ name: 'edit', description: '', effect: 'input', input, run: async () => {} });
+
+  async function row(
+    declared: string[] | undefined,
+    call: { tool: string; args: Record<string, unknown>; valid: boolean },
+  ) {
+    const rig = startRig();
+    const tools = new Map([...TOOLS, ['edit', { ...edit, logged: declared }]]);
+    (await rig.begin(call.tool, { ...call, exposure: (path) => exposureOf(tools, call, path) })).end('ok');
+    return rig.rows()[0]!.arguments;
+  }
+
+  it.each([
+    { tool: 'edit', args, valid: true },
+    { tool: 'edit', args, valid: false },
+    { tool: 'batch', args: { steps: [{ tool: 'edit', args }] }, valid: true },
+  ])('is nothing at first: $tool, valid $valid', async (call) => {
+    expect(await row(undefined, call)).toContain(
+      '{"name":"[withheld]","pin":"[withheld]","rows":[{"id":"[withheld]","to":"[withheld]"}]}',
+    );
+  });
+
+  it('is logged, and the arguments beside it are not', async () => {
+    expect(await row(['pin', 'rows.id'], { tool: 'edit', args, valid: true })).toBe(
+      '{"name":"[withheld]","pin":987654321,"rows":[{"id":"r1","to":"[withheld]"}]}',
+    );
+  });
+
+  it('leaves out only what may hold a secret', () => {
+    interface Schema {
+      type?: string;
+      items?: Schema;
+      properties?: Record<string, Schema>;
+    }
+    const leaves = ({ type, items, properties }: Schema, path: string[] = []): string[][] => {
+      if (properties) return Object.entries(properties).flatMap(([name, each]) => leaves(each, [...path, name]));
+      if (items) return leaves(items, path);
+      return type === 'boolean' ? [] : [path];
+    };
+    const withheld = [...TOOLS.values()].flatMap(({ name, schema }) =>
+      leaves(z.toJSONSchema(schema) as Schema)
+        .filter((path) => exposureOf(TOOLS, { tool: name, valid: true }, path) === 'withheld')
+        .map((path) => `${name}.${path.join('.')}`),
+    );
+    const expectations = ['type', 'press', 'act', 'fill_form'].flatMap((name) => [
+      `${name}.expect`,
+      `${name}.expect_gone`,
+    ]);
+    const texts = ['batch.steps.args', 'write_clipboard.text', 'assert.value', 'assert.contains', 'replay.variables'];
+    expect(withheld.sort()).toEqual([...expectations, ...texts].sort());
   });
 });
 

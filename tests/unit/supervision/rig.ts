@@ -18,7 +18,13 @@ import { idRange, selectRows } from '../../../main/supervision/audit/audit-table
 import type { CallRequest, Intent } from '../../../main/supervision/gate/gate.js';
 import { createSupervision } from '../../../main/supervision/index.js';
 import { readToml } from '../../../main/supervision/policy/policy-file.js';
+import { catalog } from '../../../main/tools/catalog.js';
+import { exposureOf } from '../../../main/tools/exposure.js';
 import type { Desktop } from '../../../native/contract/desktop.js';
+
+export const TOOLS = new Map(
+  Object.values(catalog).flatMap((group) => group.map((tool) => [tool.name, tool] as const)),
+);
 
 export const BROKER_PID = 7_000_001;
 export const BROWSER_PID = 7_000_002;
@@ -95,8 +101,12 @@ export function startRig(options: { settings?: Partial<Settings>; folder?: DataF
   onTestFinished(close);
 
   function begin(tool: string, more: Partial<CallRequest> = {}) {
-    const request = { client: agent, powers: {}, effect: 'input' as const, args: {}, valid: true };
-    return supervision.gatekeeper.begin({ ...request, tool, deadline: new Deadline(55_000), ...more });
+    const request = { client: agent, powers: {}, effect: 'input' as const, tool, args: {}, valid: true, ...more };
+    return supervision.gatekeeper.begin({
+      deadline: new Deadline(55_000),
+      exposure: (path) => exposureOf(TOOLS, request, path),
+      ...request,
+    });
   }
 
   /** One action as the dispatcher runs it. Resolves with `ok` or the error's text. */
