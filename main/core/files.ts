@@ -1,18 +1,21 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { hasCode } from './errors.js';
 
 const OWNER_ONLY = 0o600;
+const NOT_TEXT = 'it is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8.';
 
-/** Text as editors save it: UTF-8 or UTF-16, with or without a byte order mark. Throws on other encodings. */
+/** UTF-8, or UTF-16 with a byte order mark. Throws on anything else. */
 export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  const little = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const big = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
+  let text: string;
   try {
-    return new TextDecoder(little ? 'utf-16le' : big ? 'utf-16be' : 'utf-8', { fatal: true }).decode(bytes);
+    text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw new Error('it is neither UTF-8 nor UTF-16. Save it as UTF-8.');
+    throw new Error(NOT_TEXT);
   }
+  // NUL is valid UTF-8, but no text file holds one.
+  if (text.includes('\0')) throw new Error(NOT_TEXT);
+  return text;
 }
 
 /** Undefined when there is no such file. */

@@ -1,4 +1,8 @@
-/** What JSON leaves as it is, though it can break a line, reorder one or steer a terminal. */
+import { distance as editDistance } from 'fastest-levenshtein';
+
+export { editDistance };
+
+/** Characters that JSON does not escape, though they can break a line, reorder one or steer a terminal. */
 const UNSAFE = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
 /** Text from the screen or an agent as a JSON string: one line of well-formed Unicode that cannot pose as ours. */
@@ -25,20 +29,8 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${/(s|x|ch)$/.test(noun) ? 'es' : 's'}`;
 }
 
-export function editDistance(a: string, b: string): number {
-  let previous = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      row[j] = Math.min(previous[j]! + 1, row[j - 1]! + 1, previous[j - 1]! + (a[i - 1] === b[j - 1] ? 0 : 1));
-    }
-    previous = row;
-  }
-  return previous[b.length]!;
-}
-
 /** The choice that `word` is most likely a misspelling of. */
-export function nearest(word: string, choices: readonly string[]): string | undefined {
+function nearest(word: string, choices: readonly string[]): string | undefined {
   const typed = word.slice(0, 64).toLowerCase();
   let best: string | undefined;
   let bestDistance = Math.max(2, Math.floor(typed.length / 3)) + 1;

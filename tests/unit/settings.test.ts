@@ -32,6 +32,14 @@ test.each([
 });
 
 test.each([
+  ['UTF-16 without a byte order mark', Buffer.from('policy = "strict"', 'utf16le')],
+  ['Latin-1', Buffer.from("baselines = 'Zoë'", 'latin1')],
+  ['an image', Buffer.from('89504e470d0a1a0a0000000d', 'hex')],
+])('a file saved as %s is refused, with the way out', (_, bytes) => {
+  expect(() => load(bytes)).toThrow(/config\.toml: .*Save it as UTF-8/);
+});
+
+test.each([
   ['polcy = "strict"', /unknown setting, "polcy".*policy/],
   ['policy = "strct"', /policy cannot be "strct".*mean "?strict/],
   ['port = 70000', /port cannot be "70000"/],
