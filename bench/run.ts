@@ -4,6 +4,7 @@ import type { Result } from './measure.js';
 import { installPeers } from './peers.js';
 import { click, typing } from './rows/acting.js';
 import { idle } from './rows/idle.js';
+import { libraries } from './rows/libraries.js';
 import { ocr } from './rows/ocr.js';
 import { largePage, page, widgets } from './rows/reading.js';
 import { largeScreen, screenshot } from './rows/screenshot.js';
@@ -21,6 +22,7 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   'large-screen': largeScreen,
   'tool-lists': toolLists,
   ocr,
+  libraries,
   tokens,
   parts,
 };

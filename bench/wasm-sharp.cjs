@@ -1,4 +1,4 @@
-// Preloaded into the service, it makes sharp take its WebAssembly build from the peers' folder, as the Linux app's does.
+// When preloaded, it makes sharp take its WebAssembly build from the peers' folder, as the Linux app's does.
 const Module = process.getBuiltinModule('node:module');
 
 const resolve = Module._resolveFilename;

@@ -1,13 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
 import { LIMITS } from '../../main/core/limits.js';
 import { until } from '../../tests/support/service.js';
 import { type Arena, inArena } from '../arena.js';
 import { compare, figure, inTurn, median, quiet, type Result, spread, usage } from '../measure.js';
 import { controlsPage, prose } from '../pages.js';
-import { PEERS_FOLDER } from '../peers.js';
 
 const ROUNDS = 21;
 const SHRUNK_ROUNDS = 5;
@@ -57,38 +54,22 @@ const ours = (arena: Arena, max_edge: number) => async () => {
   return { ms, value: image };
 };
 
-function screenshots(work: string, env?: Record<string, string>) {
-  return inArena(
-    async (arena): Promise<Result[]> => {
-      const sample = await changingScreen(arena, FULL_HD);
-      const samples = await inTurn(ROUNDS, {
-        Deskhand: () => sample(ours(arena, FULL_HD.width), FULL_HD.width),
-        xa11y: () => sample(() => arena.library('xa11y').call('screenshot'), FULL_HD.width),
-        'cua-driver': () => sample(() => arena.library('cua-driver').call('screenshot'), FULL_HD.width),
-      });
-      const shrunk = await inTurn(SHRUNK_ROUNDS, {
-        Deskhand: () => sample(ours(arena, LIMITS.imageEdge), LIMITS.imageEdge),
-      });
-      const isNative = readFileSync(`/proc/${arena.rig.endpoint.pid}/maps`, 'utf8').includes('sharp-linux');
-      assert.equal(isNative, !env, 'The service loaded the other build of sharp.');
-      return [
-        ...compare(work, samples, 2),
-        { work: '(shrunk to the default 1,568 px, and then a JPEG by sharp)', deskhand: spread(shrunk.Deskhand!.rest) },
-      ];
-    },
-    { env },
-  );
-}
-
-export async function screenshot(): Promise<Result[]> {
-  const hook = fileURLToPath(new URL('../wasm-sharp.cjs', import.meta.url));
-  return [
-    ...(await screenshots('1080p PNG screenshot of a changed screen')),
-    ...(await screenshots('The same with the wasm sharp of the Linux app', {
-      NODE_OPTIONS: `--require ${JSON.stringify(hook)}`,
-      BENCH_PEERS: PEERS_FOLDER,
-    })),
-  ];
+export function screenshot(): Promise<Result[]> {
+  return inArena(async (arena) => {
+    const sample = await changingScreen(arena, FULL_HD);
+    const samples = await inTurn(ROUNDS, {
+      Deskhand: () => sample(ours(arena, FULL_HD.width), FULL_HD.width),
+      xa11y: () => sample(() => arena.library('xa11y').call('screenshot'), FULL_HD.width),
+      'cua-driver': () => sample(() => arena.library('cua-driver').call('screenshot'), FULL_HD.width),
+    });
+    const shrunk = await inTurn(SHRUNK_ROUNDS, {
+      Deskhand: () => sample(ours(arena, LIMITS.imageEdge), LIMITS.imageEdge),
+    });
+    return [
+      ...compare('Full-size 1080p PNG screenshot of a changed screen', samples, 2),
+      { work: '(shrunk to the default 1,568 px, and then a JPEG)', deskhand: spread(shrunk.Deskhand!.rest) },
+    ];
+  });
 }
 
 export async function largeScreen(): Promise<Result[]> {

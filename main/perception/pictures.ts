@@ -4,7 +4,6 @@ import { intersect, type Rect, type Size } from '../../native/contract/geometry.
 import { PIXEL_BYTES } from '../../native/frames/pixels.js';
 import { decodeOwnPng, encodePng } from '../../native/frames/png.js';
 import { messageOf, ToolError } from '../core/errors.js';
-import { shrink } from './imaging/shrink.js';
 
 export interface Picture extends Size {
   mimeType: 'image/png' | 'image/jpeg';
@@ -39,7 +38,7 @@ async function load(bytes: Uint8Array, options: SharpOptions): Promise<Sharp> {
   return sharp(bytes, { ...options, limitInputPixels: false });
 }
 
-/** The PNG of each packed frame whose pixels nobody has had, and so nobody has changed. */
+/** The PNG of each packed frame whose `rgba` has never been read. Masking reads it, so a masked frame is not here. */
 const untouched = new WeakMap<Frame, Uint8Array>();
 
 /** A frame that the broker sent as a PNG. Its pixels are unpacked when they are first wanted. */
@@ -62,17 +61,24 @@ export function fit({ width, height }: Size, maxEdge: number): Size {
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
 }
 
+/** The colour channels of an opaque frame. Without alpha, sharp resizes in half the time. */
+async function coloursOf({ bounds: { width, height }, rgba }: Frame): Promise<Sharp> {
+  return (await load(rgba, { raw: { width, height, channels: PIXEL_BYTES } })).removeAlpha();
+}
+
+async function shrink(frame: Frame, { width, height }: Size): Promise<Uint8Array> {
+  const colours = await coloursOf(frame);
+  return colours.resize(width, height, { fit: 'fill', kernel: 'linear' }).ensureAlpha().raw().toBuffer();
+}
+
 export async function encode(frame: Frame, options: PictureOptions): Promise<Picture> {
   const { size, maxBytes = Infinity } = options;
   const scaled = size.width !== frame.bounds.width || size.height !== frame.bounds.height;
   const ready = scaled || options.draw ? undefined : untouched.get(frame);
-  if (ready && ready.length <= maxBytes)
-    return {
-      width: size.width,
-      height: size.height,
-      mimeType: 'image/png',
-      bytes: Buffer.from(ready.buffer, ready.byteOffset, ready.length),
-    };
+  if (ready && ready.length <= maxBytes) {
+    const bytes = Buffer.from(ready.buffer, ready.byteOffset, ready.length);
+    return { width: size.width, height: size.height, mimeType: 'image/png', bytes };
+  }
   let rgba = frame.rgba;
   if (scaled) rgba = await shrink(frame, size);
   else if (options.draw) rgba = Buffer.from(rgba);
@@ -82,12 +88,7 @@ export async function encode(frame: Frame, options: PictureOptions): Promise<Pic
   const png = await encodePng(pixels);
   if (png.length <= maxBytes) return { ...size, mimeType: 'image/png', bytes: png };
   for (const quality of JPEG_QUALITIES) {
-    const jpeg = await (
-      await load(rgba, { raw: { width: size.width, height: size.height, channels: PIXEL_BYTES } })
-    )
-      .removeAlpha()
-      .jpeg({ quality })
-      .toBuffer();
+    const jpeg = await (await coloursOf(pixels)).jpeg({ quality }).toBuffer();
     if (jpeg.length <= maxBytes) return { ...size, mimeType: 'image/jpeg', bytes: jpeg };
   }
   return encode(frame, { ...options, size: fit(size, Math.max(size.width, size.height) * 0.75) });

@@ -21,7 +21,6 @@ const ZLIB_HEADER = Buffer.from([0x78, 0x5e]);
 const LAST_EMPTY_BLOCK = Buffer.from([0x03, 0x00]);
 const ADLER_BYTES = 4;
 const ADLER_BASE = 65_521;
-const OPAQUE = 0xff;
 
 const SPARE_MS = 60_000;
 
@@ -31,7 +30,7 @@ let expiry: NodeJS.Timeout | undefined;
 
 const rowBytes = (width: number): number => 1 + 3 * width;
 
-/** Has read all of `frame` by the time that it returns. */
+/** Copies the pixels before its first `await`, so the caller may reuse their buffer at once. */
 export async function encodePng(frame: Frame | RawFrame): Promise<Buffer> {
   const { width, height } = frame.bounds;
   const size = rowBytes(width) * height;
@@ -59,19 +58,18 @@ export async function encodePng(frame: Frame | RawFrame): Promise<Buffer> {
   return Buffer.concat([SIGNATURE, ...chunk('IHDR', [header]), ...chunk('IDAT', data), ...chunk('IEND', [])]);
 }
 
-/** The RGBA pixels of a PNG that `encodePng` made, and of no other. */
+/** The RGBA pixels of a PNG that `encodePng` made, and of no other. Unlike sharp it is synchronous, as a getter needs. */
 export function decodeOwnPng(png: Uint8Array, { width, height }: Size): Uint8Array {
   const start = SIGNATURE.length + CHUNK_BYTES + HEADER_BYTES + 8;
   const rows = inflateSync(png.subarray(start, -CHUNK_BYTES - 4), {
     chunkSize: Math.max(constants.Z_MIN_CHUNK, rowBytes(width) * height + 1),
   });
   const rgba = Buffer.allocUnsafeSlow(width * height * 4);
-  for (let from = 0, to = 0; from < rows.length;) {
-    for (const end = from++ + rowBytes(width); from < end; to += 4) {
-      rgba[to] = rows[from++]!;
-      rgba[to + 1] = rows[from++]!;
-      rgba[to + 2] = rows[from++]!;
-      rgba[to + 3] = OPAQUE;
+  const [source, target] = [new DataView(rows.buffer, rows.byteOffset, rows.length), pixelsOf(rgba, width * height)];
+  for (let y = 0, to = 0; y < height; y++) {
+    // Each word is read with the byte before its pixel, which the shift drops.
+    for (let x = 0, from = y * rowBytes(width); x < width; x++, from += 3) {
+      target[to++] = ~COLOUR | (source.getInt32(from, true) >> 8);
     }
   }
   return rgba;

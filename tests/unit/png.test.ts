@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { shrink } from '../../main/perception/imaging/shrink.js';
-import { encode, fill, packedFrame } from '../../main/perception/pictures.js';
+import { encode, fill, fit, packedFrame } from '../../main/perception/pictures.js';
 import { decodeOwnPng, encodePng } from '../../native/frames/png.js';
 
 const pixelsIn = (png: Uint8Array) => sharp(png).ensureAlpha().raw().toBuffer();
@@ -44,24 +43,17 @@ test('a packed frame is sent as it came, but never once something has been maske
   expect([...(await pixelsIn((await encode(frame, { size: bounds })).bytes)).subarray(0, 4)]).toEqual([1, 2, 3, 255]);
 });
 
-test('a shrunk pixel is the mean of the area that it covers', async () => {
-  const edge = fc.tuple(fc.integer({ min: 1, max: 12 }), fc.nat(20)).map(([to, more]) => ({ to, from: to + more }));
-  const shared = ({ from, to }, place, source) =>
-    Math.max(0, Math.min(place + 1, ((source + 1) * to) / from) - Math.max(place, (source * to) / from));
-  const check = async (across, down, seed) => {
-    const frame = frameOf(across.from, down.from, seed);
-    const small = await shrink(frame, { width: across.to, height: down.to });
-    const errors = [...small].map((value, at) => {
-      const [x, y] = [(at >> 2) % across.to, Math.floor((at >> 2) / across.to)];
-      let mean = 0;
-      for (let source = 0; source < across.from * down.from; source++) {
-        const weight = shared(across, x, source % across.from) * shared(down, y, Math.floor(source / across.from));
-        mean += weight * frame.rgba[4 * source + (at & 3)];
-      }
-      return Math.abs(value - mean);
-    });
-    // Weights are rounded to 256ths, and each of the two passes rounds its result.
-    expect(Math.max(...errors)).toBeLessThan(4);
-  };
-  await fc.assert(fc.asyncProperty(edge, edge, fc.nat(), check), { seed: 3, numRuns: 60 });
+test.each([1568, 700, 100])('a line one pixel wide keeps its place and its ink when shrunk to %i', async (width) => {
+  const bounds = { x: 0, y: 0, width: 1920, height: 40 };
+  for (const x of [500, 501, 502, 1203]) {
+    const frame = { bounds, rgba: Buffer.alloc(bounds.width * bounds.height * 4) };
+    fill(frame, bounds, [0, 0, 0]);
+    fill(frame, { ...bounds, x, width: 1 }, [255, 0, 0]);
+    const pixels = await pixelsIn((await encode(frame, { size: fit(bounds, width) })).bytes);
+    const reds = Array.from({ length: width }, (_, at) => pixels[4 * at]!);
+    const [scale, ink] = [width / bounds.width, reds.reduce((sum, red) => sum + red)];
+    expect(Math.abs(reds.indexOf(Math.max(...reds)) + 0.5 - (x + 0.5) * scale)).toBeLessThan(1);
+    expect(Math.abs(ink / (255 * scale) - 1)).toBeLessThan(0.25);
+    expect([...pixels.subarray(0, 4)]).toEqual([0, 0, 0, 255]);
+  }
 });
