@@ -45,7 +45,7 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return typeof error === 'object' && error !== null && 'code' in error && codes.includes(String(error.code));
 }
 
-/** What nobody foresaw says nothing about whether the action ran. */
+/** An unexpected error becomes `unknown_outcome`, because the action may or may not have run. */
 export function toToolError(error: unknown): ToolError {
   if (error instanceof ToolError) return error;
   if (error instanceof DesktopError) return new ToolError(error.code, error.message);

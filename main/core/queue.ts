@@ -4,9 +4,9 @@ import type { Deadline } from './deadline.js';
 export class Queue {
   private tail: Promise<unknown> = Promise.resolve();
 
-  run<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
+  run<T>(deadline: Deadline | undefined, work: () => T | Promise<T>): Promise<T> {
     const earlier = this.tail;
-    const result = deadline.race(earlier).then(work);
+    const result = (deadline?.race(earlier) ?? earlier).then(work);
     this.tail = Promise.allSettled([earlier, result]).then(() => undefined);
     return result;
   }

@@ -4,15 +4,15 @@ import type { Client } from '../core/client.js';
 import { ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { type Ask, powersOf, type Question } from './powers.js';
-import { type Caller, type CallParams, failure, type ToolCalls } from './tool-calls.js';
+import { type CallChannel, type CallParams, failure, type ToolCalls } from './tool-calls.js';
 
-/** How long after a question its call is kept, which is for as long as that call can run and a while more. */
+/** How long a call waits for the answer to its question. It is longer than any call can run. */
 const KEPT_MS = 5 * LIMITS.callMs;
 
 /** A call stops at its result, or at a question, which the client answers by sending the call again with `state`. */
 export type Stop = { result: CallToolResult } | { question: Question; state: string };
 
-export interface Round extends Omit<Caller, 'powers'> {
+export interface Round extends Omit<CallChannel, 'powers'> {
   capabilities: object;
   state: string | undefined;
   answer: unknown;
@@ -78,13 +78,13 @@ export class Rounds {
         call.stop({ question, state });
         void call.nextStop();
       });
-    const caller: Caller = {
+    const channel: CallChannel = {
       client: () => client,
       powers: powersOf(round.capabilities, ask),
       signal: call.cancel.signal,
       progress: (progress) => call.round?.progress(progress),
     };
-    void this.calls.call(params, caller).then((result) => call.stop({ result }));
+    void this.calls.call(params, channel).then((result) => call.stop({ result }));
     return call;
   }
 

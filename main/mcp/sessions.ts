@@ -77,8 +77,8 @@ export class Sessions {
     if (ownId === undefined && (envelope || revision >= FIRST_STATELESS_REVISION)) {
       // A second SDK, which most agents never need.
       this.stateless ??= import('./stateless.js').then(({ createStateless }) => createStateless(this.calls));
-      const caller = { client, capabilities: envelope?.capabilities ?? {}, hungUp: hungUp.signal };
-      if (await (await this.stateless)(request, response, body, caller)) return;
+      const sender = { client, capabilities: envelope?.capabilities ?? {}, hungUp: hungUp.signal };
+      if (await (await this.stateless)(request, response, body, sender)) return;
     }
     if (!session) {
       return isInitializeRequest(body)

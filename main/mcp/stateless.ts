@@ -17,7 +17,7 @@ import { progressSender, SERVER_INFO, SERVER_OPTIONS, type ToolCalls } from './t
 
 const QUESTION_KEY = 'deskhand';
 
-interface StatelessCaller {
+interface Sender {
   client: () => Client;
   capabilities: object;
   hungUp: AbortSignal;
@@ -28,7 +28,7 @@ export type Stateless = (
   request: IncomingMessage,
   response: ServerResponse,
   body: unknown,
-  caller: StatelessCaller,
+  sender: Sender,
 ) => Promise<boolean>;
 
 /** Revision 2026-07-28. */
@@ -36,7 +36,7 @@ export function createStateless(calls: ToolCalls): Stateless {
   const rounds = new Rounds(calls);
   const handler = createMcpHandler(
     ({ authInfo }) => {
-      const { client, capabilities } = authInfo!.extra!.caller as StatelessCaller;
+      const { client, capabilities } = authInfo!.extra!.sender as Sender;
       const server = new Server(SERVER_INFO, SERVER_OPTIONS);
       server.setRequestHandler('tools/list', () => calls.list() as ListToolsResult);
       server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
@@ -59,11 +59,11 @@ export function createStateless(calls: ToolCalls): Stateless {
     { legacy: 'reject' },
   );
 
-  return async (request, response, parsedBody, caller) => {
+  return async (request, response, parsedBody, sender) => {
     const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [name, String(value)]);
-    const asked = new Request(`http://${request.headers.host}/mcp`, { method: 'POST', headers, signal: caller.hungUp });
+    const asked = new Request(`http://${request.headers.host}/mcp`, { method: 'POST', headers, signal: sender.hungUp });
     if (await isLegacyRequest(asked, parsedBody)) return false;
-    const authInfo = { token: '', clientId: '', scopes: [], extra: { caller } };
+    const authInfo = { token: '', clientId: '', scopes: [], extra: { sender } };
     const answer = await handler.fetch(asked, { parsedBody, authInfo });
     response.writeHead(answer.status, Object.fromEntries(answer.headers));
     if (!answer.body) response.end();

@@ -31,8 +31,9 @@ export interface CallParams {
   _meta?: Record<string, unknown>;
 }
 
-export interface Caller {
-  /** It may refuse, when there are too many clients. */
+/** A call's link to the client that made it. */
+export interface CallChannel {
+  /** Throws `busy` when there are too many clients. */
   client(): Client;
   powers: ClientPowers;
   signal: AbortSignal;
@@ -70,7 +71,7 @@ export function progressSender(
     method: 'notifications/progress';
     params: Progress & { progressToken: string | number };
   }) => Promise<void>,
-): Caller['progress'] {
+): CallChannel['progress'] {
   const progressToken = _meta?.progressToken as string | number | undefined;
   if (progressToken === undefined) return () => undefined;
   return (progress) =>
@@ -87,11 +88,11 @@ export class ToolCalls {
   }
 
   /** Never rejects: a failure is a result. */
-  async call({ name, arguments: args, _meta }: CallParams, caller: Caller): Promise<CallToolResult> {
-    const { powers, signal } = caller;
+  async call({ name, arguments: args, _meta }: CallParams, channel: CallChannel): Promise<CallToolResult> {
+    const { powers, signal } = channel;
     const result = await withProgress(
-      (progress) => caller.progress(progress),
-      (progress) => this.dispatcher.dispatch({ client: caller.client(), tool: name, args, powers, signal, progress }),
+      (progress) => channel.progress(progress),
+      (progress) => this.dispatcher.dispatch({ client: channel.client(), tool: name, args, powers, signal, progress }),
     ).catch((error: unknown) => new Reply().result(toToolError(error)));
     return toCallResult(result, _meta?.[DATA_KEY] === true);
   }

@@ -1,3 +1,4 @@
+// toml-patch is not used: it deletes the comment above a removed key, even a file's heading, and rewrites line ends.
 import { parse, TomlError } from 'smol-toml';
 import { causeOn, type ConfigFormat, isTable, lineEnd, type Table } from './config-format.js';
 

@@ -1,34 +1,6 @@
 // Electron's main script. Importing it under plain Node would start a download of Electron.
-import {
-  app,
-  BrowserWindow,
-  dialog,
-  globalShortcut,
-  ipcMain,
-  Menu,
-  nativeTheme,
-  Notification,
-  protocol,
-  screen,
-  session,
-  shell,
-  Tray,
-} from 'electron';
+import * as electron from 'electron';
 import { launch } from './launch.js';
 
 // Not awaited: `ready` comes only after this module has finished, so waiting for it here would never end.
-void launch({
-  app,
-  BrowserWindow,
-  dialog,
-  globalShortcut,
-  ipcMain,
-  Menu,
-  nativeTheme,
-  Notification,
-  protocol,
-  screen,
-  session,
-  shell,
-  Tray,
-});
+void launch(electron);

@@ -17,7 +17,7 @@ import type { PixelPerception } from '../pixel-perception.js';
 import { type Figure, findFigures, moved, movedWord } from './controls.js';
 import { readFrame } from './frame-reader.js';
 import { inColumnOrder } from './order.js';
-import { Scenes } from './scenes.js';
+import { SheetReader } from './sheet-reader.js';
 import { WindowReader } from './window-reader.js';
 
 export interface PixelParts {
@@ -52,7 +52,7 @@ export function createPixelPerception({ desktop, database, settings, log, folder
   const stamp = `${modelStamp(settings.ocr_models)} ${settings.system_ocr}`;
   const stored = new ScreenMemory(database, settings.memory_mb * MEGABYTE, stamp, log);
   const memory = settings.memory ? stored : undefined;
-  const scenes = new Scenes(reader, memory, mayRemember);
+  const sheets = new SheetReader(reader, memory, mayRemember);
   const windows = new Map<string, WindowReader>();
   const holdingPixels = new Lru<string, WindowReader>(WINDOWS_WITH_PIXELS, (window) => window.release());
   const imaging = createImaging();
@@ -64,7 +64,7 @@ export function createPixelPerception({ desktop, database, settings, log, folder
       const { id } = view.window;
       const needed = settings.pixels && (view.opaque.length > 0 || view.scope === 'all');
       if (!needed && !windows.has(id)) return { sightings: view.accessible, notes: [] };
-      const window = windows.get(id) ?? new WindowReader(scenes);
+      const window = windows.get(id) ?? new WindowReader(sheets);
       windows.set(id, window);
       if (needed) holdingPixels.set(id, window);
       return window.fuse(view, desktop.display(deadline), deadline);
@@ -98,12 +98,12 @@ export function createPixelPerception({ desktop, database, settings, log, folder
     },
 
     memory() {
-      scenes.flush();
+      sheets.flush();
       return memory;
     },
 
     clearMemory() {
-      scenes.clear();
+      sheets.clear();
       clearExpectations(database);
       stored.clear();
     },
@@ -117,10 +117,10 @@ export function createPixelPerception({ desktop, database, settings, log, folder
       ];
     },
 
-    statistics: () => ({ linesRead: reader.linesRead, screensRecalled: scenes.recalled, workerPid: reader.pid }),
+    statistics: () => ({ linesRead: reader.linesRead, screensRecalled: sheets.recalled, workerPid: reader.pid }),
 
     async close() {
-      scenes.flush();
+      sheets.flush();
       await Promise.all([reader.close(), imaging.close()]);
     },
   };

@@ -3,6 +3,7 @@ import type { Display } from '../../../native/contract/desktop.js';
 import { center, containsPoint, inflate, overlaps, type Rect, translate } from '../../../native/contract/geometry.js';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf } from '../../core/errors.js';
+import { Queue } from '../../core/queue.js';
 import type { Sighting } from '../element.js';
 import type { Fused, PixelView } from '../pixel-perception.js';
 import { isShown } from '../window-relations.js';
@@ -11,7 +12,7 @@ import { couldHold, Explanation, merge } from './fusion.js';
 import { type Keyed, Tracker } from './keys.js';
 import type { Line } from './layout/index.js';
 import { inColumnOrder } from './order.js';
-import type { Scenes } from './scenes.js';
+import type { SheetReader } from './sheet-reader.js';
 import { type PixelSource, Sheet } from './sheet.js';
 import { type Area, areasOf, pixelSources } from './sources.js';
 
@@ -35,24 +36,22 @@ const COVERED = 'Another window covers part of this one, and text drawn there is
 /** Follows the pixels of one window from look to look. */
 export class WindowReader {
   private readonly followed = new Map<string, Followed>();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new Queue();
   private last: { accessible: Sighting[]; parts: Part[]; fused: Fused } | undefined;
   /** Once a control has taken its name from the pixels, they are read on every look, so that it keeps it. */
   private namesControls = false;
   private keys = 0;
 
-  constructor(private readonly scenes: Scenes) {}
+  constructor(private readonly sheets: SheetReader) {}
 
   fuse(view: PixelView, display: Display, deadline: Deadline): Promise<Fused> {
     for (const { sheet } of this.followed.values()) sheet.invalidate(view.changed);
-    const turn = this.queue.then(() => this.look(view, display, deadline));
-    this.queue = turn.catch(() => undefined);
-    return deadline.race(turn);
+    return deadline.race(this.queue.run(deadline, () => this.look(view, display, deadline)));
   }
 
-  /** Gives back the copies of the screen, and keeps the keys. */
+  /** Frees the copies of the screen. Elements keep their keys. */
   release(): void {
-    this.queue = this.queue.then(() => this.followed.forEach(({ sheet }) => sheet.release()));
+    void this.queue.run(undefined, () => this.followed.forEach(({ sheet }) => sheet.release()));
   }
 
   private async look(view: PixelView, display: Display, deadline: Deadline): Promise<Fused> {
@@ -108,7 +107,7 @@ export class WindowReader {
       if (!owner) return wanted === undefined || this.namesControls || couldHold(ink, wanted);
       return (owner.name === '' || scope === 'all') && explanation.mayDiffer(ink, owner, wanted);
     };
-    const { layout, lines, note } = await this.scenes.read(sheet, view.window, choose, deadline);
+    const { layout, lines, note } = await this.sheets.read(sheet, view.window, choose, deadline);
 
     const figures = findFigures(layout, lines).filter(({ face }) => isOwn(translate(face, x, y)));
     const captions = explanation.captions(figures.map((figure) => moved(figure, sheet.bounds)));

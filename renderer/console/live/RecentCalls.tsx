@@ -3,7 +3,7 @@ import { Card, Empty } from '../../design/surfaces.js';
 import { clock } from '../../design/time.js';
 import { Answered } from '../Answered.js';
 import { NO_FILTER, useAuditPage } from '../log/audit-page.js';
-import { Outcome } from '../log/Outcome.js';
+import { OutcomeBadge } from '../log/OutcomeBadge.js';
 
 const ROWS = 30;
 
@@ -32,7 +32,7 @@ export function RecentCalls(): ReactNode {
                   <div className="row">
                     <strong className="clip">{row.tool}</strong>
                     <time className="grow soft small">{clock(row.time)}</time>
-                    <Outcome row={row} />
+                    <OutcomeBadge row={row} />
                   </div>
                   <p className="soft small clip" title={row.target || row.arguments}>
                     {row.target || row.client}

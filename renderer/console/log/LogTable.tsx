@@ -3,7 +3,7 @@ import type { AuditRow } from '../../../main/supervision/supervisor/api.js';
 import { Icon } from '../../design/Icon.js';
 import { Snippet } from '../../design/Snippet.js';
 import { clock, duration, isToday } from '../../design/time.js';
-import { Outcome } from './Outcome.js';
+import { OutcomeBadge } from './OutcomeBadge.js';
 
 const COLUMNS = ['Time', 'Client', 'Tool', 'Target', 'Decision', 'Outcome', 'Took'];
 
@@ -47,7 +47,7 @@ export function LogTable({ rows, open, onOpen }: LogTableProps): ReactNode {
                 <td>{row.target || <span className="soft">{row.arguments === '{}' ? '' : row.arguments}</span>}</td>
                 <td data-decision={row.decision}>{row.decision === 'none' ? '–' : row.decision}</td>
                 <td>
-                  <Outcome row={row} />
+                  <OutcomeBadge row={row} />
                 </td>
                 <td className="took-column soft">{row.durationMs !== null && duration(row.durationMs)}</td>
               </tr>

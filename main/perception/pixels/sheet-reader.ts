@@ -7,7 +7,7 @@ import type { Layout, Line } from './layout/index.js';
 import type { Sheet } from './sheet.js';
 import { needsReading, type ReadLine, withContent } from './text-lines.js';
 
-export interface Scene {
+export interface SheetContent {
   layout: Layout;
   /** The chosen lines that could be read. */
   lines: ReadLine[];
@@ -23,7 +23,7 @@ const COSTLY_LINES = 8;
 const PRIMING_SCREENS = 6;
 
 /** Gets what a sheet shows from the cheapest place that has it: recent layouts, screen memory, the worker. */
-export class Scenes {
+export class SheetReader {
   recalled = 0;
   private readonly recent = new Lru<string, Layout>(RECENT_LAYOUTS);
   private readonly primed = new Set<string>();
@@ -35,7 +35,12 @@ export class Scenes {
     private readonly mayRemember: (window: DeskWindow) => boolean,
   ) {}
 
-  async read(sheet: Sheet, window: DeskWindow, choose: (line: Line) => boolean, deadline: Deadline): Promise<Scene> {
+  async read(
+    sheet: Sheet,
+    window: DeskWindow,
+    choose: (line: Line) => boolean,
+    deadline: Deadline,
+  ): Promise<SheetContent> {
     const { readings } = this.reader;
     const memory = this.mayRemember(window) ? this.memory : undefined;
     const isUnread = (line: Line): boolean => needsReading(line) && !readings.get(line.hash) && choose(line);

@@ -4,6 +4,6 @@ import { Badge, type Tone } from '../../design/surfaces.js';
 
 const TONES: Record<string, Tone> = { ok: 'good', running: 'plain', denied: 'danger', paused: 'danger' };
 
-export function Outcome({ row }: { row: AuditRow }): ReactNode {
+export function OutcomeBadge({ row }: { row: AuditRow }): ReactNode {
   return <Badge tone={TONES[row.outcome] ?? 'warning'}>{row.outcome}</Badge>;
 }
