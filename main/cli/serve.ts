@@ -50,7 +50,7 @@ function terminal(): { input: NodeJS.ReadStream; output: NodeJS.WriteStream } | 
 function exitWhenIdle({ clients, supervision }: Service, stop: () => void): void {
   let lastUse = Date.now();
   setInterval(() => {
-    // A caller without a session lingers as a client after its last call, which is not use.
+    // A caller without a session stays a client after its last call, which must not keep the service running.
     lastUse = Math.max(
       lastUse,
       ...clients.list().map((client) => (clients.isNamed(client) ? client.lastCall : Date.now())),

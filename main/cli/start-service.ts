@@ -11,7 +11,7 @@ import type { SettingFlags } from './setting-flags.js';
 import { trayAppCommand } from './tray-app.js';
 
 const START_MS = 45_000;
-/** Ours may have ended because another holds the data folder, which is just starting or just stopping. */
+/** The service that was started may have exited because another, which is starting or stopping, holds the data folder. */
 const RIVAL_MS = 20_000;
 const AGAIN_MS = 500;
 

@@ -15,18 +15,18 @@ export interface Command {
   args: string[];
 }
 
-export type Machine = Pick<NodeJS.Process, 'platform' | 'execPath' | 'env'>;
+type ProcessFacts = Pick<NodeJS.Process, 'platform' | 'execPath' | 'env'>;
 
 /**
  * How to start the installed tray app; undefined where there is none, or no screen to show it on.
  * Start it detached and without `ELECTRON_RUN_AS_NODE`.
  */
 export function trayAppCommand(
-  machine: Machine = process,
+  runtime: ProcessFacts = process,
   exists: (file: string) => boolean = existsSync,
 ): Command | undefined {
-  const command = places(machine).find((file) => exists(file));
-  return command === undefined ? undefined : { command, args: hiddenArguments(machine.platform) };
+  const command = places(runtime).find((file) => exists(file));
+  return command === undefined ? undefined : { command, args: hiddenArguments(runtime.platform) };
 }
 
 /** Under Wayland, the overlay and the stop key work only if the app is an X11 client, which only a flag decides. */
@@ -35,7 +35,7 @@ export function hiddenArguments(platform: NodeJS.Platform): string[] {
 }
 
 /** The app that carries this very code comes first, then wherever the installers put one. */
-function places({ platform, execPath, env }: Machine): string[] {
+function places({ platform, execPath, env }: ProcessFacts): string[] {
   if (platform === 'win32') {
     const own = win32.basename(execPath).toLowerCase() === WINDOWS_EXECUTABLE.toLowerCase() ? [execPath] : [];
     const folders = [env.LOCALAPPDATA && win32.join(env.LOCALAPPDATA, 'Programs'), env.ProgramFiles];

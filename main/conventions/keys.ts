@@ -35,11 +35,31 @@ function readKey(word: string): Key | undefined {
   return isNamedKey(name) || /^[a-z\d]$/.test(name) ? name : SPELLINGS.get(name);
 }
 
-function readChord(text: string): Key[] {
-  const words = text
-    .replace(/(?<=^|[+-])(ctrl|control|alt|shift|super|win|meta|cmd)-(?=.)/gi, '$1+')
+function wordsOfChord(text: string): string[] {
+  return text
+    .replace(/(?<=^|[+-])(ctrl|control|alt|shift|super|win|meta|cmd|command|option)-(?=.)/gi, '$1+')
     .split(/(?<=[^+])\+(?=.)/);
-  const keys = words.map((word) => {
+}
+
+/** The keys of one chord as a policy spells it, in lower case. A word that is no key's name stays, and matches none. */
+export function keysOf(chord: string): Key[] {
+  return wordsOfChord(chord).map((word) => (readKey(word.trim() || word) ?? word).toLowerCase());
+}
+
+/** One spelling for all ways of writing a chord: `Shift+Control+W` is `ctrl+shift+w`. */
+export function spellChord(chord: string): string {
+  const keys = keysOf(chord);
+  return [...keys.filter(isModifier).sort(), ...keys.filter((key) => !isModifier(key))].join('+');
+}
+
+/** Whether all keys of a listed chord are down. More keys do not excuse it: `ctrl+shift+w` closes more than `ctrl+w`. */
+export function listsChord(list: readonly string[], keys: readonly Key[]): boolean {
+  const down = keys.map((key) => key.toLowerCase());
+  return list.some((chord) => keysOf(chord).every((key) => down.includes(key)));
+}
+
+function readChord(text: string): Key[] {
+  const keys = wordsOfChord(text).map((word) => {
     const key = readKey(word);
     if (key !== undefined) return key;
     const hint = suggestion(word, NAMED_KEYS) || ' To enter text, use type.';

@@ -1,4 +1,5 @@
 import type { Key } from '../../native/contract/input.js';
+import { listsChord } from './keys.js';
 
 const PC = {
   selectAll: ['ctrl', 'a'],
@@ -13,14 +14,22 @@ const PC = {
   classicPaste: ['shift', 'insert'],
 };
 
-type Shortcuts = Record<keyof typeof PC, Key[]>;
+/** Where a platform's shortcuts differ from those of Windows and Linux. */
+const BY_PLATFORM: Partial<Record<NodeJS.Platform, Partial<typeof PC>>> = {
+  darwin: { selectAll: ['super', 'a'], toEnd: ['super', 'down'], copy: ['super', 'c'], paste: ['super', 'v'] },
+};
 
-/** A platform whose shortcuts differ gets its row here. */
-const BY_PLATFORM: Partial<Record<NodeJS.Platform, Shortcuts>> = { linux: PC, win32: PC };
+export const SHORTCUTS: Record<keyof typeof PC, Key[]> = { ...PC, ...BY_PLATFORM[process.platform] };
 
-export const SHORTCUTS: Shortcuts = BY_PLATFORM[process.platform] ?? PC;
+/** Chords by what they may do, on any platform. */
+export const CHORDS = {
+  closing: ['alt+f4', 'ctrl+f4', 'ctrl+w', 'ctrl+q', 'super+q', 'ctrl+alt+delete', 'ctrl+alt+backspace'],
+  launching: ['super+r', 'super+x', 'alt+f2', 'ctrl+alt+t'],
+  pasting: [SHORTCUTS.paste.join('+'), SHORTCUTS.classicPaste.join('+')],
+  /** The system takes these before the window does. */
+  global: ['super', 'alt+tab', 'alt+escape', 'ctrl+escape', 'ctrl+alt', 'printscreen'],
+};
 
 export function isPaste(keys: readonly Key[]): boolean {
-  const { paste, terminalPaste, classicPaste } = SHORTCUTS;
-  return [paste, terminalPaste, classicPaste].some((chord) => chord.join('+') === keys.join('+'));
+  return listsChord(CHORDS.pasting, keys);
 }

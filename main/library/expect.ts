@@ -55,11 +55,11 @@ async function hasClosed(subject: Locator | Window): Promise<boolean> {
 }
 
 async function matchBaseline(subject: Locator | Window, id: string, options: BaselineOptions): Promise<void> {
-  const { caller } = subject;
-  const { updateBaselines: update = 'none' } = caller.options;
+  const { session } = subject;
+  const { updateBaselines: update = 'none' } = session.options;
   const folder = subject.baselineFolder(options);
   if (update === 'all') return void (await subject.saveBaseline(id, { ...options, overwrite: true }));
-  const saved = (await caller.once('baseline', { action: 'list', folder })).data.baselines as string[];
+  const saved = (await session.once('baseline', { action: 'list', folder })).data.baselines as string[];
   if (!saved.includes(id.normalize('NFC'))) {
     if (update === 'missing') await subject.saveBaseline(id, options);
     const way =
@@ -70,7 +70,7 @@ async function matchBaseline(subject: Locator | Window, id: string, options: Bas
     await subject.call('baseline', { action: 'compare', id, ...options, folder });
   } catch (error) {
     const diff = error instanceof DeskhandError ? error.result?.images[0] : undefined;
-    if (diff) caller.diffs.set(id, diff);
+    if (diff) session.diffs.set(id, diff);
     throw error;
   }
 }

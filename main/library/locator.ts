@@ -1,7 +1,7 @@
 import type { NodeAction } from '../../native/contract/accessibility.js';
 import { plural } from '../core/text.js';
 import { READY_MS } from '../qa/recording/retry.js';
-import { Subject } from './subject.js';
+import { Locatable } from './locatable.js';
 import { DeskhandError } from './types.js';
 import type {
   ActionOptions,
@@ -16,12 +16,12 @@ import type {
 } from './types.js';
 
 /** A way to find one element. Nothing is looked up until it is used. */
-export class Locator extends Subject {
+export class Locator extends Locatable {
   constructor(
-    readonly window: Subject & { wasFound: boolean },
+    readonly window: Locatable & { wasFound: boolean },
     readonly query: Query,
   ) {
-    super(window.caller);
+    super(window.session);
   }
 
   async target(): Promise<Arguments> {
@@ -64,7 +64,7 @@ export class Locator extends Subject {
 
   /** Gives any field a value: a combo box's option, a slider's number, a text. */
   setValue(value: string): Promise<Result> {
-    return this.caller.patiently('fill_form', async () => ({
+    return this.session.patiently('fill_form', async () => ({
       ...(await this.window.target()),
       fields: [{ mark: await this.mark(), value }],
     }));
@@ -76,7 +76,7 @@ export class Locator extends Subject {
       to_mark: await drop.mark(),
       ...options,
     });
-    return this.caller.patiently('drag', prepare, options.timeout_ms);
+    return this.session.patiently('drag', prepare, options.timeout_ms);
   }
 
   /** Its whole text or value. */
@@ -102,7 +102,7 @@ export class Locator extends Subject {
 
   /** Its one match, once there is one. */
   async element(): Promise<ElementInfo> {
-    const waiting = { exact: this.query.exact, timeout_ms: this.caller.options.timeout_ms ?? READY_MS };
+    const waiting = { exact: this.query.exact, timeout_ms: this.session.options.timeout_ms ?? READY_MS };
     const result = await this.call('assert', waiting);
     const { elements } = result;
     if (elements.length === 1) return elements[0]!;
@@ -125,7 +125,7 @@ export class Locator extends Subject {
   private async pages(args: Arguments): Promise<Result['data'][]> {
     const mark = await this.mark();
     const pages: Result['data'][] = [];
-    do pages.push((await this.caller.once('read', { mark, ...args, cursor: pages.at(-1)?.cursor })).data);
+    do pages.push((await this.session.once('read', { mark, ...args, cursor: pages.at(-1)?.cursor })).data);
     while (pages.at(-1)!.cursor !== undefined);
     return pages;
   }

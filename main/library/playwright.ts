@@ -10,7 +10,7 @@ import type { Desktop } from './desktop.js';
 import { expect as expectOnDesktop } from './expect.js';
 import { startPrivateService, type PrivateService } from './private-service.js';
 import { connect, type LaunchOptions } from './start.js';
-import { Subject } from './subject.js';
+import { Locatable } from './locatable.js';
 
 export { variable } from './index.js';
 
@@ -29,7 +29,7 @@ const PNG_FIRST_BYTE = 0x89;
 
 async function attachPictures(desktop: Desktop, info: TestInfo): Promise<void> {
   const screen = await desktop.screenshot().catch(() => undefined);
-  const diffs = [...desktop.caller.diffs].map(([id, body]) => [`${id} diff`, body] as const);
+  const diffs = [...desktop.session.diffs].map(([id, body]) => [`${id} diff`, body] as const);
   for (const [name, body] of [...diffs, ['desktop', screen] as const]) {
     if (body) await info.attach(name, { body, contentType: body[0] === PNG_FIRST_BYTE ? 'image/png' : 'image/jpeg' });
   }
@@ -64,7 +64,7 @@ export const test: TestType<
     await use(desktop);
 
     if (info.status !== info.expectedStatus) await attachPictures(desktop, info);
-    // What will not close, such as an editor with unsaved work, ends with a private desktop.
+    // A window that will not close, such as an editor with unsaved work, is ended by stopping its private desktop.
     const left = await desktop
       .call('finish')
       .then(() => desktop.windows())
@@ -80,5 +80,5 @@ export const test: TestType<
 /** Deskhand's `expect` for a window or a locator, and Playwright's for anything else. */
 export const expect = new Proxy(baseExpect, {
   apply: (original, self, args: unknown[]): unknown =>
-    args[0] instanceof Subject ? expectOnDesktop(args[0] as never) : Reflect.apply(original, self, args),
+    args[0] instanceof Locatable ? expectOnDesktop(args[0] as never) : Reflect.apply(original, self, args),
 }) as typeof expectOnDesktop & typeof baseExpect;

@@ -1,6 +1,6 @@
 import { runningService } from '../cli/endpoint-file.js';
 import { dataFolder } from '../core/data-folder.js';
-import { Caller } from './caller.js';
+import { Session } from './session.js';
 import { Connection } from './connection.js';
 import { Desktop } from './desktop.js';
 import { startPrivateService, type ServiceOptions } from './private-service.js';
@@ -29,7 +29,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Desktop> {
         `No Deskhand runs with the data folder ${folder.path}. Start one, or use launch().`,
       );
   }
-  return new Desktop(new Caller(await Connection.open(endpoint, options.name ?? DEFAULT_NAME), options));
+  return new Desktop(new Session(await Connection.open(endpoint, options.name ?? DEFAULT_NAME), options));
 }
 
 /** Starts a service of its own, which `close` ends. */
@@ -40,5 +40,5 @@ export async function launch(options: LaunchOptions = {}): Promise<Desktop> {
     throw error;
   });
   const close = (): Promise<void> => connection.close().finally(() => service.stop());
-  return new Desktop(new Caller({ send: (tool, args) => connection.send(tool, args), close }, options));
+  return new Desktop(new Session({ send: (tool, args) => connection.send(tool, args), close }, options));
 }

@@ -1,24 +1,24 @@
 import { READY_MS } from '../qa/recording/retry.js';
 import { describeSpec, windowsOf, type WindowSpec } from '../qa/recording/window-spec.js';
-import type { Caller } from './caller.js';
+import type { Session } from './session.js';
 import { Locator } from './locator.js';
-import { Subject } from './subject.js';
+import { Locatable } from './locatable.js';
 import { DeskhandError } from './types.js';
 import type { ActionOptions, Arguments, Query, Rect, Result, Role, TypeOptions, WindowInfo } from './types.js';
 
 /** A window, which need not be open yet. */
-export class Window extends Subject {
+export class Window extends Locatable {
   /**
    * A text is looked up for each call, as a tool's `window` is. A spec stays with the window that it first finds,
    * whatever becomes of its title.
    */
   constructor(
-    caller: Caller,
+    session: Session,
     private readonly wanted: string | WindowSpec | undefined,
     private id?: string,
   ) {
-    super(caller);
-    if (id !== undefined) caller.taken.add(id);
+    super(session);
+    if (id !== undefined) session.taken.add(id);
   }
 
   /** Whether it stands for one window that has been found. */
@@ -27,18 +27,18 @@ export class Window extends Subject {
   }
 
   async target(): Promise<Arguments> {
-    const { wanted, caller } = this;
+    const { wanted, session } = this;
     if (typeof wanted !== 'object') return { window: this.id ?? wanted };
-    const { windows, text } = await caller.once('list_windows', {});
+    const { windows, text } = await session.once('list_windows', {});
     if (windows.some(({ id }) => id === this.id)) return { window: this.id };
     const all = windowsOf(windows, wanted);
-    const free = all.filter(({ id }) => !caller.taken.has(id));
+    const free = all.filter(({ id }) => !session.taken.has(id));
     const [window, ...more] = free.length > 0 ? free : all;
     if (!window)
       throw new DeskhandError('not_found', `not_found: There is no window ${describeSpec(wanted)}.\n${text}`);
     if (more.length > 0)
       throw new DeskhandError('ambiguous', `ambiguous: Several windows match ${describeSpec(wanted)}.\n${text}`);
-    caller.taken.add(window.id);
+    session.taken.add(window.id);
     return { window: (this.id = window.id) };
   }
 
@@ -94,7 +94,7 @@ export class Window extends Subject {
 
   /** Its title, app and place, once it is open. */
   async info(): Promise<WindowInfo> {
-    return (await this.call('assert', { timeout_ms: this.caller.options.timeout_ms ?? READY_MS })).windows[0]!;
+    return (await this.call('assert', { timeout_ms: this.session.options.timeout_ms ?? READY_MS })).windows[0]!;
   }
 
   async bounds(): Promise<Rect> {

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Desktop } from '../../native/contract/desktop.js';
 import type { NativeWindow, WindowHandle } from '../../native/contract/display.js';
+import { listsWindow } from '../conventions/apps.js';
 import type { Clients } from '../core/clients.js';
 import type { DataFolder } from '../core/data-folder.js';
 import { withDeadline } from '../core/deadline.js';
@@ -28,7 +29,6 @@ import { OffLimits } from './gate/off-limits.js';
 import { Pause } from './gate/pause.js';
 import { Person } from './supervisor/person.js';
 import { judgeSight } from './policy/judge.js';
-import { listsWindow } from './policy/lists.js';
 import { PolicyStore } from './policy/policy-store.js';
 import { ProtectedPaths } from './gate/protected-paths.js';
 import { callChecked, checkedExport } from './supervisor/requests.js';
@@ -76,7 +76,7 @@ export interface Supervision {
   close(): Promise<void>;
 }
 
-/** Throws a `UserError` when `policy.toml` cannot be read, rather than start with less. */
+/** Throws a `UserError` when `policy.toml` cannot be read, so that no rule is silently dropped. */
 export function createSupervision(options: SupervisionOptions): Supervision {
   const { settings, folder, database, desktop, clients, log, service } = options;
   const terminal = options.terminal?.output.isTTY ? options.terminal : undefined;

@@ -6,10 +6,10 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { CLIENT_IDS, connectClient, describeClients, snippetFor } from '../../main/cli/connect/index.js';
-import { type Machine, stdioCommand } from '../../main/cli/connect/stdio-command.js';
+import { type Runtime, stdioCommand } from '../../main/cli/connect/stdio-command.js';
 
 let home: string;
-let machine: Machine;
+let machine: Runtime;
 beforeEach(() => {
   home = fs.mkdtempSync(join(tmpdir(), 'deskhand-connect-'));
   machine = { platform: 'linux', env: {}, home, execPath: '/opt/my node/bin/node', electron: false };

@@ -3,17 +3,17 @@ import { dirname, join } from 'node:path';
 import { type ConfigFormat, isTable, type Table, valueAt } from '../../settings/config-format.js';
 import { tomlFormat } from '../../settings/toml-format.js';
 import { jsonFormat } from './json-format.js';
-import type { Machine, StdioCommand } from './stdio-command.js';
+import type { Runtime, StdioCommand } from './stdio-command.js';
 
 /** An MCP client, and how it is told of a server for all of a user's projects. */
 export interface KnownClient {
   id: string;
   name: string;
   format: ConfigFormat;
-  file(machine: Machine): string;
+  file(runtime: Runtime): string;
   /** The keys of the table of servers. */
   servers(config: Table): string[];
-  entry(stdio: StdioCommand, machine: Machine): Table;
+  entry(stdio: StdioCommand, runtime: Runtime): Table;
 }
 
 /** Without these a service would find no screen, and would work on a private one. */
@@ -21,23 +21,23 @@ const SESSION_VARIABLES = ['DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS', 
 /** Codex waits 10 s by default, which a first start behind a virus scanner can exceed. */
 const CODEX_STARTUP_SECONDS = 60;
 
-const xdgConfig = ({ env, home }: Machine): string => env.XDG_CONFIG_HOME || join(home, '.config');
+const xdgConfig = ({ env, home }: Runtime): string => env.XDG_CONFIG_HOME || join(home, '.config');
 
-function appData(machine: Machine): string {
-  const { platform, env, home } = machine;
+function appData(runtime: Runtime): string {
+  const { platform, env, home } = runtime;
   if (platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');
-  return platform === 'darwin' ? join(home, 'Library', 'Application Support') : xdgConfig(machine);
+  return platform === 'darwin' ? join(home, 'Library', 'Application Support') : xdgConfig(runtime);
 }
 
 /**
  * Windows shows the MSIX build its package's own copy of a file, and the one in AppData only where there is no copy.
  * So a new copy would hide the servers of a file in AppData.
  */
-function claudeDesktopFile(machine: Machine): string {
+function claudeDesktopFile(runtime: Runtime): string {
   const tail = join('Claude', 'claude_desktop_config.json');
-  const plain = join(appData(machine), tail);
-  const packages = join(machine.env.LOCALAPPDATA || join(machine.home, 'AppData', 'Local'), 'Packages');
-  if (machine.platform !== 'win32' || !existsSync(packages)) return plain;
+  const plain = join(appData(runtime), tail);
+  const packages = join(runtime.env.LOCALAPPDATA || join(runtime.home, 'AppData', 'Local'), 'Packages');
+  if (runtime.platform !== 'win32' || !existsSync(packages)) return plain;
   const packaged = readdirSync(packages)
     .filter((name) => /(?:^|\.)Claude_\w+$/.test(name))
     .map((name) => join(packages, name, 'LocalCache', 'Roaming', tail));
@@ -45,19 +45,19 @@ function claudeDesktopFile(machine: Machine): string {
 }
 
 /** Windsurf is now named Devin Desktop, and has moved its file. */
-function windsurfFile(machine: Machine): string {
-  const moved = join(machine.platform === 'win32' ? appData(machine) : xdgConfig(machine), 'devin', 'mcp_config.json');
-  const first = join(machine.home, '.codeium', 'windsurf', 'mcp_config.json');
+function windsurfFile(runtime: Runtime): string {
+  const moved = join(runtime.platform === 'win32' ? appData(runtime) : xdgConfig(runtime), 'devin', 'mcp_config.json');
+  const first = join(runtime.home, '.codeium', 'windsurf', 'mcp_config.json');
   return [moved, first].find((file) => existsSync(file)) ?? (existsSync(dirname(moved)) ? moved : first);
 }
 
-function opencodeFile(machine: Machine): string {
-  const plain = join(xdgConfig(machine), 'opencode', 'opencode.json');
+function opencodeFile(runtime: Runtime): string {
+  const plain = join(xdgConfig(runtime), 'opencode', 'opencode.json');
   return existsSync(`${plain}c`) ? `${plain}c` : plain;
 }
 
 /** Claude Desktop passes a server almost none of its own variables, and has no way to name more. */
-function withSession(stdio: StdioCommand, { platform, env }: Machine): Table {
+function withSession(stdio: StdioCommand, { platform, env }: Runtime): Table {
   const session = platform === 'linux' ? SESSION_VARIABLES.filter((name) => env[name]) : [];
   if (session.length === 0) return { ...stdio };
   return { ...stdio, env: { ...Object.fromEntries(session.map((name) => [name, env[name]])), ...stdio.env } };
@@ -95,7 +95,7 @@ export const CLIENTS: readonly KnownClient[] = [
     id: 'vscode',
     name: 'VS Code',
     format: jsonFormat,
-    file: (machine) => join(appData(machine), 'Code', 'User', 'mcp.json'),
+    file: (runtime) => join(appData(runtime), 'Code', 'User', 'mcp.json'),
     servers: () => ['servers'],
     entry: typed,
   },

@@ -6,13 +6,13 @@ import type { ConnectionInfo } from '../../supervision/supervisor/api.js';
 import { CLIENTS, type KnownClient } from './clients.js';
 import { backupOf, replaceConfig } from './config-file.js';
 import { withEntry } from './server-entry.js';
-import { type Machine, stdioCommand } from './stdio-command.js';
+import { type Runtime, stdioCommand } from './stdio-command.js';
 
 const SERVER_NAME = 'deskhand';
 
 export const CLIENT_IDS = CLIENTS.map(({ id }) => id);
 
-function thisMachine(): Machine {
+function thisRuntime(): Runtime {
   const { platform, env, execPath, versions } = process;
   return { platform, env, execPath, home: homedir(), electron: 'electron' in versions };
 }
@@ -25,43 +25,43 @@ function clientNamed(id: string): KnownClient {
 
 const pathIn = (client: KnownClient, config: Table): string[] => [...client.servers(config), SERVER_NAME];
 
-function added(client: KnownClient, text: string, machine: Machine): string {
+function added(client: KnownClient, text: string, runtime: Runtime): string {
   const path = pathIn(client, client.format.parse(text));
-  return withEntry(client.format, text, path, client.entry(stdioCommand(machine), machine));
+  return withEntry(client.format, text, path, client.entry(stdioCommand(runtime), runtime));
 }
 
 function removed(client: KnownClient, text: string): string {
   return withEntry(client.format, text, pathIn(client, client.format.parse(text)), undefined);
 }
 
-/** The backup, if connecting is all that has happened since. It lacks even the table that held the entry. */
-function beforeConnecting(client: KnownClient, file: string, text: string, machine: Machine): string | undefined {
+/** The backup, if the file has not changed since `connect`. Restoring it also removes a table that `connect` added. */
+function beforeConnecting(client: KnownClient, file: string, text: string, runtime: Runtime): string | undefined {
   try {
     const backup = readText(backupOf(file)) ?? text;
-    return removed(client, backup) === backup && added(client, backup, machine) === text ? backup : undefined;
+    return removed(client, backup) === backup && added(client, backup, runtime) === text ? backup : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** What to put into the client's file by hand. */
-export function snippetFor(id: string, machine = thisMachine()): string {
-  return added(clientNamed(id), '', machine).trimEnd();
+export function snippetFor(id: string, runtime = thisRuntime()): string {
+  return added(clientNamed(id), '', runtime).trimEnd();
 }
 
 /** Adds Deskhand to a client's settings, or takes it out. Returns what happened, for a person. */
 export function connectClient(
   id: string,
   options: { remove?: boolean; file?: string },
-  machine = thisMachine(),
+  runtime = thisRuntime(),
 ): string {
   const client = clientNamed(id);
-  const file = options.file ?? client.file(machine);
+  const file = options.file ?? client.file(runtime);
   try {
     const text = readText(file) ?? '';
     const edited = options.remove
-      ? (beforeConnecting(client, file, text, machine) ?? removed(client, text))
-      : added(client, text, machine);
+      ? (beforeConnecting(client, file, text, runtime) ?? removed(client, text))
+      : added(client, text, runtime);
     if (edited === text) return `Deskhand is ${options.remove ? 'not' : 'already'} in ${file}. Nothing was changed.`;
     const backup = replaceConfig(file, edited) ? ` The old file is ${backupOf(file)}.` : '';
     return `${options.remove ? 'Removed Deskhand from' : 'Added Deskhand to'} ${file}.${backup} Restart ${client.name}.`;
@@ -72,10 +72,10 @@ export function connectClient(
 }
 
 /** The program and arguments that a client's file has for Deskhand. Undefined without a readable entry. */
-export function configuredCommand(id: string, machine = thisMachine()): unknown[] | undefined {
+export function configuredCommand(id: string, runtime = thisRuntime()): unknown[] | undefined {
   const client = clientNamed(id);
   try {
-    const config = client.format.parse(readText(client.file(machine)) ?? '');
+    const config = client.format.parse(readText(client.file(runtime)) ?? '');
     const entry = valueAt(config, pathIn(client, config));
     return entry === undefined ? undefined : [valueAt(entry, ['command']), valueAt(entry, ['args'])].flat();
   } catch {
@@ -83,13 +83,13 @@ export function configuredCommand(id: string, machine = thisMachine()): unknown[
   }
 }
 
-export function describeClients(machine = thisMachine()): Pick<ConnectionInfo, 'stdio' | 'clients'> {
+export function describeClients(runtime = thisRuntime()): Pick<ConnectionInfo, 'stdio' | 'clients'> {
   const clients = CLIENTS.map((client) => ({
     id: client.id,
     name: client.name,
-    file: client.file(machine),
-    snippet: snippetFor(client.id, machine),
-    connected: configuredCommand(client.id, machine) !== undefined,
+    file: client.file(runtime),
+    snippet: snippetFor(client.id, runtime),
+    connected: configuredCommand(client.id, runtime) !== undefined,
   }));
-  return { stdio: stdioCommand(machine), clients };
+  return { stdio: stdioCommand(runtime), clients };
 }

@@ -5,7 +5,7 @@ import type { ConnectionInfo } from '../../supervision/supervisor/api.js';
 
 export type StdioCommand = ConnectionInfo['stdio'];
 
-export interface Machine {
+export interface Runtime {
   platform: NodeJS.Platform;
   env: NodeJS.ProcessEnv;
   home: string;
@@ -15,7 +15,7 @@ export interface Machine {
 }
 
 /** Every path is absolute: a client started from a menu has another PATH, and on Windows cannot run a `.cmd`. */
-export function stdioCommand({ env, execPath, electron }: Machine): StdioCommand {
+export function stdioCommand({ env, execPath, electron }: Runtime): StdioCommand {
   // An AppImage's files exist only while it runs, under a new name each time.
   const image = electron ? env.APPIMAGE : undefined;
   const variables = {

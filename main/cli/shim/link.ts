@@ -40,7 +40,7 @@ export class Link {
     return link;
   }
 
-  /** Undefined when the message has certainly not been acted on, because the session or its token is no more. */
+  /** Undefined when the message has certainly not been acted on, because the session has ended or its token was replaced. */
   async post(
     message: JSONRPCMessage,
     signal: AbortSignal,

@@ -37,7 +37,7 @@ export class References {
   private restarted = false;
   private told = true;
 
-  /** The service is another one from now on. */
+  /** Forgets what the service that has ended had shown. */
   reset(): void {
     if (this.shown.size === 0) return;
     this.shown = new Set();

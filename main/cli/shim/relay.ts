@@ -20,7 +20,7 @@ export interface RelayParts {
   toAgent(message: JSONRPCMessage): void;
 }
 
-/** An agent of the stateless revision opens no session, but one keeps its deltas and its held keys its own. */
+/** An agent of the stateless revision opens no session, so the shim opens one to keep its deltas and held keys apart. */
 function initializeFor(request: JSONRPCRequest): JSONRPCRequest {
   if (request.method === 'initialize') return request;
   const clientInfo = { name: envelopeOf(request)?.name ?? 'anonymous', version: '' };
@@ -58,7 +58,7 @@ export class Relay {
     (await sent.catch(() => undefined))?.resume();
   }
 
-  /** Cancels every call. What only asks is still answered, for a script that has piped its requests in. */
+  /** Cancels every call. Other requests are still answered, for a script that has piped its requests in. */
   async close(): Promise<void> {
     for (const { method, cancel } of this.running.values()) if (!BRIEF.includes(method)) cancel.abort();
     await this.brief;

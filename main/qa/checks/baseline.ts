@@ -16,7 +16,7 @@ import { subjectShot } from './subject.js';
 /** An element, or a region that counts from the picture's corner. */
 export type Mask = Target & Partial<Rect>;
 
-/** The subject as it is now, in the form of a baseline. */
+/** The window or element as it is now, in the form of a baseline. */
 export interface View extends Baseline {
   shot: Shot;
   /** The window's, with bounds that count from the picture's corner. */
@@ -77,7 +77,7 @@ function regionMask({ x, y, width, height }: Mask, picture: Rect): Rect {
 export const sameSize = ({ bounds: a }: Frame, { bounds: b }: Frame): boolean =>
   a.width === b.width && a.height === b.height;
 
-/** Whether most of each is shared. */
+/** Whether two rectangles share over a third of the larger one. */
 function isSamePlace(a: Rect, b: Rect): boolean {
   const shared = intersect(a, b);
   return !!shared && area(shared) * 3 > Math.max(area(a), area(b));

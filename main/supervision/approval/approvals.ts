@@ -45,7 +45,7 @@ export interface ApprovalRequest {
 }
 
 /** `release` lets other actions and the next prompt go on. Until then, the desktop is kept for the approved action. */
-export interface Outcome {
+export interface Resolution {
   answer?: Answer;
   release: () => void;
 }
@@ -94,7 +94,7 @@ export class Approvals extends EventEmitter<{ change: [] }> {
   }
 
   /** Rejects with the deadline's reason when the call ends first, which withdraws the prompt. */
-  async ask(request: ApprovalRequest): Promise<Outcome> {
+  async ask(request: ApprovalRequest): Promise<Resolution> {
     if (!this.options.supervised() && !this.fallbackFor(request)) return { answer: NOBODY, release: () => undefined };
     const leaveLine = await this.waitInLine(request.deadline);
     const thaw = this.options.lock.freeze();
@@ -208,7 +208,7 @@ export class Approvals extends EventEmitter<{ change: [] }> {
     if (handle !== undefined && (await display.focusedWindow()) !== handle) await display.focusWindow(handle);
   }
 
-  /** Work that a prompt is better for, and can do without. */
+  /** Optional work, such as taking the picture: the prompt goes on if it fails. */
   private async chore<T>(what: string, work: (limit: Deadline) => Promise<T>): Promise<T | undefined> {
     try {
       return await withDeadline(CHORE_MS, (limit) => limit.race(work(limit)));

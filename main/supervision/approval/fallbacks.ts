@@ -19,7 +19,7 @@ function question({ client, summary, reason, tool, arguments: args }: Prompt): s
   return `${quote(client.name)} wants to ${inert(summary)}.\n${inert(reason)}\n${tool} ${clip(args, ARGUMENTS_SHOWN)}${rest}`;
 }
 
-/** Only the code allows, so that neither a stray key nor input that was typed ahead can. */
+/** Approval takes a random code, so that a stray key or input that was typed ahead cannot give it. */
 export function askOnTerminal({ input, output }: Terminal): Fallback {
   return (prompt, signal) =>
     new Promise<Answer>((resolve) => {

@@ -9,9 +9,9 @@ export class Grants {
   /** The terminals and password managers that it has been let into, each in words. */
   private readonly windows = new PerClient(() => new Map<string, string>());
 
-  covers(client: Client, { key, subject, lasting }: Question): boolean {
+  covers(client: Client, { key, situation, lasting }: Question): boolean {
     if (lasting && this.windows.of(client).has(key)) return true;
-    return [...this.rules.of(client).values()].some((rule) => matches(rule, subject));
+    return [...this.rules.of(client).values()].some((rule) => matches(rule, situation));
   }
 
   addRule(client: Client, rule: Rule): void {

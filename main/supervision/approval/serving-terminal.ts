@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { NativeWindow, ProcessInfo } from '../../../native/contract/display.js';
+import { isKind } from '../../conventions/apps.js';
 import { CONSOLE_TITLE } from '../supervisor/protocol.js';
 import type { Terminal } from './fallbacks.js';
 
@@ -24,6 +25,6 @@ export function markTerminal({ output }: Terminal): () => void {
 /** For a terminal that keeps its own title: the nearest of the service's ancestors that has a window. */
 export function terminalProcess(lineage: readonly ProcessInfo[], windows: readonly NativeWindow[]): number | undefined {
   const hosts = ({ pid, name }: ProcessInfo): boolean =>
-    name !== 'explorer' && windows.some((window) => window.pid === pid && window.kind === 'normal');
+    !isKind('shell', name) && windows.some((window) => window.pid === pid && window.kind === 'normal');
   return lineage.slice(1).find(hosts)?.pid;
 }

@@ -1,9 +1,10 @@
 import { isNamedKey } from '../../../native/contract/input.js';
+import { listsWindow } from '../../conventions/apps.js';
+import { keysOf } from '../../conventions/keys.js';
 import { clip } from '../../core/text.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
 import type { CallRequest, Intent, LeafPath } from '../gate/gate.js';
 import { namesOf } from '../policy/controls.js';
-import { keysOf, listsWindow } from '../policy/lists.js';
 
 export const WITHHELD = '[withheld]';
 
@@ -83,7 +84,7 @@ export class Secrets {
     return isField && !isPasswordField(element);
   }
 
-  /** A window shows no focus until it is raised, so an unknown target gives way to the one that is found next. */
+  /** A window shows no focus until it is raised, so a later target replaces an unknown one. An unsafe one is final. */
   private note(text: string, harmless: boolean | undefined): void {
     if (this.texts.get(stem(text)) !== false) this.texts.set(stem(text), harmless);
     this.parent?.note(text, harmless);

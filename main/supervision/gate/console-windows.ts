@@ -1,17 +1,7 @@
 import type { NativeWindow } from '../../../native/contract/display.js';
+import { isKind } from '../../conventions/apps.js';
 import type { Element } from '../../perception/element.js';
-import { fits } from '../policy/pattern.js';
 import { CONSOLE_TITLE, PAGES_PATH } from '../supervisor/protocol.js';
-
-// prettier-ignore
-const BROWSERS = [
-  '*chrom*', 'firefox*', 'msedge*', 'microsoft-edge*', 'brave*', 'opera*', 'vivaldi*', 'librewolf', 'waterfox',
-  'zen*', 'arc', 'epiphany*', 'falkon', 'konqueror', '*browser*',
-];
-
-export function isBrowser(app: string): boolean {
-  return BROWSERS.some((pattern) => fits(pattern, app));
-}
 
 /** A console that is open in a browser. */
 export interface ConsolePage {
@@ -47,13 +37,13 @@ export class ConsoleWindows {
 
   shows(window: NativeWindow, elements?: readonly Element[]): boolean {
     if (window.title.includes(CONSOLE_TITLE) || this.linkedIn(window.title)) return true;
-    if (this.addressedIn(window.title) && isBrowser(window.app)) return true;
+    if (this.addressedIn(window.title) && isKind('browser', window.app)) return true;
     for (const page of this.pages)
       if (page.visible && page.pids?.includes(window.pid) && !this.located(page)) return true;
     return elements !== undefined && this.holdsPage(elements);
   }
 
-  /** A browser lets a window be renamed, and its title trails a change of tab. The page may then be in any of them. */
+  /** Whether a window's title shows where the page is. None does after a rename, or just after a change of tab. */
   private located({ pids, tag }: ConsolePage): boolean {
     return this.listing().some(
       ({ pid, title }) => pids?.includes(pid) && title.includes(CONSOLE_TITLE) && title.includes(tag ?? ''),

@@ -1,6 +1,6 @@
 import type { Desktop } from '../../../native/contract/desktop.js';
 import type { NativeWindow } from '../../../native/contract/display.js';
-import { isBrowser } from './console-windows.js';
+import { isKind } from '../../conventions/apps.js';
 
 /** How long after an agent's input an app may still be working through it. */
 const IN_FLIGHT_MS = 1500;
@@ -51,7 +51,7 @@ export class InputTrail {
       pids === undefined || pids.includes(process.pid) || this.listing().some(({ pid }) => pids.includes(pid));
     const reaches = (input: Input): boolean => {
       if (reachesAnything(input)) return onDesktop;
-      return pids ? pids.includes(input.window!.pid) : isBrowser(input.window!.app);
+      return pids ? pids.includes(input.window!.pid) : isKind('browser', input.window!.app);
     };
     return this.remainingMs([...this.inputs.values()].filter(reaches), onDesktop);
   }

@@ -3,9 +3,10 @@ import { fileURLToPath } from 'node:url';
 import { appName } from '../../../native/contract/app-name.js';
 import type { Desktop } from '../../../native/contract/desktop.js';
 import type { LaunchRequest, NativeWindow, ProcessInfo } from '../../../native/contract/display.js';
+import { isKind } from '../../conventions/apps.js';
 import { built } from '../../core/installation.js';
 import type { Element } from '../../perception/element.js';
-import { type ConsoleWindows, isBrowser } from './console-windows.js';
+import type { ConsoleWindows } from './console-windows.js';
 import type { Intent } from './gate.js';
 import { namesOf } from '../policy/controls.js';
 import type { Refusal } from '../policy/judge.js';
@@ -14,9 +15,6 @@ import { CONSOLE_TITLE, QUIT_ITEM } from '../supervisor/protocol.js';
 
 const OWN_NAME = 'deskhand';
 const OWNERS_FOLLOWED = 8;
-/** The system's own questions to a person: consent, credentials and the lock screen. */
-const SYSTEM_PROMPTS =
-  /^(consent|logonui|lockapp|winlogon|credentialuibroker|gcr-prompter|pinentry.*|.*polkit.*|.*screensaver.*|.*screenlocker.*|i3lock|xsecurelock)$/;
 
 function refuse(message: string): Refusal {
   return { message: `${message} No policy opens that to agents.`, by: 'built-in protection' };
@@ -54,7 +52,7 @@ export class OffLimits {
   };
 
   window(window: NativeWindow, elements?: readonly Element[]): Refusal | undefined {
-    if (SYSTEM_PROMPTS.test(window.app)) return SYSTEM;
+    if (isKind('system prompt', window.app)) return SYSTEM;
     if (elements?.some(isQuitItem)) return TRAY_MENU;
     const own = this.family(window).some(
       (one) => this.isOwn(one.pid, one.app) || this.consoles.shows(one, elements) || this.paths.namedIn(one.title),
@@ -100,7 +98,7 @@ export class OffLimits {
   private text(text: string | undefined, window: NativeWindow | undefined): Refusal | undefined {
     if (text === undefined) return undefined;
     if (this.paths.namedIn(text)) return OWN_FILE;
-    const browsing = window !== undefined && isBrowser(window.app);
+    const browsing = window !== undefined && isKind('browser', window.app);
     return (browsing ? this.consoles.addressedIn(text) : this.consoles.linkedIn(text)) ? OWN_CONSOLE : undefined;
   }
 
@@ -109,7 +107,7 @@ export class OffLimits {
   }
 
   private process({ pid, parent, name, system }: ProcessInfo): Refusal | undefined {
-    if (system || SYSTEM_PROMPTS.test(name)) return SYSTEM;
+    if (system || isKind('system prompt', name)) return SYSTEM;
     // The service's children are its workers and its private desktop. Apps are started by a broker.
     const own =
       this.isOwn(pid, name) ||
@@ -139,7 +137,7 @@ function isQuitItem({ name, role, popup }: Element): boolean {
 
 /** The console's tab or taskbar button, or the tray icon. */
 function leadsToDeskhand(element: Element, window: NativeWindow | undefined): boolean {
-  const inShell = window === undefined || window.kind === 'panel' || window.app === 'explorer';
+  const inShell = window === undefined || window.kind === 'panel' || isKind('shell', window.app);
   const trayIcon = (name: string): boolean => inShell && element.role !== 'listitem' && /^deskhand\b/i.test(name);
   return namesOf(element).some((name) => name.includes(CONSOLE_TITLE) || trayIcon(name));
 }

@@ -26,7 +26,7 @@ export function realPath(path: string, links = 0): string {
   }
 }
 
-/** The same through a hard link, a mount or a network share. */
+/** A file's identity, which is the same through a hard link, a mount or a network share. */
 function identity(path: string): string | undefined {
   try {
     const { dev, ino } = statSync(path, { bigint: true });
@@ -64,7 +64,7 @@ export class ProtectedPaths {
     const spelt = (path: string): string => path.toLowerCase().replaceAll('\\', '/');
     const haystack = spelt(text);
     if (haystack.includes(basename(this.folder.supervisorKey))) return true;
-    // A home folder is often abbreviated, so the data folder's own name must do.
+    // A home folder is often abbreviated, so only the data folder's own name is looked for.
     const folder = spelt(basename(this.folder.path));
     return haystack.includes(folder) && this.files.some((own) => haystack.includes(`${folder}/${basename(own)}`));
   }

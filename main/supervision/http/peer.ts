@@ -7,7 +7,7 @@ const LOOPBACK = /^(::1|(::ffff:)?127\.[\d.]+)$/;
 
 /**
  * The processes that may own the window behind a connection: the one that holds it and, since a browser leaves its
- * connections to a helper, that one's parent. Undefined when they cannot be told.
+ * connections to a helper, that one's parent. Undefined when they cannot be found.
  */
 export async function peerProcesses(socket: Socket, desktop: Desktop): Promise<number[] | undefined> {
   const { remoteAddress = '', remotePort } = socket;

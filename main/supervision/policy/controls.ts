@@ -2,7 +2,8 @@
 import type { Role } from '../../../native/contract/accessibility.js';
 import type { NativeWindow } from '../../../native/contract/display.js';
 import { containsPoint, containsRect, type Point, right } from '../../../native/contract/geometry.js';
-import { type Key, MODIFIER_KEYS } from '../../../native/contract/input.js';
+import type { Key } from '../../../native/contract/input.js';
+import { isModifier } from '../../conventions/keys.js';
 import type { Element } from '../../perception/element.js';
 import { listsName, wordsOf } from './lists.js';
 
@@ -93,7 +94,7 @@ export function pressedByKeys(target: KeyTarget, keys: readonly Key[]): Element[
     return [...pressedByActivation(target, true), ...buttons];
   }
   if (keys.some((key) => SPACE_KEYS.includes(key))) return pressedByActivation(target, false);
-  const letter = keys.find((key) => !(MODIFIER_KEYS as readonly string[]).includes(key))?.toLowerCase();
+  const letter = keys.find((key) => !isModifier(key))?.toLowerCase();
   if (letter?.length !== 1 || keys.includes('ctrl')) return [];
   // No tree says which letter is a control's mnemonic. In a menu or a dialog it may be any of its name.
   const items = openMenuItems(target.elements);

@@ -3,6 +3,9 @@ import { appName } from '../../../native/contract/app-name.js';
 import type { NativeWindow, ProcessInfo } from '../../../native/contract/display.js';
 import { center } from '../../../native/contract/geometry.js';
 import type { Key } from '../../../native/contract/input.js';
+import { listsWindow } from '../../conventions/apps.js';
+import { listsChord } from '../../conventions/keys.js';
+import { CHORDS, isPaste } from '../../conventions/shortcuts.js';
 import { quote } from '../../core/text.js';
 import type { Element } from '../../perception/element.js';
 import type { PolicyLists } from '../supervisor/api.js';
@@ -16,15 +19,15 @@ import {
   pressesBlindly,
   riskyName,
 } from './controls.js';
-import { listedShortcut, listsName, listsWindow, wordsOf } from './lists.js';
-import { FIRST_INPUT, type Subject } from './rules.js';
+import { listsName, wordsOf } from './lists.js';
+import { FIRST_INPUT, type Situation } from './rules.js';
 
 /** One thing that an intent touches. */
 export interface Touch {
   window?: NativeWindow;
   process?: ProcessInfo;
   /** What rules see of it, besides its window. */
-  facts: Omit<Subject, 'tools' | 'client' | 'titles'>;
+  facts: Omit<Situation, 'tools' | 'client' | 'titles'>;
   /** Why a person is asked first. */
   risk?: string;
   /** The risk counts under `strict` alone. */
@@ -35,10 +38,6 @@ export interface Touch {
 
 const NAME_SHOWN = 80;
 const ACTIVATIONS = ['invoke', 'toggle', 'select'];
-const LAUNCHER_SHORTCUTS = ['super+r', 'super+x', 'alt+f2', 'ctrl+alt+t'];
-const PASTE_SHORTCUTS = ['ctrl+v', 'shift+insert'];
-/** The system takes these before the window does. */
-const GLOBAL_SHORTCUTS = ['super', 'alt+tab', 'alt+escape', 'ctrl+escape', 'ctrl+alt', 'printscreen'];
 const CLOSING_ITEM = /^close( (tab|window|all|all windows|document))?$/;
 /** Files that a shell or a session runs unasked. */
 const RUNNABLE_FILE = /[\\/](\.[^\\/]+|(autostart|startup)[\\/].*|[^\\/]*\.(sh|bat|cmd|ps1|vbs|desktop|service))$/i;
@@ -72,23 +71,23 @@ function shortcutTouch(
   lists: PolicyLists,
 ): Touch {
   const control = keys.join('+');
-  if (holds && listedShortcut(ENTER_KEYS, keys)) {
+  if (holds && listsChord(ENTER_KEYS, keys)) {
     return {
       window,
       facts: { control: `${control} held` },
       risk: 'A held Enter repeats, and presses whatever comes next.',
     };
   }
-  if (listedShortcut(lists.closing_shortcuts, keys)) {
+  if (listsChord(lists.closing_shortcuts, keys)) {
     return { window, facts: { control }, risk: 'This shortcut closes a window, and unsaved work may be lost.' };
   }
-  if (listedShortcut(LAUNCHER_SHORTCUTS, keys)) {
+  if (listsChord(CHORDS.launching, keys)) {
     return { window, facts: { control }, risk: 'This shortcut opens a way to run any program.' };
   }
-  if (listedShortcut(GLOBAL_SHORTCUTS, keys)) {
+  if (listsChord(CHORDS.global, keys)) {
     return { window, facts: { control }, risk: 'This shortcut reaches beyond the app.', strictOnly: true };
   }
-  return listedShortcut(PASTE_SHORTCUTS, keys) ? pasteTouch(window, control) : { window, facts: { control } };
+  return isPaste(keys) ? pasteTouch(window, control) : { window, facts: { control } };
 }
 
 function firstInput(window: NativeWindow | undefined, element: Element | undefined, lists: PolicyLists): Touch[] {

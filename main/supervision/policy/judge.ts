@@ -2,9 +2,9 @@ import type { NativeWindow } from '../../../native/contract/display.js';
 import type { Rule } from '../supervisor/api.js';
 import type { Intent } from '../gate/gate.js';
 import { type Touch, touchesOf } from './effects.js';
-import { literal } from './pattern.js';
+import { literal } from '../../conventions/pattern.js';
 import type { Policy } from './policy.js';
-import { admits, answersPrompts, describeRule, findRule, FIRST_INPUT, matches, type Subject } from './rules.js';
+import { admits, answersPrompts, describeRule, findRule, FIRST_INPUT, matches, type Situation } from './rules.js';
 
 export interface Requester {
   tools: readonly string[];
@@ -23,7 +23,7 @@ export interface Question {
   /** An approval holds for this key alone: the same effect on the same thing. */
   key: string;
   reason: string;
-  subject: Subject;
+  situation: Situation;
   /** What would allow its like from now on. */
   rule: Rule;
   /** An `ask` rule demands it, so that no `allow` rule can answer it. */
@@ -32,43 +32,43 @@ export interface Question {
   lasting: boolean;
 }
 
-export type Verdict = { refusal: Refusal } | { questions: Question[]; by: string };
+export type Ruling = { refusal: Refusal } | { questions: Question[]; by: string };
 
 const ASK_A_PERSON = 'A person can change that in the console.';
 
-function subjectOf(requester: Requester, { window, facts }: Pick<Touch, 'window' | 'facts'>): Subject {
+function situationOf(requester: Requester, { window, facts }: Pick<Touch, 'window' | 'facts'>): Situation {
   const place = window && { app: window.app, titles: requester.family(window).map(({ title }) => title) };
   return { tools: requester.tools, client: requester.client, ...place, ...facts };
 }
 
 /** The agent is not told the rule, which may name what it hides. */
-function deniedByRule(policy: Policy, subject: Subject): Refusal | undefined {
-  const rule = findRule(policy.rules, 'deny', subject);
+function deniedByRule(policy: Policy, situation: Situation): Refusal | undefined {
+  const rule = findRule(policy.rules, 'deny', situation);
   return rule && { message: `A rule denies this. ${ASK_A_PERSON}`, by: `rule: ${describeRule(rule)}` };
 }
 
-function deniedByMode(policy: Policy, subject: Subject): Refusal | undefined {
-  if (policy.mode !== 'strict' || admits(policy.rules, subject)) return undefined;
-  const what = subject.app === undefined ? 'the bare desktop is out of reach' : 'this app is not on the allowlist';
+function deniedByMode(policy: Policy, situation: Situation): Refusal | undefined {
+  if (policy.mode !== 'strict' || admits(policy.rules, situation)) return undefined;
+  const what = situation.app === undefined ? 'the bare desktop is out of reach' : 'this app is not on the allowlist';
   return { message: `The policy is strict, and ${what}. ${ASK_A_PERSON}`, by: 'mode strict' };
 }
 
 export function judgeTool(policy: Policy, requester: Requester): Refusal | undefined {
-  return deniedByRule(policy, subjectOf(requester, { facts: {} }));
+  return deniedByRule(policy, situationOf(requester, { facts: {} }));
 }
 
 /** Whether the requester may know of a window, or of an app's process. */
 export function judgeSight(policy: Policy, requester: Requester, seen: NativeWindow | string): Refusal | undefined {
   if (policy.mode !== 'strict' && policy.rules.length === 0) return undefined;
-  const subject = subjectOf(
+  const situation = situationOf(
     requester,
     typeof seen === 'string' ? { facts: { app: seen } } : { window: seen, facts: {} },
   );
-  return deniedByRule(policy, subject) ?? deniedByMode(policy, subject);
+  return deniedByRule(policy, situation) ?? deniedByMode(policy, situation);
 }
 
-/** The narrowest rule that covers the subject. */
-function ruleFor({ tools, app, command, args = [], cwd, path, control }: Subject): Rule {
+/** The narrowest rule that covers the situation. */
+function ruleFor({ tools, app, command, args = [], cwd, path, control }: Situation): Rule {
   const tool = tools[0]!;
   if (command !== undefined) {
     return {
@@ -88,7 +88,13 @@ function ruleFor({ tools, app, command, args = [], cwd, path, control }: Subject
   };
 }
 
-function questionOf(touch: Touch, subject: Subject, reason: string, forced: boolean, requester: Requester): Question {
+function questionOf(
+  touch: Touch,
+  situation: Situation,
+  reason: string,
+  forced: boolean,
+  requester: Requester,
+): Question {
   const lasting = touch.facts.control === FIRST_INPUT && !forced;
   const { process, facts } = touch;
   // A menu is a new window each time that it opens, and its items may be new nodes.
@@ -101,32 +107,33 @@ function questionOf(touch: Touch, subject: Subject, reason: string, forced: bool
     facts,
     touch.elementKey,
   ]);
-  return { key, reason, subject, rule: ruleFor(subject), forced, lasting };
+  return { key, reason, situation, rule: ruleFor(situation), forced, lasting };
 }
 
-export function judgeIntent(policy: Policy, requester: Requester, intent: Intent): Verdict {
+export function judgeIntent(policy: Policy, requester: Requester, intent: Intent): Ruling {
   const questions: Question[] = [];
   const asking = new Set<Rule>();
   let by = `mode ${policy.mode}`;
   for (const touch of touchesOf(intent, policy.lists)) {
-    const subject = subjectOf(requester, touch);
+    const situation = situationOf(requester, touch);
     const inApp = intent.kind !== 'clipboard' && intent.kind !== 'file';
     const refusal =
-      deniedByRule(policy, subject) ?? (inApp ? deniedByMode(policy, { ...subject, control: undefined }) : undefined);
+      deniedByRule(policy, situation) ??
+      (inApp ? deniedByMode(policy, { ...situation, control: undefined }) : undefined);
     if (refusal) return { refusal };
-    const demand = findRule(policy.rules, 'ask', subject);
+    const demand = findRule(policy.rules, 'ask', situation);
     // Every touch of one input matches a rule on its app, and one question is enough.
     if (demand && (!asking.has(demand) || touch.risk !== undefined)) {
       asking.add(demand);
       questions.push(
-        questionOf(touch, subject, touch.risk ?? `A rule says: ${describeRule(demand)}.`, true, requester),
+        questionOf(touch, situation, touch.risk ?? `A rule says: ${describeRule(demand)}.`, true, requester),
       );
       continue;
     }
     if (touch.risk === undefined || policy.mode === 'allow' || (touch.strictOnly && policy.mode !== 'strict')) continue;
-    const answer = policy.rules.find((rule) => answersPrompts(rule) && matches(rule, subject));
+    const answer = policy.rules.find((rule) => answersPrompts(rule) && matches(rule, situation));
     if (answer) by = `rule: ${describeRule(answer)}`;
-    else questions.push(questionOf(touch, subject, touch.risk, false, requester));
+    else questions.push(questionOf(touch, situation, touch.risk, false, requester));
   }
   return { questions, by };
 }

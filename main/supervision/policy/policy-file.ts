@@ -8,6 +8,9 @@ import { DEFAULT_LISTS, LIST_NAMES } from './lists.js';
 import { PATTERN_LENGTH, ruleSchema } from './rules.js';
 
 const POLICY_VERSION = 1;
+/** Says that a file's lists were edited with `LATER_TERMINALS` in them, so that one which is missing was removed. */
+const LISTS_VERSION = 2;
+const LATER_TERMINALS = ['foot', 'footclient'];
 const MAX_ENTRIES = 2000;
 const HEADER = `# Deskhand's rules. The console rewrites this file, without comments.
 # An edit that loosens it while Deskhand runs waits for your confirmation in the console.
@@ -25,6 +28,7 @@ export const contentSchema = z.object({ rules: z.array(ruleSchema).max(MAX_ENTRI
 
 const fileSchema = z.strictObject({
   version: z.literal(POLICY_VERSION).optional(),
+  lists_version: z.literal(LISTS_VERSION).optional(),
   rules: contentSchema.shape.rules.default([]),
   lists: listsSchema.partial().default({}),
 });
@@ -58,7 +62,17 @@ export function readPolicyFile(file: string): PolicyContent {
   }
   const parsed = fileSchema.safeParse(data);
   if (!parsed.success) throw new UserError(`Cannot read ${file}: ${explainInvalid(parsed.error)}`);
-  return { rules: parsed.data.rules, lists: { ...DEFAULT_LISTS, ...parsed.data.lists } };
+  const { lists_version: isCurrent, rules, lists: given } = parsed.data;
+  const lists = { ...DEFAULT_LISTS, ...given };
+  return { rules, lists: isCurrent ? lists : { ...lists, terminals: upgraded(lists.terminals) } };
+}
+
+/** A list that holds most of the built-in terminals is a copy of them, and gains those that came later. */
+function upgraded(terminals: string[]): string[] {
+  const builtIn = DEFAULT_LISTS.terminals;
+  if (builtIn.filter((entry) => terminals.includes(entry)).length <= builtIn.length / 2) return terminals;
+  const all = [...terminals, ...LATER_TERMINALS.filter((entry) => !terminals.includes(entry))];
+  return all.length === builtIn.length && builtIn.every((entry) => all.includes(entry)) ? builtIn : all;
 }
 
 /** A list that is as shipped is left out, so that it follows later versions. */
@@ -66,6 +80,7 @@ export function writePolicyFile(file: string, { rules, lists }: PolicyContent): 
   const edited = LIST_NAMES.filter((name) => lists[name].join('\n') !== DEFAULT_LISTS[name].join('\n'));
   const data = {
     version: POLICY_VERSION,
+    ...(upgraded(lists.terminals).length > lists.terminals.length && { lists_version: LISTS_VERSION }),
     ...(rules.length > 0 && { rules }),
     ...(edited.length > 0 && { lists: Object.fromEntries(edited.map((name) => [name, lists[name]])) }),
   };

@@ -32,7 +32,7 @@ function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('base64url');
 }
 
-/** Differs whenever the file may. */
+/** A text that changes whenever the file may have changed. */
 function stampOf(file: string): string {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
@@ -47,11 +47,11 @@ export class PolicyStore extends EventEmitter<{ change: [] }> {
   current: Policy;
   private pending: Policy | undefined;
   private problem: string | undefined;
-  /** The policy in force while the disk's is in doubt, so that a restart confirms nothing. */
+  /** The policy in force, saved while the file is looser or unreadable, so that a restart confirms nothing. */
   private readonly held: Saved<Policy>;
   /** The settings that a flag or a variable fixes, which `config.toml` then cannot move. */
   private readonly overridden: Set<string>;
-  /** While a person's change is half written, the disk says nothing. */
+  /** How many saves are under way. The files are not read meanwhile. */
   private saving = 0;
   private stamp: string;
   private readonly watch: NodeJS.Timeout;

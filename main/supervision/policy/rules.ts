@@ -1,8 +1,9 @@
 import { appName } from '../../../native/contract/app-name.js';
 import { z } from 'zod';
+import { keysOf, spellChord } from '../../conventions/keys.js';
 import { quote } from '../../core/text.js';
 import type { Rule } from '../supervisor/api.js';
-import { fits, fitsAnyCase } from './pattern.js';
+import { fits, fitsAnyCase } from '../../conventions/pattern.js';
 
 /** The `control` of the first input to a terminal or a password manager. */
 export const FIRST_INPUT = 'first input';
@@ -45,7 +46,7 @@ function flawOf({ action, ...fields }: Rule): string | undefined {
 }
 
 /** What a rule is held against. */
-export interface Subject {
+export interface Situation {
   /** The tool, then each `batch` or `replay` that it is a step of. */
   tools: readonly string[];
   client: string;
@@ -63,6 +64,12 @@ function holds(wanted: string | undefined, actual: string | undefined): boolean 
   return wanted === undefined || (actual !== undefined && fitsAnyCase(wanted, actual));
 }
 
+/** A chord matches in any spelling. One word does not, since `Next` and `Print` name buttons as well as keys. */
+function holdsControl(wanted: string | undefined, actual: string | undefined): boolean {
+  if (wanted === undefined || holds(wanted, actual)) return true;
+  return actual !== undefined && keysOf(wanted).length > 1 && fitsAnyCase(spellChord(wanted), spellChord(actual));
+}
+
 function holdsForOne(wanted: string | undefined, actual: readonly string[] = []): boolean {
   return wanted === undefined || actual.some((text) => fitsAnyCase(wanted, text));
 }
@@ -72,42 +79,42 @@ function sameArguments(wanted: readonly string[], actual: readonly string[], tes
 }
 
 /** A restriction is read widely: by the program's bare name too, and whatever it does not mention. */
-function restrictsLaunch({ command, args, cwd }: Rule, subject: Subject): boolean {
+function restrictsLaunch({ command, args, cwd }: Rule, situation: Situation): boolean {
   if (command === undefined) return true;
-  if (subject.command === undefined) return false;
+  if (situation.command === undefined) return false;
   return (
-    holdsForOne(command, [subject.command, appName(subject.command)]) &&
-    (args === undefined || sameArguments(args, subject.args ?? [], fitsAnyCase)) &&
-    holds(cwd, subject.cwd)
+    holdsForOne(command, [situation.command, appName(situation.command)]) &&
+    (args === undefined || sameArguments(args, situation.args ?? [], fitsAnyCase)) &&
+    holds(cwd, situation.cwd)
   );
 }
 
 /** A permission is read narrowly: in its own case, and with no argument or folder that it does not mention. */
-function permitsLaunch({ command, args, cwd }: Rule, subject: Subject): boolean {
-  if (command === undefined || subject.command === undefined) return command === subject.command;
+function permitsLaunch({ command, args, cwd }: Rule, situation: Situation): boolean {
+  if (command === undefined || situation.command === undefined) return command === situation.command;
   if (command === ANY && args === undefined && cwd === undefined) return true;
   return (
-    fits(command, subject.command) &&
-    sameArguments(args ?? [], subject.args ?? [], fits) &&
-    fits(cwd ?? '', subject.cwd ?? '')
+    fits(command, situation.command) &&
+    sameArguments(args ?? [], situation.args ?? [], fits) &&
+    fits(cwd ?? '', situation.cwd ?? '')
   );
 }
 
-export function matches(rule: Rule, subject: Subject): boolean {
+export function matches(rule: Rule, situation: Situation): boolean {
   const permits = rule.action === 'allow';
   return (
-    holds(rule.app?.replace(/\.exe$/i, ''), subject.app) &&
-    holdsForOne(rule.tool, permits ? subject.tools.slice(0, 1) : subject.tools) &&
-    holdsForOne(rule.title, subject.titles) &&
-    holds(rule.client, subject.client) &&
-    holds(rule.path, subject.path) &&
-    holds(rule.control, subject.control) &&
-    (permits ? permitsLaunch(rule, subject) : restrictsLaunch(rule, subject))
+    holds(rule.app?.replace(/\.exe$/i, ''), situation.app) &&
+    holdsForOne(rule.tool, permits ? situation.tools.slice(0, 1) : situation.tools) &&
+    holdsForOne(rule.title, situation.titles) &&
+    holds(rule.client, situation.client) &&
+    holds(rule.path, situation.path) &&
+    holdsControl(rule.control, situation.control) &&
+    (permits ? permitsLaunch(rule, situation) : restrictsLaunch(rule, situation))
   );
 }
 
-export function findRule(rules: readonly Rule[], action: Rule['action'], subject: Subject): Rule | undefined {
-  return rules.find((rule) => rule.action === action && matches(rule, subject));
+export function findRule(rules: readonly Rule[], action: Rule['action'], situation: Situation): Rule | undefined {
+  return rules.find((rule) => rule.action === action && matches(rule, situation));
 }
 
 /** Whether an `allow` rule stands in for a person's answer, beyond admitting an app under `strict`. */
@@ -115,14 +122,14 @@ export function answersPrompts(rule: Rule): boolean {
   return rule.action === 'allow' && (rule.tool ?? rule.control ?? rule.command ?? rule.path) !== undefined;
 }
 
-/** Whether the subject's app is on the allowlist. */
-export function admits(rules: readonly Rule[], subject: Subject): boolean {
-  const { command, args, cwd, ...app } = subject;
+/** Whether the situation's app is on the allowlist. */
+export function admits(rules: readonly Rule[], situation: Situation): boolean {
+  const { command, args, cwd, ...app } = situation;
   return rules.some((rule) => {
     if (rule.action !== 'allow') return false;
     return rule.command === undefined
       ? (rule.app ?? rule.title) !== undefined && matches(rule, app)
-      : matches(rule, subject);
+      : matches(rule, situation);
   });
 }
 

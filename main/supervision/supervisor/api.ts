@@ -296,7 +296,7 @@ export type SupervisorEvent =
   | { type: 'marks'; marks: OverlayMark[] }
   | { type: 'target'; target: ActedTarget };
 
-/** One supervisor's hold on the service. While any is open, prompts go to it. */
+/** One supervisor's connection to the service. While any is open, prompts go to it. */
 export interface SupervisorSession {
   /** Checks the method and its argument, so both may come straight from a page. */
   call(method: unknown, argument?: unknown): Promise<unknown>;

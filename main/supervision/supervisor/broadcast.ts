@@ -9,7 +9,7 @@ import type { Calls } from '../gate/calls.js';
 import type { Pause } from '../gate/pause.js';
 import type { PolicyStore } from '../policy/policy-store.js';
 
-/** What comes with every call is sent this often at most. */
+/** Events that every call causes are batched, and sent at most this often. */
 const COALESCE_MS = 80;
 /** An agent thinks between its calls, and the tray should not flicker. */
 const WORKING_LINGER_MS = 2000;
@@ -88,7 +88,7 @@ export class Broadcast {
     });
   }
 
-  /** Returns a function that stops it. The first events follow once the caller has that in hand. */
+  /** Returns a function that unsubscribes. The first events are sent after it has returned. */
   listen(listener: Listener): () => void {
     this.listeners.add(listener);
     this.sent.clear();

@@ -16,7 +16,7 @@ export interface PersonParts {
   log: Log;
 }
 
-/** Whoever is at one supervisor: whether to believe that it is a person, and what they did. */
+/** Checks that a supervisor's request comes from a person and not from an agent's input, and logs their changes. */
 export class Person {
   /** As the audit log names them. */
   readonly by: string;
@@ -40,7 +40,7 @@ export class Person {
     if (this.inFlightMs?.()) throw this.refusal(tool);
   }
 
-  /** For while agents stand still: Windows can then tell that the newest press came from a Deskhand. */
+  /** Refuses a press that Windows reports as sent by any Deskhand. It holds only while agents are frozen. */
   async requireByHand(tool: string): Promise<void> {
     if (!this.inFlightMs) return;
     const asked = withDeadline(GLANCE_MS, (deadline) => this.parts.desktop.display(deadline).lastPressInjected());
@@ -54,7 +54,7 @@ export class Person {
     return new UserError(`An agent's input may have caused this, so it was not done. ${remedy}`);
   }
 
-  /** Failing to write it stops no change, least of all a pause. */
+  /** A change, such as a pause, takes effect even if its audit row cannot be written. */
   private write(tool: string, args: object, verdict: Pick<Entry, 'decision' | 'decidedBy' | 'outcome'>): void {
     const call = { client: this.kind, tool, arguments: JSON.stringify(args), target: 'Deskhand' };
     try {

@@ -112,7 +112,7 @@ export function supervisorApi(parts: SupervisorParts, { kind, page }: Supervisor
       const given = value ?? undefined;
       if (name === 'policy') await policy.saveSettings({ mode: checked(shape.policy, given) });
       else if (name === 'elicitation') await policy.saveSettings({ elicitation: checked(shape.elicitation, given) });
-      // Those two are written out even at their default, which a reset must not leave in the file.
+      // `saveSettings` writes even a default value, so a reset must still remove it from the file.
       if (value === null || !['policy', 'elicitation'].includes(name)) await service.saveSetting(name, value);
       person.record('save_setting', { name, value });
       broadcast.soon();

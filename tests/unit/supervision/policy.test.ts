@@ -4,7 +4,7 @@ import type { PolicyMode, Rule } from '../../../main/supervision/supervisor/api.
 import type { Intent } from '../../../main/supervision/gate/gate.js';
 import { judgeIntent } from '../../../main/supervision/policy/judge.js';
 import { DEFAULT_LISTS } from '../../../main/supervision/policy/lists.js';
-import { fits, literal } from '../../../main/supervision/policy/pattern.js';
+import { fits, literal } from '../../../main/conventions/pattern.js';
 import { loosenings, type Policy, tightened } from '../../../main/supervision/policy/policy.js';
 import { describeRule, ruleSchema } from '../../../main/supervision/policy/rules.js';
 import { anElement, aWindow, chord, click, closing, killing, launching, typing } from './scene.js';

@@ -9,7 +9,7 @@ export interface Line {
 }
 
 /** What a desktop, its windows and their locators share: the session and the waiting. */
-export class Caller {
+export class Session {
   /** The ids of the windows that a `Window` stands for. */
   readonly taken = new Set<string>();
   /** The diff of each baseline that did not match, for a test runner to attach. */

@@ -1,15 +1,15 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { fromOrigin } from '../qa/recording/points.js';
-import type { Caller } from './caller.js';
+import type { Session } from './session.js';
 import type { ActionOptions, Arguments, BaselineOptions, Rect, Result, ScrollOptions } from './types.js';
 
 /** Large enough that no screenshot is scaled. */
 const FULL_SIZE = 16_384;
 
 /** What a window and a locator have in common. Each finds what it stands for afresh, for every call. */
-export abstract class Subject {
-  constructor(readonly caller: Caller) {}
+export abstract class Locatable {
+  constructor(readonly session: Session) {}
 
   /** The arguments that name it. Throws `not_found` while its window is not open. */
   abstract target(): Promise<Arguments>;
@@ -22,7 +22,7 @@ export abstract class Subject {
 
   /** Calls any tool on it, once it is ready. */
   call(tool: string, args: Arguments = {}): Promise<Result> {
-    return this.caller.patiently(tool, async () => ({ ...(await this.target()), ...args }), args.timeout_ms);
+    return this.session.patiently(tool, async () => ({ ...(await this.target()), ...args }), args.timeout_ms);
   }
 
   /** Calls a tool whose points (`x`, `y`, `to_x`, `to_y`, `via`) count from its corner. A drag may end on `drop`. */
@@ -31,7 +31,7 @@ export abstract class Subject {
       const placed = fromOrigin(args, await this.bounds());
       return { window: (await this.target()).window, ...placed, to_mark: await drop?.mark() };
     };
-    return this.caller.patiently(tool, prepare, args.timeout_ms);
+    return this.session.patiently(tool, prepare, args.timeout_ms);
   }
 
   /** Chooses from a window's menu bar, or from an element's context menu: `File > Save As`. */
@@ -46,10 +46,10 @@ export abstract class Subject {
   /** Its picture at full size, also written to `path` if that is given. */
   async screenshot({ path }: { path?: string } = {}): Promise<Buffer> {
     const prepare = async (): Promise<Arguments> => ({ ...(await this.pictured()), max_edge: FULL_SIZE });
-    const image = (await this.caller.patiently('screenshot', prepare)).images[0]!;
+    const image = (await this.session.patiently('screenshot', prepare)).images[0]!;
     if (path !== undefined) {
-      await mkdir(dirname(this.caller.path(path)), { recursive: true });
-      await writeFile(this.caller.path(path), image);
+      await mkdir(dirname(this.session.path(path)), { recursive: true });
+      await writeFile(this.session.path(path), image);
     }
     return image;
   }
@@ -58,7 +58,7 @@ export abstract class Subject {
     return this.call('baseline', { action: 'save', id, ...options, folder: this.baselineFolder(options) });
   }
 
-  baselineFolder({ folder = this.caller.options.baselines }: BaselineOptions): string | undefined {
-    return folder === undefined ? undefined : this.caller.path(folder);
+  baselineFolder({ folder = this.session.options.baselines }: BaselineOptions): string | undefined {
+    return folder === undefined ? undefined : this.session.path(folder);
   }
 }
