@@ -12,7 +12,7 @@ export class Family {
     return key === undefined ? undefined : this.byKey.get(key);
   }
 
-  /** Its holder first. */
+  /** Its parent first. */
   ancestors(element: Element): Element[] {
     const chain: Element[] = [];
     for (let each = this.get(element.parent); each; each = this.get(each.parent)) chain.push(each);

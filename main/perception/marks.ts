@@ -8,7 +8,7 @@ export class Marks {
   private next = 1;
   private readonly byWindow = new Map<string, Map<string, number>>();
   private readonly windows = new Map<number, string>();
-  /** A sighting that is given again is the same element, which spares whatever compares or indexes them. */
+  /** The same sighting object yields the same element object, so that callers can compare and cache by identity. */
   private readonly elements = new WeakMap<Sighting, Element>();
 
   assign(windowId: string, sightings: readonly Sighting[]): Element[] {

@@ -57,7 +57,7 @@ export function match(elements: readonly Element[], query: Query, partial = fals
   return [];
 }
 
-/** Narrows matches to those that someone about to act would mean: in an open menu, a control, spelt just so. */
+/** Narrows matches to the likeliest targets of an action: those in an open menu, controls, and exact spellings. */
 export function likeliest(matches: readonly Element[], name: string | undefined): Element[] {
   return prefer(
     matches,

@@ -10,14 +10,14 @@ import { areOnOtherRows, isSameRow, Rows, type Row } from './rows.js';
 const OTHER_LINE = 40;
 /** How much nearer one candidate must be than the next for `near` to decide. */
 const CLEAR_LEAD = 6;
-/** What parts the fields of a row that is one text. */
+/** The separators between fields, in a row that is a single text. */
 const SEPARATOR = /\n|[,;:] | [|·•–—] /;
 /** Scripts without case have no spaces to tell a word's end by. */
 const WORD_CHARACTER = '[\\p{N}\\p{Ll}\\p{Lu}]';
 
 interface Pair {
   element: Element;
-  /** The neighbour's. */
+  /** The row that the neighbouring text lies in. */
   row: Row | undefined;
   kin: number;
   gap: number;
@@ -26,7 +26,7 @@ interface Pair {
 function distance(element: Element, neighbour: Element): number {
   const [a, b] = [element.bounds, neighbour.bounds];
   const sameLine = a.y < bottom(b) && b.y < bottom(a);
-  // A heading or label speaks for what follows it, not for what came before.
+  // A heading or label belongs to what follows it, not to what came before.
   const follows = !sameLine && b.y >= bottom(a) ? OTHER_LINE : 0;
   return sameLine ? gapBetween(a, b) / 20 : gapBetween(a, b) + OTHER_LINE + follows;
 }
@@ -58,7 +58,7 @@ function closest(pairs: readonly Pair[]): Element[] {
 }
 
 /**
- * The candidates that are nearest to a text. A text in a row speaks for that row alone, and distance never
+ * The candidates that are nearest to a text. A text in a row matches that row alone, and distance never
  * chooses between rows, since they are sorted, filtered and scrolled.
  */
 export function nearestTo(candidates: readonly Element[], near: string, elements: readonly Element[]): Element[] {

@@ -13,17 +13,17 @@ export interface Pruned {
   sightings: Sighting[];
   /** Where the tree says nothing about what is drawn. */
   opaque: Rect[];
-  /** What the next pruning may use again. */
+  /** Kept so that the next pruning can reuse unchanged subtrees. */
   basis?: { tree: readonly AccessibleNode[]; shape: Shape; places: string; twigs: (Twig | undefined)[] };
 }
 
-/** By the nodes' places in the tree. */
+/** The tree's structure, as indexes into its nodes. */
 interface Shape {
   children: number[][];
   roots: number[];
 }
 
-/** What one node and all within it came to. */
+/** The pruned form of one node and its descendants. */
 interface Twig {
   context: Context;
   sighting: Sighting | undefined;
@@ -107,7 +107,7 @@ export function prune(
   }
 
   function ordered(siblings: number[]): number[] {
-    // A node without a box, such as a web page's wrapper, leaves only the app's own order to go by.
+    // A node without a box, such as a web page's wrapper, cannot be sorted by position, so the app's order is kept.
     if (siblings.some((index) => isEmpty(nodes[index]!.bounds) && children[index]!.length > 0)) return siblings;
     const inPopup = (index: number): boolean => nodes[index]!.popup !== nodes[nodes[index]!.parent]?.popup;
     const inPlace = siblings.filter((index) => !inPopup(index));
@@ -133,7 +133,7 @@ function haveOneShape(a: readonly AccessibleNode[], b: readonly AccessibleNode[]
   return a.length === b.length && a.every((node, index) => node === b[index] || node.parent === b[index]!.parent);
 }
 
-/** The earlier twigs, by their node's place, in which no node has been replaced, has come or has gone. */
+/** The earlier twigs whose subtrees are unchanged, by their node's index. */
 function unchangedTwigs(earlier: NonNullable<Pruned['basis']>, tree: readonly AccessibleNode[]): (Twig | undefined)[] {
   if (earlier.tree.length !== tree.length) return [];
   const twigs = [...earlier.twigs];

@@ -2,7 +2,7 @@ import { overlaps, translate, type Point, type Rect } from '../../native/contrac
 import type { Delta } from './delta.js';
 import type { Element } from './element.js';
 
-/** A little more than the slowest tick that is watched for. */
+/** A little more than the period of a clock that shows seconds. */
 export const TICK_MS = 1150;
 const PLACES_KEPT = 64;
 const TIME_OF_DAY = /\d:\d\d/;
@@ -26,7 +26,7 @@ export function rewritesIn({ added, changed, removed }: Delta): Rewrite[] {
   return rewrites;
 }
 
-/** Whether it shows a time and nothing else, as a clock does that has just drawn its first. */
+/** Whether it shows only a time or a date, and so may be a clock that has just appeared. */
 export function isBareTime(element: Element): boolean {
   return element.role === 'text' && TIME_OF_DAY.test(element.name) && /^[\d\s:./TZ-]+([ap]m)?$/i.test(element.name);
 }
@@ -40,18 +40,18 @@ interface Place {
   bounds: Rect;
   ticks: number;
   lastTick: number;
-  /** Seen unchanged for a whole tick since. */
+  /** It has stayed the same for `TICK_MS` since its last change. */
   rested: boolean;
 }
 
-/** Knows which places in a window rewrite themselves unprompted, so that they pass for no action's effect. */
+/** Tracks text that changes by itself, such as a clock, so that it is not taken for an action's effect. */
 export class Tickers {
   private places: Place[] = [];
   private firstLook: number | undefined;
   private watchedMs = 0;
   private origin: Point = { x: 0, y: 0 };
 
-  /** Takes every look at the window. `prompted` is whether an action was under way. */
+  /** Called after every read of the window. `prompted` is whether an action was under way. */
   record(origin: Point, rewrites: readonly Rewrite[], prompted: boolean, now: number): void {
     this.origin = origin;
     this.firstLook ??= now;
@@ -59,7 +59,7 @@ export class Tickers {
     for (const { after } of rewrites.slice(0, PLACES_KEPT)) {
       let place = this.placeOf(after.bounds);
       if (!place) {
-        // What held still from the first look until an action changed it is no ticker.
+        // Text that stayed the same from the first read until an action changed it does not change by itself.
         const rested = prompted && this.watchedMs >= TICK_MS;
         place = { bounds: translate(after.bounds, -origin.x, -origin.y), ticks: 0, lastTick: now, rested };
         this.places = [...this.places.slice(1 - PLACES_KEPT), place];
@@ -72,7 +72,7 @@ export class Tickers {
     this.watchedMs = now - this.firstLook;
   }
 
-  /** Whether this could be a counter's or a carousel's own doing, until it has been seen to rest. */
+  /** Whether a counter or a carousel may have made this change. False once the text has stayed the same for a tick. */
   isDoubtful({ before, after }: Rewrite): boolean {
     const place = this.placeOf(after.bounds);
     if (!place || place.rested) return false;

@@ -68,7 +68,7 @@ export class WindowRegistry extends EventEmitter<{ closed: [id: string] }> {
     return former.window.id;
   }
 
-  /** A popup is read as part of its owner, so it spends no number. */
+  /** A popup is read as part of its owner, so it gets no `w` number. */
   private newId(native: NativeWindow): string {
     return isPopup(native) && native.owner !== undefined ? `popup${native.handle}` : `w${this.next++}`;
   }

@@ -27,7 +27,7 @@ const MOVING_CHANGES = 6;
 const MOVING_SHARE = 0.6;
 const READS_PER_PLACE = 8;
 const MAX_READS = 32;
-/** What stood for less, beside something that stood for longer, is a frame of a fade or a slide. */
+/** A state shorter than this, next to a longer one, is a frame of an animation. */
 const FLEETING_MS = 60;
 
 type ReadText = (frame: Frame) => Promise<Word[]>;

@@ -3,7 +3,7 @@ import { coverage, cutInk, inkBounds } from '../pixels/layout/ink.js';
 import { cellsIn, type Span } from '../pixels/layout/pitch.js';
 import { type Ink, INK_EDGE, type InkWord } from './engine.js';
 
-/** One letter and the ink that is its alone. */
+/** One letter, with ink that it shares with no other. */
 interface Form {
   word: InkWord;
   index: number;
@@ -19,7 +19,7 @@ interface Guides {
   fixed: boolean;
 }
 
-/** Settles lookalikes by measuring them: a recogniser has a poor sense of size, and none of a font's habits. */
+/** Chooses between lookalikes by measuring their ink, because the recogniser mostly ignores size and stroke details. */
 export function correctByForm(words: InkWord[], spans: readonly Span[], ink: Ink, pitch: number | undefined): void {
   const forms = words.flatMap((word) => formsOf(word, spans, ink, pitch));
   const middle = (letters: RegExp, measure: (bounds: Rect) => number): number | undefined => {

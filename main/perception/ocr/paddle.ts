@@ -9,7 +9,7 @@ import { drawStrip, inkSpans, piecesOf, repeated, type Strip } from './strip.js'
 import { composeWords, type Letter, UNKNOWN_ODDS } from './words.js';
 
 const BLANK = 0;
-/** Certainty is for engines that look glyphs up. */
+/** Below 1, which is reserved for engines that match glyphs exactly. */
 const SUREST = 0.999;
 const SURE = 0.85;
 const REPEATS = 3;
@@ -33,7 +33,7 @@ export async function loadPaddle(files: ModelFiles): Promise<OcrEngine> {
     return composeWords((doubtful && (await readAsDigit(ink))) || letters, spans, ink);
   }
 
-  /** A digit that is missed alone is seldom missed in a row of its like. */
+  /** The recogniser often misses a lone digit, and seldom the same digit repeated in a row. */
   async function readAsDigit(ink: Ink): Promise<Letter[] | undefined> {
     const row = repeated(ink, REPEATS);
     const strip = drawStrip(row, { x: 0, width: row.width });

@@ -16,7 +16,7 @@ const STAND_INS: Record<string, string> = {
   θ: '0',
 };
 
-/** Settles lookalikes by their company and their form. */
+/** Chooses between lookalike characters by their neighbours and their shape. */
 export function respell(words: InkWord[], ink: Ink): void {
   const chinese = words.some(({ text }) => HAN.test(text));
   for (const word of words) {

@@ -12,7 +12,7 @@ export interface Tile {
   origin: Point;
   layout: Layout;
   lines: ReadLine[];
-  /** Whether a thing there, in the frame's coordinates, is this tile's to report. Tiles overlap. */
+  /** Tiles overlap, so only one reports each rectangle. Whether it is this one, in the frame's coordinates. */
   owns: (bounds: Rect) => boolean;
 }
 

@@ -16,14 +16,14 @@ import type { Reader } from '../ocr/reader.js';
 import type { InkedLayout } from './layout/index.js';
 
 const MAX_PENDING_CHANGES = 64;
-/** More pixels than this are not fetched until their digest has proved to be unknown. */
+/** For a larger area the digest is fetched first, and the pixels only if that is not in the cache. */
 const LARGE_CAPTURE = 250_000;
 
 /** Where a sheet's pixels come from. */
 export interface PixelSource {
   /** The frame may be clipped to the screen, and belongs to the caller. */
   capture(region: Rect): Promise<Frame>;
-  /** Undefined where only the pixels themselves will do. */
+  /** Undefined where the broker cannot hash the pixels for us. */
   digests?: (region: Rect) => Promise<FrameDigests>;
   /** Where the pixels are another window's. They are blanked. */
   holes: Rect[];
@@ -68,14 +68,14 @@ export class Sheet {
     if (changed?.width === 0) return;
     const held = changed && !sameRect(changed, this.bounds) ? this.frame : undefined;
     const stale = held ? changed! : place;
-    // A capture that fails leaves nothing to be trusted.
+    // If the capture fails, the next refresh must capture everything.
     this.placing = '';
     if (source.digests && area(stale) > LARGE_CAPTURE) this.adopt(await source.digests(place), undefined);
     else await this.capture(stale, held);
     this.placing = placing;
   }
 
-  /** Has the worker find what is drawn, from the sheet's own corner. The digest may move on with the screen. */
+  /** Has the worker find what is drawn, relative to the sheet's corner. If the screen changed, so does `digest`. */
   async layOut(reader: Reader, deadline: Deadline): Promise<InkedLayout> {
     const { rgba } = this.frame ?? (await this.capture(this.bounds, undefined));
     const { sent, bands, digest: keepAs } = this;

@@ -53,7 +53,7 @@ export function withContent(lines: readonly Line[], readings: Readings): ReadLin
 }
 
 function isText({ marker, bounds }: Line, { text, confidence }: Reading, chinese: boolean): boolean {
-  // Only a glyph that was looked up is certain.
+  // Only the fixed-font engine reports full confidence.
   if (confidence === 1 && !marker) return true;
   if (text.length > 2) return confidence >= MIN_CONFIDENCE;
   if (/^[\s\p{So}√]*$/u.test(text)) return false;

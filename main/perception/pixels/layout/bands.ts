@@ -16,7 +16,7 @@ const BUCKET_SHIFT = 4;
 export const gapX = (a: Rect, b: Rect): number => Math.max(a.x - right(b), b.x - right(a));
 export const gapY = (a: Rect, b: Rect): number => Math.max(a.y - bottom(b), b.y - bottom(a));
 
-/** Tall glyphs found the bands, so that dots and dashes have one to join. */
+/** Tall glyphs start the bands, so that dots and dashes can join them afterwards. */
 export function formBands(glyphs: readonly Glyph[]): Band[] {
   const bands = new Set<Band>();
   const buckets = new Map<number, Set<Band>>();

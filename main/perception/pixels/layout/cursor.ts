@@ -25,7 +25,7 @@ export function eraseCursor(ink: Ink): void {
   }
 }
 
-/** Whether the bar reaches below the baseline, where only a few descenders keep it company. */
+/** Whether the bar reaches below the baseline, where there is no other ink but a few descenders. */
 function hangsBelow(ink: Ink, bar: Rect, rest: Rect): boolean {
   const feet = { x: 0, y: bar.height - 2, width: ink.width, height: 2 };
   const others = coverage(ink, feet) * ink.width - coverage(ink, { ...feet, x: bar.x, width: bar.width }) * bar.width;

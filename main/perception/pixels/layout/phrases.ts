@@ -81,7 +81,7 @@ function wideGaps(band: Band, clusters: readonly Band[]): number[] {
   if (wide.length === 0) return [];
   const pitch = fitGrid(spans, size)?.pitch;
   if (pitch !== undefined) return wide.filter((at) => cellsBetween(spans[at - 1]!, spans[at]!, pitch) > 1);
-  // Only the widest go, since each part may yet prove to be of a fixed width.
+  // Cut only at the widest gaps, because each part may still turn out to be in a fixed-width font.
   const widest = Math.max(...wide.map(gap));
   return wide.filter((at) => gap(at) >= 0.8 * widest);
 }
