@@ -1,10 +1,11 @@
 /** Imports point one way. Each layer may use only those after it. */
 const LAYERS = [
-  ['shell', 'cli', 'mcp', 'library', 'connect', 'doctor'],
+  ['shell', 'cli', 'mcp', 'library', 'service'],
   ['tools'],
-  ['qa', 'action', 'supervision'],
+  ['qa', 'drivers'],
+  ['action', 'supervision'],
   ['perception'],
-  ['store'],
+  ['secrets', 'conventions', 'store'],
   ['settings', 'core'],
 ];
 
@@ -21,11 +22,12 @@ module.exports = {
       ),
     ),
     forbid('native-stands-alone', { path: '^native/' }, { path: '^(main|renderer|preload)/' }),
+    forbid('no-platform-in-main', { path: '^main/' }, { path: '^native/(linux|win32)/' }),
     forbid('koffi-only-in-native', { pathNot: '^native/' }, { path: 'node_modules/koffi/' }),
     forbid('electron-only-in-the-shell', { pathNot: '^(main/shell|preload)/' }, { path: 'node_modules/electron/' }),
     forbid('nothing-needs-the-shell', { pathNot: '^main/shell/' }, { path: '^main/shell/' }),
     forbid('no-node-in-pages', { path: '^renderer/' }, { dependencyTypes: ['core'] }),
-    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-cycles', {}, { circular: true }),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },
