@@ -8,6 +8,7 @@ const PC = {
   /** Copies, and interrupts no program where it reaches a terminal. */
   copyInert: ['ctrl', 'insert'],
   paste: ['ctrl', 'v'],
+  undo: ['ctrl', 'z'],
   editCell: ['f2'],
   terminalCopy: ['ctrl', 'shift', 'c'],
   terminalPaste: ['ctrl', 'shift', 'v'],

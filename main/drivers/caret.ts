@@ -1,15 +1,16 @@
 // Types wherever the caret is, in place of whatever is selected.
 import type { Passage } from '../../native/contract/accessibility.js';
+import type { } from '../action/course/act.js';
+import { tellsFocus } from '../action/keyboard/focus.js';
+import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { isTerminal } from '../conventions/apps.js';
 import { unless } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { describe } from '../perception/describe.js';
-import type { Sent } from '../action/course/act.js';
-import { KEYS_UP_TO, methodsFor, put, type Edit } from './text/edit.js';
-import { drawsItsText, seenTyped } from './drawn.js';
-import { FieldText, mismatch } from './text/field-text.js';
-import { tellsFocus } from '../action/keyboard/focus.js';
-import { isTerminal } from '../conventions/apps.js';
-import { isInserted, isSpliced } from './text/text-match.js';
+import { drawsItsText,seenTyped } from './drawn.js';
+import { KEYS_UP_TO,methodsFor,put,type Edit } from './text/edit.js';
+import { FieldText,mismatch } from './text/field-text.js';
+import { isInserted,isSpliced } from './text/text-match.js';
 
 export async function typeAtCaret(edit: Edit): Promise<Sent> {
   const { scene, look, entry, text, method = 'auto' } = edit;
@@ -29,7 +30,7 @@ export async function typeAtCaret(edit: Edit): Promise<Sent> {
     const isLong = text.length > KEYS_UP_TO && !breaks && !edit.interval_ms && terminal;
     await put(edit, method === 'paste' || (method === 'auto' && isLong) ? 'paste' : 'keys');
     if (element?.states.includes('password'))
-      return { did: `typed into ${describe(element)}`, unverifiable: 'a password is not read back' };
+      return { did: `typed into ${describe(element)}`, proof: { by: 'nothing', why: 'a password is not read back' } };
     const isSought = !breaks && text.trim() !== '' && !(terminal && edit.submit) && drawsItsText(look, element);
     return isSought ? { did, ...(await seenTyped(edit)) } : { did };
   }
@@ -55,11 +56,11 @@ export async function typeAtCaret(edit: Edit): Promise<Sent> {
   field.expect(former, text);
   await put(edit, chosen, isRight(former) ? undefined : arrived);
   const now = await field.readBack(isRight);
-  if (now && isRight(now)) return { did, proven: true };
+  if (now && isRight(now)) return { did, proof: PROVEN };
   if (now?.text === former.text && isExact) {
-    return { did, proof: arrived, advice: `if nothing follows, try method ${chosen === 'keys' ? 'paste' : 'keys'}` };
+    return { did, proof: { by: 'state', holds: arrived }, advice: `if nothing follows, try method ${chosen === 'keys' ? 'paste' : 'keys'}` };
   }
-  if (!now || !isExact) return { did, proof: arrived, unverifiable: 'the editor shows only a part of its text' };
+  if (!now || !isExact) return { did, proof: { by: 'nothing', why: 'the editor shows only a part of its text' } };
   throw mismatch(did, entry, now.text, former.text.slice(0, former.selection?.start) + text);
 }
 

@@ -1,14 +1,17 @@
 // Text that is known only from its pixels.
-import { containsRect, inflate, intersect } from '../../native/contract/geometry.js';
+import { containsRect,inflate,intersect } from '../../native/contract/geometry.js';
+import type { } from '../action/course/act.js';
+import { meaningful } from '../action/verdict/evidence.js';
+import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
-import { fold, formsOf, holdsText, lookalike } from '../perception/names.js';
+import { fold,formsOf,holdsText,lookalike } from '../perception/names.js';
 import { takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
-import type { Sent } from '../action/course/act.js';
-import { methodsFor, put, type Edit } from './text/edit.js';
-import { meaningful } from '../action/verdict/evidence.js';
+import type { Driver } from './driver.js';
+import { methodsFor,put,type Edit } from './text/edit.js';
 import { unselectable } from './text/field-text.js';
 
 /** How long a highlight is given to show. An empty field has none. */
@@ -16,10 +19,15 @@ const HIGHLIGHT_MS = 200;
 const BORDER = 8;
 const SEEN_MS = 1500;
 
-export async function editDrawnField(edit: Edit): Promise<Sent> {
+export const drawnField: Driver = {
+  matches: ({ source, role }) => source !== 'accessibility' && role !== 'combobox' && role !== 'list',
+  enter: editDrawnField,
+};
+
+async function editDrawnField(edit: Edit): Promise<Sent> {
   const { scene, entry, text, append } = edit;
   const element = entry.element!;
-  if (append) await entry.strike(['ctrl', 'end']);
+  if (append) await entry.strike(SHORTCUTS.toEnd);
   else await selectAll(edit);
   if (!append || text !== '') await put(edit, methodsFor(edit, false)[0]!);
   // A misread digit is a different number, so only a text with letters may match loosely.
@@ -32,14 +40,14 @@ export async function editDrawnField(edit: Edit): Promise<Sent> {
     );
   const did = `typed into ${describe(element)}`;
   const isSeen = await scene.deadline.poll(SEEN_MS, async () => proof(await scene.lookAgain(entry.window)));
-  return isSeen ? { did, proven: true } : { did, unverifiable: 'the text is not seen in the field' };
+  return isSeen ? { did, proof: PROVEN } : { did, proof: { by: 'nothing', why: 'the text is not seen in the field' } };
 }
 
 /** Only the highlight shows how far select-all reaches. */
 async function selectAll({ scene, look, entry }: Edit): Promise<void> {
   const element = entry.element!;
   const { version } = await scene.display.changes(undefined);
-  await entry.strike(['ctrl', 'a']);
+  await entry.strike(SHORTCUTS.selectAll);
   await scene.deadline.sleep(HIGHLIGHT_MS);
   const { changes } = await scene.display.changes(version);
   const outside = changes
@@ -62,7 +70,7 @@ export function drawsItsText({ elements }: Look, focus: Element | undefined): bo
 }
 
 /** Looks for text that was typed at the caret. */
-export async function seenTyped({ scene, look, entry, text }: Edit): Promise<Pick<Sent, 'proven' | 'unverifiable'>> {
+export async function seenTyped({ scene, look, entry, text }: Edit): Promise<Pick<Sent, 'proof'>> {
   const wanted = fold(text);
   const count = (each: Element): number => Math.max(1, formsOf(each).text.split(wanted).length - 1);
   const timesIn = ({ elements }: Look): number =>
@@ -74,11 +82,11 @@ export async function seenTyped({ scene, look, entry, text }: Edit): Promise<Pic
     const now = await unless(scene.lookAgain(look.window), 'stale');
     return !now || ((timesIn(now) > timesIn(look) || now.elements.some(isMirror)) && now);
   });
-  if (!seen) return { unverifiable: 'the text is not seen' };
+  if (!seen) return { proof: { by: 'nothing', why: 'the text is not seen' } };
   // A drawn sheet repeats the entry in its input line, without the completion that Enter would accept.
   if (seen !== true && seen.elements.some(isMirror) && /\p{L}/u.test(text)) {
     await scene.deadline.sleep(HIGHLIGHT_MS);
     await entry.strike(['delete']);
   }
-  return { proven: true };
+  return { proof: PROVEN };
 }

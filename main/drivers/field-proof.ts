@@ -1,15 +1,20 @@
+import type { Act } from '../action/course/act.js';
+import type { Target } from '../action/course/aim.js';
+import { perform,} from '../action/course/perform.js';
+import type { Scene } from '../action/course/scene.js';
+import { isExpecting,type Expected } from '../action/verdict/expectation.js';
+import { Disappointment, PROVEN, type Outcome } from '../action/verdict/outcome.js';
+import { Unanswered } from '../action/verdict/settle.js';
 import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
 import type { Look } from '../perception/screen-model.js';
-import type { Act } from '../action/course/act.js';
-import { Disappointment, isExpecting, type Expected } from '../action/verdict/expectation.js';
-import { perform, type Outcome } from '../action/course/perform.js';
-import type { Scene } from '../action/course/scene.js';
-import { Unanswered } from '../action/verdict/settle.js';
 
 /** How long a field is given to show its new value. The wait ends when it does. */
 const FIELD_MS = 2500;
+
+/** The element as a target that goes stale if it is relabelled. */
+export const markOf = ({ mark, name }: Element): Target => ({ mark, name: name || undefined });
 
 /** The same act, judged by the field's state alone. */
 export function proving(act: Act, mark: number, holds: (field: Element) => boolean): Act {
@@ -17,9 +22,9 @@ export function proving(act: Act, mark: number, holds: (field: Element) => boole
   return {
     aim: (scene) => act.aim(scene),
     async attempt(scene, aim, tried) {
-      if (aim.look && proof(aim.look)) return { did: 'kept', proven: true };
+      if (aim.look && proof(aim.look)) return { did: 'kept', proof: PROVEN };
       const sent = await act.attempt(scene, aim, tried);
-      return sent && (aim.element?.source === 'accessibility' || !aim.element ? { ...sent, proof } : sent);
+      return sent && (aim.element?.source === 'accessibility' || !aim.element ? { ...sent, proof: { by: 'state', holds: proof } } : sent);
     },
   };
 }
@@ -28,8 +33,7 @@ export function proving(act: Act, mark: number, holds: (field: Element) => boole
  * Runs an act that gives a field a value. It has failed only if the field went to another value: one that
  * stays as it was may belong to an app that has yet to answer.
  */
-export async function giveValue(scene: Scene, field: Element, act: Act, expected: Expected): Promise<Outcome> {
-  const did = `set ${describe(field)}`;
+export async function giveValue(scene: Scene, field: Element, act: Act, expected: Expected, did = `set ${describe(field)}`): Promise<Outcome> {
   const options = isExpecting(expected) ? expected : { timeout_ms: FIELD_MS, ...expected };
   const unverified = (why: string, outcome?: Outcome): Outcome => ({
     looks: [],
@@ -40,8 +44,7 @@ export async function giveValue(scene: Scene, field: Element, act: Act, expected
   });
   let outcome: Outcome;
   try {
-    outcome = await perform(scene, act, options);
-    if (!outcome.did.startsWith('selected')) outcome.did = did;
+    outcome = { ...(await perform(scene, act, options)), did };
   } catch (error) {
     if (error instanceof Unanswered) return unverified('the app does not answer');
     throw error;

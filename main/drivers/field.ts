@@ -1,23 +1,38 @@
 // Replaces or extends the text of a field or a paragraph, and nothing around it.
-import type { Passage, Span } from '../../native/contract/accessibility.js';
-import { ToolError, unless } from '../core/errors.js';
+import type { Passage,Span } from '../../native/contract/accessibility.js';
+import type { } from '../action/course/act.js';
+import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { SHORTCUTS } from '../conventions/shortcuts.js';
+import { ToolError,unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
-import type { Sent } from '../action/course/act.js';
-import { methodsFor, put, type Edit } from './text/edit.js';
+import type { Element } from '../perception/element.js';
+import { takesText } from '../perception/roles.js';
+import type { Look } from '../perception/screen-model.js';
+import type { Driver } from './driver.js';
+import { methodsFor,put,type Edit } from './text/edit.js';
+import { FieldText,mismatch,unselectable } from './text/field-text.js';
+import { isAppended,isSpliced } from './text/text-match.js';
 import { editScripted } from './web-editor.js';
-import { FieldText, mismatch, unselectable } from './text/field-text.js';
-import { isAppended, isSpliced } from './text/text-match.js';
 
 const BY_CARET = 'Select with click and press, then pass only window to type at the caret.';
 const SPLIT = `A paragraph that runs over a page's end is whole in the web view. Or else: ${BY_CARET.toLowerCase()}`;
+
+/** An editable combo box may keep its text in a field inside it. */
+export const hasEntry = (element: Element, { elements }: Look): boolean =>
+  takesText(element) || (element.role === 'combobox' && elements.some((each) => each.parent === element.key && takesText(each)));
+
+export const field: Driver = {
+  matches: (element, look) => element.source === 'accessibility' && element.role !== 'list' && (element.role === 'edit' || hasEntry(element, look)),
+  enter: editField,
+};
 
 export async function editField(edit: Edit): Promise<Sent> {
   const { scene, entry, text, append } = edit;
   const element = entry.element!;
   const did = `typed into ${describe(element)}`;
-  const field = new FieldText(scene, entry);
-  const former = await field.read();
-  if (former?.scope === 'unsure') return editScripted(edit, field, former, did);
+  const content = new FieldText(scene, entry);
+  const former = await content.read();
+  if (former?.scope === 'unsure') return editScripted(edit, content, former, did);
   const isEditor = element.states.includes('multiline') || former?.scope === 'part';
   if (text.includes('\n') && !isEditor) {
     throw new ToolError(
@@ -26,26 +41,26 @@ export async function editField(edit: Edit): Promise<Sent> {
     );
   }
   if (!former) return editUnread(edit, did);
-  if (append && text === '') return { did, proven: true };
+  if (append && text === '') return { did, proof: PROVEN };
 
   // Only what has changed nothing is tried again, and only where text that comes late would be replaced too.
   const methods = methodsFor(edit, isEditor).slice(0, append ? 1 : undefined);
   const sets =
     !append && former.scope === 'whole' && element.actions.includes('set_value') && (edit.method ?? 'auto') === 'auto';
   for (const method of [...methods, ...(sets ? (['set'] as const) : [])]) {
-    const span = method === 'set' ? { start: 0, end: former.text.length } : await selectScope(field, former, append);
+    const span = method === 'set' ? { start: 0, end: former.text.length } : await selectScope(content, former, append);
     if (!span && sets) continue;
     if (!span)
       throw unselectable(
         `The ${append ? 'end' : 'text'} of ${describe(element)}`,
         former.scope === 'part' ? SPLIT : BY_CARET,
       );
-    field.expect(former, text);
+    content.expect(former, text);
     const isRight = (now: Passage): boolean =>
       isSpliced(now, former, span, text) ||
       (!!append && former.scope === 'whole' && isAppended(now.text, former.text, text));
     const arrived = async (): Promise<boolean> => {
-      const now = await field.read();
+      const now = await content.read();
       return now !== undefined && isRight(now);
     };
     if (method === 'set')
@@ -55,18 +70,18 @@ export async function editField(edit: Edit): Promise<Sent> {
       );
     else if (text !== '' || span.start < span.end) await put(edit, method, isRight(former) ? undefined : arrived);
 
-    const now = await field.readBack(isRight);
-    if (!now) return { did, unverifiable: 'the field has gone' };
-    if (isRight(now)) return { did, proven: true };
+    const now = await content.readBack(isRight);
+    if (!now) return { did, proof: { by: 'nothing', why: 'the field has gone' } };
+    if (isRight(now)) return { did, proof: PROVEN };
     if (now.text !== former.text) throw mismatch(did, entry, now.text, former.text.slice(0, span.start) + text);
     if (append)
-      return { did, proof: arrived, advice: `if nothing follows, try method ${method === 'keys' ? 'paste' : 'keys'}` };
+      return { did, proof: { by: 'state', holds: arrived }, advice: `if nothing follows, try method ${method === 'keys' ? 'paste' : 'keys'}` };
   }
   throw mismatch(did, entry, former.text, text);
 }
 
 /** Selects all of the text, or puts the caret at its end. Gives what is then selected. */
-async function selectScope(field: FieldText, former: Passage, append = false): Promise<Span | undefined> {
+async function selectScope(content: FieldText, former: Passage, append = false): Promise<Span | undefined> {
   const end = former.text.length;
   const span = { start: append ? end : 0, end };
   if (former.scope === 'part') {
@@ -74,15 +89,15 @@ async function selectScope(field: FieldText, former: Passage, append = false): P
     const start = append
       ? end
       : (
-          await field.select(
+          await content.select(
             { start: 0, end: 0 },
             (caret) => caret.start === caret.end && caret.end <= Math.max(0, former.text.search(/\s/) + 1),
           )
         )?.selection?.start;
-    return start === undefined ? undefined : (await field.select({ start, end }))?.selection;
+    return start === undefined ? undefined : (await content.select({ start, end }))?.selection;
   }
-  if (end === 0 || (former.selection && (await field.select(span)))) return span;
-  return (await field.selectBy(append ? ['ctrl', 'end'] : ['ctrl', 'a'], span)) ? span : undefined;
+  if (end === 0 || (former.selection && (await content.select(span)))) return span;
+  return (await content.selectBy(append ? SHORTCUTS.toEnd : SHORTCUTS.selectAll, span)) ? span : undefined;
 }
 
 /** A password, or a field that gives no text. Select-all is sure to stay inside it only if it has one line. */
@@ -90,7 +105,7 @@ async function editUnread(edit: Edit, did: string): Promise<Sent> {
   const { entry, append, text } = edit;
   const { states } = entry.element!;
   if (!append && states.includes('multiline')) throw unselectable(`The text of ${describe(entry.element!)}`, BY_CARET);
-  await entry.strike(append ? ['ctrl', 'end'] : ['ctrl', 'a']);
+  await entry.strike(append ? SHORTCUTS.toEnd : SHORTCUTS.selectAll);
   if (!append || text !== '') await put(edit, methodsFor(edit, false)[0]!);
-  return { did, unverifiable: states.includes('password') ? 'a password is not read back' : 'its text cannot be read' };
+  return { did, proof: { by: 'nothing', why: states.includes('password') ? 'a password is not read back' : 'its text cannot be read' } };
 }

@@ -1,13 +1,16 @@
 // A sheet opens an editor at the first key, completes and corrects what is typed there, and takes it on Enter or Tab.
+import type { } from '../action/course/act.js';
+import { focusedIn,tellsFocus } from '../action/keyboard/focus.js';
+import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { plural } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
 import type { Look } from '../perception/screen-model.js';
-import type { Sent } from '../action/course/act.js';
-import { KEYS_UP_TO, type Edit } from './text/edit.js';
+import type { Driver } from './driver.js';
 import { editField } from './field.js';
-import { FieldText, mismatch, unselectable } from './text/field-text.js';
-import { focusedIn, tellsFocus } from '../action/keyboard/focus.js';
+import { KEYS_UP_TO,type Edit } from './text/edit.js';
+import { FieldText,mismatch,unselectable } from './text/field-text.js';
 import { isReformatted } from './text/text-match.js';
 
 const EDITOR_MS = 1000;
@@ -21,12 +24,12 @@ export const isCell = (element: Element | undefined): boolean =>
   (element.role === 'cell' || element.role === 'table') &&
   !element.states.includes('editable');
 
+export const sheet: Driver = { matches: isCell, enter: typeInCells };
+
 /** Tabs and line breaks move from cell to cell. A cell that is named takes its text without `submit`. */
-export async function typeInCells(edit: Edit, named: boolean): Promise<Sent> {
-  const { entry, look, text, submit, method } = edit;
-  const what = named
-    ? `into ${describe(entry.element!)}`
-    : `${plural([...text].length, 'character')} into ${look.window.id}`;
+async function typeInCells(edit: Edit): Promise<Sent> {
+  const { entry, look, text, submit, method, named } = edit;
+  const what = named ? `into ${describe(entry.element!)}` : `${plural([...text].length, 'character')} into ${look.window.id}`;
   const did = `typed ${what}${submit ? ' and pressed enter' : ''}`;
   if (method === 'paste' && !edit.append) {
     await entry.paste(text);
@@ -36,41 +39,61 @@ export async function typeInCells(edit: Edit, named: boolean): Promise<Sent> {
   if (named && text === '' && !edit.append) {
     const { mark } = entry.element!;
     await entry.strike(['delete']);
-    return { did, proof: ({ elements }) => !elements.find((each) => each.mark === mark)?.value };
+    return { did, proof: { by: 'state', holds: ({ elements }) => !elements.find((each) => each.mark === mark)?.value } };
   }
 
-  let doubt: string | undefined;
+  let why: string | undefined;
   const pieces = [...`${text}${submit ? '\n' : ''}`.matchAll(/([^\n\t]*)([\n\t]|$)/g)].filter(([all]) => all !== '');
-  for (const [index, [, value = '', separator]] of pieces.entries()) {
-    const cell = entry.element;
-    const isOpen =
-      value !== '' && (await fillEditor({ ...edit, text: value, append: edit.append && named && index === 0 }));
-    if (value !== '' && !isOpen) doubt = 'the app shows no editor to read the text back from';
-    const leave = separator || (named && isOpen ? '\n' : '');
-    if (!leave) break;
-    await entry.keys(leave);
-    const after = await leftCell(edit, cell);
-    if (value !== '' && !edit.append) {
-      const shown = cell?.role === 'cell' ? await shownIn(edit, cell, value) : undefined;
-      if (shown !== undefined && showsValue(shown, value)) doubt = isOpen ? doubt : undefined;
-      else if (shown !== undefined && isOpen && /^\p{L}/u.test(value) && !/\d|^(true|false)$/i.test(value))
-        throw mismatch(did, entry, shown, value);
-      else doubt ??= 'a cell shows the text in a format of its own';
-    }
-    entry.follow(after);
+  for (const [index, [, value = '', separator = '']] of pieces.entries()) {
+    const doubt = await fillCell({ ...edit, text: value, append: edit.append && named && index === 0 }, separator, did, !text.includes('\t'));
+    why ??= doubt;
     const rest = pieces.slice(index + 1).map(([all]) => all);
-    if (rest.length > 0 && !isCell(entry.element)) await entry.judge(rest.join(''));
+    if (rest.length > 0 && !isCell(entry.element)) await entry.authorise(rest.join(''));
   }
-  return doubt ? { did, proof: () => false, unverifiable: doubt } : { did, proven: true };
+  return { did, proof: why ? { by: 'nothing', why } : PROVEN };
 }
 
-/** False when the keys were sent and no editor came to show them. */
-async function fillEditor(edit: Edit): Promise<boolean> {
+/** Gives why the text cannot be confirmed, if so. `mayUndo` is false where undoing would lose a row's first column. */
+async function fillCell(edit: Edit, separator: string, did: string, mayUndo: boolean): Promise<string | undefined> {
+  const { entry, text, named } = edit;
+  const cell = entry.element;
+  const entered = text === '' ? undefined : await fillEditor(edit);
+  const unread = text !== '' && entered === undefined ? 'the app shows no editor to read the text back from' : undefined;
+  const key = separator || (named && entered !== undefined ? '\n' : '');
+  if (key === '') return unread;
+  await leave(edit, cell, key);
+  if (text === '') return undefined;
+
+  const wanted = entered ?? text;
+  const shown = cell?.role === 'cell' ? await shownIn(edit, cell, wanted) : undefined;
+  if (shown !== undefined && showsValue(shown, wanted)) return undefined;
+  if (shown === undefined || unread || !isWords(wanted, shown)) return unread ?? 'a cell shows the text in a format of its own';
+  const held = mayUndo ? await pasteOver(edit, cell!, wanted, shown) : shown;
+  if (held !== wanted) throw mismatch(did, entry, held, wanted);
+  await leave(edit, cell, key);
+  return undefined;
+}
+
+/** A sheet corrects the last word as it takes an entry, and leaves alone what is pasted onto a cell. */
+async function pasteOver(edit: Edit, cell: Element, text: string, corrected: string): Promise<string> {
+  const { scene, entry } = edit;
+  if (cell.value === corrected) return corrected;
+  await entry.strike(SHORTCUTS.undo);
+  const isBack = async (): Promise<boolean> => focusedIn(await entry.lookAgain())?.mark === cell.mark;
+  if (await scene.deadline.poll(EDITOR_MS, isBack)) {
+    entry.element = cell;
+    await entry.paste(text, async () => (await valueOf(edit, cell)) === text);
+  }
+  return (await valueOf(edit, cell)) ?? '';
+}
+
+/** Gives what the cell's editor then holds; undefined when the keys were sent and no editor came to show them. */
+async function fillEditor(edit: Edit): Promise<string | undefined> {
   const { scene, entry, text, append } = edit;
   const cell = entry.element;
   const first = String.fromCodePoint(text.codePointAt(0)!);
   const opening = edit.method === 'keys' || text.length <= KEYS_UP_TO ? text : first;
-  if (append) await entry.strike(['f2']);
+  if (append) await entry.strike(SHORTCUTS.editCell);
   else await entry.keys(opening, edit.interval_ms);
   const look = await scene.deadline.poll(EDITOR_MS, async () => {
     const now = await entry.lookAgain();
@@ -79,21 +102,22 @@ async function fillEditor(edit: Edit): Promise<boolean> {
   if (!look) {
     if (append) throw unselectable(`The end of ${describe(cell!)}`, 'Read it, and type its whole text.');
     await entry.keys(text.slice(opening.length), edit.interval_ms);
-    return false;
+    return undefined;
   }
   entry.follow(look);
   const field = new FieldText(scene, entry);
   if (!append && opening === text) {
     await scene.deadline.sleep(COMPLETION_MS);
-    if ((await field.read())?.text === text) return true;
+    if ((await field.read())?.text === text) return text;
   }
   // Nothing is in the sheet yet, and what is pasted into the editor is neither completed nor corrected.
   await editField({ ...edit, look, method: 'paste' });
-  return true;
+  return append ? (await field.read())?.text : text;
 }
 
-/** The window once the editor has closed, or the app has had its time. */
-async function leftCell({ scene, entry }: Edit, cell: Element | undefined): Promise<Look> {
+/** Sends Enter or Tab, and goes on in the element that then has the focus. */
+async function leave({ scene, entry }: Edit, cell: Element | undefined, key: string): Promise<void> {
+  await entry.keys(key);
   let look: Look | undefined;
   const editor = tellsFocus(entry.element) ? entry.element.mark : undefined;
   const started = performance.now();
@@ -102,16 +126,24 @@ async function leftCell({ scene, entry }: Edit, cell: Element | undefined): Prom
     if (!focus || focus.mark === editor || focus.role === 'table') return false;
     return focus.mark !== cell?.mark || performance.now() - started > MOVE_MS;
   });
-  return look!;
+  entry.follow(look!);
 }
 
+async function valueOf({ scene, entry }: Edit, cell: Element): Promise<string | undefined> {
+  const node = await scene.accessibility.node({ window: entry.window, id: cell.key });
+  return node && (node.value ?? node.name);
+}
+
+/** Whether neither is a date, a truth value or the like, which a sheet rightly shows in its own way. */
+const isWords = (typed: string, shown: string): boolean =>
+  !/^(true|false)$/i.test(typed) && /^\p{L}/u.test(typed) && typed.replace(/\D/g, '') === shown.replace(/\D/g, '');
+
 /** What the cell shows once it has taken a text. */
-async function shownIn({ scene, entry }: Edit, cell: Element, typed: string): Promise<string | undefined> {
+async function shownIn(edit: Edit, cell: Element, typed: string): Promise<string | undefined> {
   const former = cell.value ?? cell.name;
   let shown: string | undefined;
-  await scene.deadline.poll(EDITOR_MS, async () => {
-    const node = await scene.accessibility.node({ window: entry.window, id: cell.key });
-    shown = node && (node.value ?? node.name);
+  await edit.scene.deadline.poll(EDITOR_MS, async () => {
+    shown = await valueOf(edit, cell);
     return shown === undefined || shown === typed || shown !== former;
   });
   return shown;

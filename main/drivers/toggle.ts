@@ -1,18 +1,26 @@
+import type { } from '../action/course/perform.js';
+import type { Scene } from '../action/course/scene.js';
+import { click } from '../action/pointer/pointer.js';
+import type { Expected } from '../action/verdict/expectation.js';
+import type { Outcome } from '../action/verdict/outcome.js';
 import { ToolError } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
-import type { Expected } from '../action/verdict/expectation.js';
-import { giveValue, proving } from './field-proof.js';
-import type { Outcome } from '../action/course/perform.js';
-import { click } from '../action/pointer/pointer.js';
-import type { Scene } from '../action/course/scene.js';
+import type { Driver } from './driver.js';
+import { giveValue,markOf,proving } from './field-proof.js';
 
 export const isOn = (value: string): boolean => /^(true|on|yes|checked|selected|1|x)$/i.test(value);
 const isOff = (value: string): boolean => /^(false|off|no|unchecked|0|)$/i.test(value);
 
 export const isToggle = ({ role, states }: Element): boolean =>
   ['checkbox', 'radio', 'switch'].includes(role) || states.includes('checkable');
+
+export const toggle: Driver = {
+  matches: isToggle,
+  read: ({ states }) => (states.includes('mixed') ? 'mixed' : String(states.includes('checked'))),
+  set: (scene, { element }, value, expected) => setToggle(scene, element, value, expected),
+};
 
 /** Ticks or clears a checkbox, a switch or a radio button, unless it is so already. */
 export async function setToggle(scene: Scene, element: Element, value: string, expected: Expected): Promise<Outcome> {
@@ -22,8 +30,6 @@ export async function setToggle(scene: Scene, element: Element, value: string, e
   if (element.role === 'radio' && isOff(value) && element.states.includes('checked')) {
     throw new ToolError('invalid_argument', `${describe(element)} is cleared by choosing another of its group.`);
   }
-  const { mark, name } = element;
-  const holds = ({ states }: Element): boolean =>
-    states.includes('checked') === isOn(value) && !states.includes('mixed');
-  return giveValue(scene, element, proving(click({ mark, name: name || undefined }), mark, holds), expected);
+  const holds = (now: Element): boolean => toggle.read!(now) === String(isOn(value));
+  return giveValue(scene, element, proving(click(markOf(element)), element.mark, holds), expected);
 }

@@ -1,17 +1,16 @@
 // An editor in a web page may keep its text in a script, and show accessibility only a window onto it. What it copies
 // after select-all is the whole, so that is what an edit is checked against.
 import type { Passage } from '../../native/contract/accessibility.js';
-import type { Key } from '../../native/contract/input.js';
+import type { } from '../action/course/act.js';
+import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import { takesText } from '../perception/roles.js';
-import type { Sent } from '../action/course/act.js';
-import { methodsFor, put, type Edit } from './text/edit.js';
-import { mismatch, unselectable, type FieldText } from './text/field-text.js';
-import { isAppended, isSameText, plainLines, withoutSpace } from './text/text-match.js';
+import { methodsFor,put,type Edit } from './text/edit.js';
+import { mismatch,unselectable,type FieldText } from './text/field-text.js';
+import { isAppended,isSameText,plainLines,withoutSpace } from './text/text-match.js';
 
-/** Unlike ctrl+c, it interrupts nothing if the editor turns out to be a terminal. */
-const COPY: Key[] = ['ctrl', 'insert'];
 /** An empty editor copies nothing, which only waiting shows. */
 const COPY_MS = { empty: 400, usual: 2000 };
 const CARET_MS = 1500;
@@ -19,7 +18,7 @@ const BY_CARET = 'Place the caret with click and press, then pass only window to
 
 export async function editScripted(edit: Edit, field: FieldText, shown: Passage, did: string): Promise<Sent> {
   const { entry, text, append } = edit;
-  if (append && text === '') return { did, proven: true };
+  if (append && text === '') return { did, proof: PROVEN };
   const former = await copyAll(edit, shown.text);
   const showsAll = withoutSpace(former) === withoutSpace(shown.text);
   if (append) await toEnd(edit);
@@ -33,24 +32,24 @@ export async function editScripted(edit: Edit, field: FieldText, shown: Passage,
     return now !== undefined && now.text !== shown.text && isRight(now.text, shown.text);
   };
   await put(edit, methodsFor(edit, true)[0]!, isShown);
-  if (await isShown()) return { did, proven: true };
+  if (await isShown()) return { did, proof: PROVEN };
 
   const held = await copyAll(edit, text + (append ? former : ''));
   await toEnd(edit);
-  if (isRight(held, former) || (await isShown())) return { did, proven: true };
-  if (held === '') return { did, unverifiable: 'the editor does not give its text' };
+  if (isRight(held, former) || (await isShown())) return { did, proof: PROVEN };
+  if (held === '') return { did, proof: { by: 'nothing', why: 'the editor does not give its text' } };
   throw mismatch(did, entry, held, append ? former + text : text);
 }
 
 /** Leaves it all selected. */
 async function copyAll({ entry }: Edit, likely: string): Promise<string> {
-  await entry.strike(['ctrl', 'a']);
-  return plainLines(await entry.copy(COPY, withoutSpace(likely) === '' ? COPY_MS.empty : COPY_MS.usual));
+  await entry.strike(SHORTCUTS.selectAll);
+  return plainLines(await entry.copy(SHORTCUTS.copyInert, withoutSpace(likely) === '' ? COPY_MS.empty : COPY_MS.usual));
 }
 
 /** Text that came while all is selected would replace it. */
 async function toEnd({ scene, entry }: Edit): Promise<void> {
-  await entry.strike(['ctrl', 'end']);
+  await entry.strike(SHORTCUTS.toEnd);
   const ref = { window: entry.window, id: entry.element!.key };
   const isClear = async (): Promise<boolean> =>
     withoutSpace((await unless(scene.accessibility.text(ref, 0, 1), 'unsupported'))?.selected ?? '') === '';

@@ -80,7 +80,7 @@ const NO_TREE: WholeTree = { version: '', nodes: [], truncated: false, lagMs: 0 
 export class ScreenModel extends EventEmitter<{ change: [] }> {
   readonly marks = new Marks();
   /** Set while an action is under way, so that what changes at other times is known to be unprompted. */
-  prompting = false;
+  isActedOn = false;
   private readonly states = new Map<string, WindowState>();
 
   constructor(
@@ -188,7 +188,7 @@ export class ScreenModel extends EventEmitter<{ change: [] }> {
     state.marked.set(withPixels, { sightings: fused.sightings, elements });
     if (withPixels || !this.settings.pixels) {
       const rewrites = last ? rewritesIn(diff(last.elements, elements)) : [];
-      state.tickers.record(window.bounds, rewrites, this.prompting, performance.now());
+      state.tickers.record(window.bounds, rewrites, this.isActedOn, performance.now());
     }
 
     const notes = [...fused.notes];

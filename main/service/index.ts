@@ -17,7 +17,7 @@ import { newToken, storedToken } from '../mcp/token.js';
 import { openSession } from './open-session.js';
 import type { DeskWindow } from '../perception/element.js';
 import { ImageStore } from '../perception/image-store.js';
-import { createExpectations } from '../perception/memory/expectations.js';
+import { createPredictions } from '../perception/memory/predictions.js';
 import { createPixelPerception } from '../perception/pixels/index.js';
 import { ScreenModel } from '../perception/screen-model.js';
 import { WindowRegistry } from '../perception/window-registry.js';
@@ -97,10 +97,9 @@ async function assemble(
   const machine: Machine = {
     desktop,
     settings,
-    pixels,
     registry: new WindowRegistry(),
     model: new ScreenModel(desktop, pixels, settings),
-    expectations: createExpectations(perceptionParts),
+    predictions: createPredictions(perceptionParts),
     images: new ImageStore(),
     holds: new Holds(desktop, log),
     clipboard: new Queue(),

@@ -1,20 +1,21 @@
-import { Disappointment } from '../action/verdict/expectation.js';
-import { Scene, type Machine } from '../action/course/scene.js';
+import { Scene,type Machine } from '../action/course/scene.js';
+import { } from '../action/verdict/expectation.js';
+import { Disappointment } from '../action/verdict/outcome.js';
 import { Deadline } from '../core/deadline.js';
-import { ToolError, toToolError } from '../core/errors.js';
+import { ToolError,toToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Log } from '../core/log.js';
-import { quote, suggestion } from '../core/text.js';
+import { quote,suggestion } from '../core/text.js';
 import { describeWindow } from '../perception/describe.js';
-import { RecordedScene } from '../qa/recording/recorder.js';
+import { } from '../qa/recording/recorder.js';
 import { TOOL_GROUPS } from '../settings/schema.js';
-import type { Gate, Gatekeeper } from '../supervision/gate/gate.js';
+import type { Gate,Gatekeeper } from '../supervision/gate/gate.js';
 import { parseArguments } from './arguments.js';
 import { exposureOf } from './exposure.js';
-import { Reply, type Result } from './reply.js';
+import { Reply,type Result } from './reply.js';
 import { tellChanges } from './report.js';
 import { Statistics } from './statistics.js';
-import type { Call, Catalog, Request, Services, Tool } from './tool.js';
+import type { Call,Catalog,Request,Services,Tool } from './tool.js';
 
 export interface DispatcherParts {
   catalog: Catalog;
@@ -119,7 +120,9 @@ export class Dispatcher {
 
     const reply = new Reply();
     const recorder = this.services.recorders.get(client);
-    const scene = new (recorder ? RecordedScene : Scene)(this.parts.machine, client, gate, deadline);
+    const scene = new Scene(this.parts.machine, client, gate, deadline);
+    // A target may be gone by the time that it is recorded.
+    scene.readsDetail = recorder !== undefined;
     const record = valid && (await recorder?.begin(scene, valid.tool, valid.args));
     if (valid) {
       const self = { tool: valid.tool, gate, deadline };
@@ -146,7 +149,7 @@ export class Dispatcher {
   private async execute(tool: Tool, args: Record<string, unknown>, call: Call): Promise<ToolError | undefined> {
     try {
       await tool.run(args, call);
-      for (const window of call.isStep ? [] : await call.scene.machine.opened.takeLeftovers(call.scene)) {
+      for (const window of call.isStep ? [] : await call.scene.opened.takeLeftovers(call.scene)) {
         call.reply.line(`left open by an earlier client: ${describeWindow(window)}`);
       }
       return undefined;

@@ -104,15 +104,14 @@ taskSuite([
     },
   },
   {
-    name: 'calc: a text that the sheet changes as it takes it is not confirmed',
+    name: 'calc: a correction that the sheet makes as it takes a text is undone, and a format is not confirmed',
     async run(bench) {
       const { agent } = bench;
       const { rows } = await openOffice(bench, 'spreadsheet', sheetOf([['a', 'b']]));
-      expect((await agent.try('type', { name: 'A1', text: 'TWo' })).text).toMatch(
-        /^expectation_failed: .*it holds "Two"/,
-      );
+      expect(await agent.call('type', { name: 'A1', text: 'TWo' })).toContain(': confirmed');
+      expect(await agent.call('type', { name: 'A1', text: ' "x" -- teh', append: true })).toContain(': confirmed');
       expect(await agent.call('type', { name: 'B1', text: '007' })).toContain(': unverified');
-      expect(await rows()).toEqual(['Two|7']);
+      expect(await rows()).toEqual(['TWo "x" -- teh|7']);
     },
   },
 ]);

@@ -25,10 +25,10 @@ const TEXTS = {
     fc.constant(''),
   ),
   paragraph: fc.oneof({ weight: 6, arbitrary: line }, lines(1), fc.constant('')),
-  // A cell that begins as a number or a formula is one, and a sheet corrects the last word when it takes the text.
+  // A cell that begins as a number or a formula is one.
   cell: fc
     .tuple(fc.constantFrom('North', 'Nor', 'north', 'No', 'Grüße', '你好'), fc.option(line))
-    .map(([first, rest]) => (rest ? `${first} ${rest} end` : first)),
+    .map(([first, rest]) => (rest ? `${first} ${rest}` : first)),
 };
 /** More paragraphs than this would leave the view. */
 const MOST_PARAGRAPHS = 24;

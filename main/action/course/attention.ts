@@ -1,6 +1,4 @@
-import type { Point } from '../../../native/contract/geometry.js';
-import type { DeskWindow, Element, Snapshot } from '../../perception/element.js';
-import type { Act, Aim } from './act.js';
+import type { DeskWindow,Element,Snapshot } from '../../perception/element.js';
 
 export interface Told {
   window: DeskWindow;
@@ -16,12 +14,8 @@ export class Attention {
   readonly told = new Map<string, Told>();
   /** Windows that its actions touched or opened since the last report. */
   readonly touched = new Set<string>();
-  /** The actions that opened the menus that are open now, for reopening them after a prompt. */
-  menuTrail: { act: Act; aim: Aim }[] = [];
   /** The window before its last action, and what that typed, to tell new output from old. */
   lastInput: { before: Snapshot; typed?: string } | undefined;
-  /** Where and when it last clicked. */
-  lastClick: { point: Point; time: number } | undefined;
   /** The name under which each mark was last shown outside a table or a delta. */
   readonly shownNames = new Map<number, string>();
   /** Its process and that one's ancestors, whose windows host it. */
@@ -30,6 +24,12 @@ export class Attention {
   tell({ window, elements }: Snapshot, complete: boolean): void {
     this.told.set(window.id, { window, elements, complete: complete || (this.told.get(window.id)?.complete ?? false) });
     this.shownNames.clear();
+  }
+
+  /** Puts the window in the next report, whose delta starts here unless the client was told of it before. */
+  touch(snapshot: Snapshot): void {
+    if (!this.told.has(snapshot.window.id)) this.tell(snapshot, false);
+    this.touched.add(snapshot.window.id);
   }
 
   /** The name by which the client knows a mark. */

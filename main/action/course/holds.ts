@@ -1,11 +1,14 @@
 import type { Desktop } from '../../../native/contract/desktop.js';
-import { PerClient, type Client } from '../../core/client.js';
-import { messageOf, ToolError } from '../../core/errors.js';
+import type { Point } from '../../../native/contract/geometry.js';
+import { PerClient,type Client } from '../../core/client.js';
+import { messageOf,ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Log } from '../../core/log.js';
 
 /** Keys and buttons held across calls. One client holds at a time, and lets go when it leaves or falls silent. */
 export class Holds {
+  /** Where and when the pointer last clicked, for any client. */
+  lastClick: { point: Point; time: number } | undefined;
   private owner: Client | undefined;
   private timer: NodeJS.Timeout | undefined;
   private readonly watched = new PerClient((client) => client.onLeave(() => this.release(client)));

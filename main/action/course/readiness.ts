@@ -1,12 +1,13 @@
 import type { Point } from '../../../native/contract/geometry.js';
 import { ToolError } from '../../core/errors.js';
-import { describe, describeWindow } from '../../perception/describe.js';
-import type { DeskWindow, Element } from '../../perception/element.js';
-import { trailing, type Look } from '../../perception/screen-model.js';
-import { dialogsOf, hostOf, isShown } from '../../perception/window-relations.js';
-import { once, type Tried } from './act.js';
+import { describe,describeWindow } from '../../perception/describe.js';
+import type { DeskWindow,Element } from '../../perception/element.js';
+import { trailing,type Look } from '../../perception/screen-model.js';
+import { dialogsOf,hostOf,isShown } from '../../perception/window-relations.js';
 import { mayBeCaret } from '../verdict/evidence.js';
+import { } from './act.js';
 import type { Scene } from './scene.js';
+import type { Tried } from './tried.js';
 
 // Each check either passes, refuses, or prepares something and returns false so that the target is found again.
 
@@ -27,7 +28,7 @@ export function checkEnabled(element: Element | undefined): void {
 
 /** A held modifier would turn text into shortcuts that nobody judged. */
 export function checkNoKeyHeld(scene: Scene): void {
-  if (!scene.machine.desktop.held().some(({ type }) => type === 'key')) return;
+  if (!scene.desktop.held().some(({ type }) => type === 'key')) return;
   throw new ToolError('busy', 'You are holding a key down. Release it first, with press and hold up.');
 }
 
@@ -46,8 +47,8 @@ export async function checkReceptive(scene: Scene, look: Look | undefined, point
   if (obstacle !== undefined) throw new ToolError('denied', obstacle);
 }
 
-/** Waits out a window's arrival, and whatever was drawn too recently for its tree to show it yet. */
-export async function isSteady(scene: Scene, look: Look, tried: Tried): Promise<boolean> {
+/** Waits until a new or moved window can take input and, with `tried`, until its tree shows what was just drawn. */
+export async function isSteady(scene: Scene, look: Look, tried?: Tried): Promise<boolean> {
   const restless = look.tickers.restless();
   const unread = trailing(look).filter(
     ({ rect }) =>
@@ -55,10 +56,10 @@ export async function isSteady(scene: Scene, look: Look, tried: Tried): Promise<
       !restless.some((place) => place.y <= rect.y && rect.y < place.y + place.height && rect.height <= place.height),
   );
   const forTree =
-    unread.length > 0 && once(tried, 'tree')
+    unread.length > 0 && tried?.may('awaitTree')
       ? Math.max(...unread.map(({ time }) => time)) + look.lagMs - performance.now()
       : undefined;
-  const forWindow = NEW_WINDOW_MS - scene.machine.registry.stillForMs(look.window);
+  const forWindow = NEW_WINDOW_MS - scene.registry.stillForMs(look.window);
   if (forTree === undefined && forWindow <= 0) return true;
   await scene.deadline.sleep(Math.max(forTree ?? 0, forWindow));
   return false;
@@ -73,7 +74,7 @@ export async function raise(scene: Scene, window: DeskWindow): Promise<boolean> 
 export async function hasKeyboard(scene: Scene, look: Look, tried: Tried): Promise<boolean> {
   const { window } = look;
   if (isShown(window) && (await keyboardOwner(scene, look)) !== undefined) return true;
-  if (once(tried, 'focus') || once(tried, 'focus again')) {
+  if (tried.may('focusWindow')) {
     await raise(scene, window);
     return false;
   }

@@ -11,14 +11,14 @@ export async function borrowClipboard<T>(
   text: string,
   work: () => Promise<T>,
 ): Promise<T> {
-  return scene.machine.clipboard.run(scene.deadline, async () => {
+  return scene.clipboard.run(scene.deadline, async () => {
     const saved = await scene.display.saveClipboard(selection);
     try {
       await scene.display.writeClipboard(text, selection);
       return await work();
     } finally {
       await withDeadline(RESTORE_MS, (deadline) =>
-        scene.machine.desktop.display(deadline).restoreClipboard(saved, selection),
+        scene.desktop.display(deadline).restoreClipboard(saved, selection),
       );
     }
   });

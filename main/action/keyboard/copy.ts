@@ -1,14 +1,15 @@
+import { clipboardKeys } from '../../conventions/apps.js';
 import { ToolError } from '../../core/errors.js';
-import { plural, quote } from '../../core/text.js';
+import { plural,quote } from '../../core/text.js';
 import { describe } from '../../perception/describe.js';
 import type { Act } from '../course/act.js';
+import type { Target } from '../course/aim.js';
+import { checkReceptive,hasKeyboard } from '../course/readiness.js';
 import { chooseWindow } from '../target/choose-window.js';
-import { borrowClipboard } from './clipboard.js';
+import { hasTarget,locate,} from '../target/target.js';
+import { PROVEN } from '../verdict/outcome.js';
 import { Entry } from './entry.js';
 import { focusedIn } from './focus.js';
-import { checkReceptive, hasKeyboard } from '../course/readiness.js';
-import { hasTarget, locate, type Target } from '../target/target.js';
-import { clipboardKeys } from '../../conventions/apps.js';
 
 const COPY_MS = 1500;
 const SHOWN = 12_000;
@@ -41,20 +42,15 @@ export function copyAct(target: Target): Act {
           `The selection is not in ${describe(element)}. Select in it first, or use read.`,
         );
       }
-      const { copy, selection } = clipboardKeys(look.window, element);
-      const text = copy
-        ? await borrowClipboard(scene, selection, '', async () => {
-            await new Entry(scene, look, element).strike(copy);
-            return scene.deadline.poll(COPY_MS, async () => (await scene.display.readClipboard()).text || undefined);
-          })
-        : undefined;
-      if (text === undefined)
+      const { copy } = clipboardKeys(look.window, element);
+      const text = copy && (await new Entry(scene, look, element).copy(copy, COPY_MS));
+      if (!text)
         throw new ToolError('not_found', `${look.window.id} copied no text. Select some first, or use read.`);
       const lines = [
         quote(text, SHOWN),
         ...(text.length > SHOWN ? ['The rest was left out. Use read for long texts.'] : []),
       ];
-      return { did: `copied ${plural([...text].length, 'character')} from ${look.window.id}`, proven: true, lines };
+      return { did: `copied ${plural([...text].length, 'character')} from ${look.window.id}`, proof: PROVEN, lines };
     },
   };
 }

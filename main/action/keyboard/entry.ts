@@ -1,18 +1,19 @@
 import type { Selection } from '../../../native/contract/display.js';
-import type { InputEvent, Key } from '../../../native/contract/input.js';
-import { ToolError, unless } from '../../core/errors.js';
+import type { InputEvent,Key } from '../../../native/contract/input.js';
+import { clipboardKeys,isTerminal } from '../../conventions/apps.js';
+import { strike } from '../../conventions/keys.js';
+import { ToolError,unless } from '../../core/errors.js';
 import { cut } from '../../core/text.js';
 import { describe } from '../../perception/describe.js';
-import type { DeskWindow, Element } from '../../perception/element.js';
+import type { DeskWindow,Element } from '../../perception/element.js';
 import type { Look } from '../../perception/screen-model.js';
-import { Busyness } from '../verdict/busyness.js';
-import { strike } from '../../conventions/keys.js';
-import { borrowClipboard } from './clipboard.js';
-import { focusedIn, holdsFocus, rivalMarks, tellsFocus } from './focus.js';
-import { focusLost, keyboardOwner } from '../course/readiness.js';
+import { recheck } from '../course/act.js';
+import { focusLost,keyboardOwner } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
+import { Busyness } from '../verdict/busyness.js';
 import { Stillness } from '../verdict/stillness.js';
-import { clipboardKeys, isTerminal } from '../../conventions/apps.js';
+import { borrowClipboard } from './clipboard.js';
+import { focusedIn,holdsFocus,rivalMarks,tellsFocus } from './focus.js';
 
 /** Between two pieces the focus is checked, and a pause or a cancellation takes hold. */
 const PIECE = 64;
@@ -69,13 +70,13 @@ export class Entry {
       this.typed += [...piece].length;
       rest = rest.slice(piece.length);
       this.scene.deadline.doing = `typing, after ${this.typed} characters`;
-      if (/[\n\t]$/.test(piece) && rest !== '') await this.judge(rest);
+      if (/[\n\t]$/.test(piece) && rest !== '') await this.authorise(rest);
       if (intervalMs > 0 && rest !== '') await this.scene.deadline.sleep(intervalMs);
     }
   }
 
   /** After Enter or Tab the focus may be on something else, which the policy has not seen yet. */
-  async judge(rest: string): Promise<void> {
+  async authorise(rest: string): Promise<void> {
     const { scene, element } = this;
     if (isTerminal(this.window, element)) return;
     const stillness = new Stillness(this.look);
@@ -85,14 +86,8 @@ export class Entry {
     );
     if (this.followsFocus) this.follow(look);
     const { window, elements } = look;
-    const intent = { kind: 'text' as const, window, elements, element: focusedIn(look), text: rest };
-    if (scene.gate.needsApproval(intent)) {
-      throw new ToolError(
-        'stale',
-        `Typing stopped after ${this.typed} characters, because the rest needs approval. Send it alone.`,
-      );
-    }
-    await scene.gate.permit(intent);
+    const way = `Typing stopped after ${this.typed} characters. Send the rest alone.`;
+    await recheck(scene, { kind: 'text', window, elements, element: focusedIn(look), text: rest }, way);
   }
 
   /** The clipboard is put back once `arrived` says so, or the app has fetched the text. */

@@ -1,17 +1,12 @@
 // Which element gets the keys. Apps let several claim the focus at once.
-import { ToolError, unless } from '../../core/errors.js';
-import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { prefer } from '../../perception/match.js';
-import { isControl, takesText } from '../../perception/roles.js';
+import { isControl,takesText } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
-import { once, type Aim, type Tried } from '../course/act.js';
-import { clickOn, pointerIntent } from '../pointer/pointer.js';
-import { isSteady } from '../course/readiness.js';
+import { } from '../course/act.js';
 import type { Scene } from '../course/scene.js';
 
-const FOCUS_MS = 700;
 /** A field with suggestions gives the focus to the one that is highlighted, and still takes the keys. */
 const SUGGESTIONS = ['listitem', 'menuitem', 'treeitem', 'row'];
 
@@ -80,44 +75,8 @@ export const rivalMarks = (element: Element, look: Look): number[] => rivalsOf(e
 export const tellsFocus = (element: Element | undefined): element is Element =>
   element?.source === 'accessibility' && takesText(element);
 
-/** Puts the caret in the target: by asking the app, or else with a click. */
-export async function hasCaret(scene: Scene, aim: Aim, tried: Tried): Promise<boolean> {
-  const { element, point } = aim;
-  const look = aim.look!;
-  const clicked = tried.has('clicked');
-  if (!tellsFocus(element)) {
-    if (clicked) return isSteady(scene, look, tried.add('tree'));
-  } else if (clicked || !point) {
-    // A claim that outlasts a click on the field itself is one that its app never withdraws.
-    const excused = clicked ? rivalMarks(element, look).filter((mark) => !isOuter(mark, element, look)) : [];
-    const comes = (limitMs: number): Promise<true | undefined> =>
-      scene.deadline.poll(limitMs, () => holdsFocus(scene, look, element, excused));
-    if (await comes(clicked ? FOCUS_MS + look.lagMs : 0)) return isSteady(scene, look, tried.add('tree'));
-    if (clicked)
-      throw new ToolError('focus_lost', `${describe(element)} did not take the focus, so nothing was typed.`);
-    if (once(tried, 'ask for focus')) {
-      const ref = { window: look.window, id: element.key };
-      if (
-        await unless(
-          scene.accessibility.perform(ref, 'focus').then(() => true),
-          'unsupported',
-        )
-      ) {
-        const claims = async (): Promise<boolean> =>
-          !!(await scene.accessibility.node(ref))?.states.includes('focused');
-        await scene.deadline.poll(FOCUS_MS + look.lagMs, claims);
-      }
-      return false;
-    }
-  }
-  const intent = pointerIntent(aim, 'left');
-  if (scene.gate.needsApproval(intent))
-    throw new ToolError('denied', 'Clicking there needs approval. Use click first.');
-  if (await clickOn(() => Promise.resolve(aim)).attempt(scene, { ...aim, intent }, tried)) tried.add('clicked');
-  return false;
-}
-
-function isOuter(mark: number, element: Element, { elements }: Look): boolean {
+/** Whether the rival belongs to the page or the browser around the element's frame. */
+export function isOuter(mark: number, element: Element, { elements }: Look): boolean {
   const family = new Family(elements);
   return (
     frameDepth(

@@ -1,16 +1,17 @@
 import type { Key } from '../../../native/contract/input.js';
+import { isModifier,keysDown,keysUp,strike } from '../../conventions/keys.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import { isAddressable } from '../../perception/window-relations.js';
 import type { Act } from '../course/act.js';
-import { chooseWindow, isDesktop } from '../target/choose-window.js';
-import { isModifier, keysDown, keysUp, strike } from '../../conventions/keys.js';
-import type { Expected } from '../verdict/expectation.js';
-import { focusedIn } from './focus.js';
-import { perform, type Outcome } from '../course/perform.js';
-import { checkReceptive, hasKeyboard, isSteady, keyboardOwner } from '../course/readiness.js';
+import { perform,} from '../course/perform.js';
+import { checkReceptive,hasKeyboard,isSteady,keyboardOwner } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
+import { chooseWindow,isDesktop } from '../target/choose-window.js';
+import type { Expected } from '../verdict/expectation.js';
+import type { Outcome } from '../verdict/outcome.js';
+import { focusedIn } from './focus.js';
 
 export interface Press {
   window?: string;
@@ -29,7 +30,7 @@ const nameOf = (keys: readonly Key[]): string => keys.map((key) => (/^\w+$/.test
 function chordAct(window: string | undefined, keys: Key[], times: number, hold: Press['hold']): Act {
   return {
     async aim(scene) {
-      const held = scene.machine.desktop.held().flatMap((press) => (press.type === 'key' ? press.key : []));
+      const held = scene.desktop.held().flatMap((press) => (press.type === 'key' ? press.key : []));
       const chord = { keys: [...new Set([...held, ...keys])], holds: hold === 'down' || undefined };
       if (isDesktop(window)) {
         // A global shortcut that nothing takes goes to the foreground window, so the policy must know what is there.
@@ -71,8 +72,9 @@ function chordAct(window: string | undefined, keys: Key[], times: number, hold: 
       const silent = hold === 'up' || keys.every(isModifier);
       return {
         did: `${hold ? { down: 'holding', up: 'released' }[hold] : 'pressed'} ${nameOf(keys)}`,
-        counts: 'focus',
-        unverifiable: hold && silent ? 'nothing was expected to change' : undefined,
+        // A plain character is typed text, which is never remembered.
+        gesture: intent.kind === 'keys' && intent.keys.some((key) => key.length > 1) ? intent.keys.join('+') : undefined,
+        proof: { by: 'change', counts: 'focus', silent: hold && silent ? 'nothing was expected to change' : undefined },
       };
     },
   };

@@ -1,13 +1,14 @@
-import { bottom, center, right, sameRect, isEmpty } from '../../../native/contract/geometry.js';
-import { ToolError, unless } from '../../core/errors.js';
+import { bottom,center,isEmpty,right,sameRect } from '../../../native/contract/geometry.js';
+import { ToolError,unless } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { VIEWPORTS } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
-import { once, type Tried } from '../course/act.js';
+import { } from '../course/act.js';
 import { raise } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
+import type { Tried } from '../course/tried.js';
 import { wheelPoint } from './wheel-point.js';
 
 const MOVE_MS = 700;
@@ -24,11 +25,11 @@ export async function bringIntoView(scene: Scene, look: Look, element: Element, 
       return !now || !now.states.includes('offscreen') || !sameRect(now.bounds, element.bounds);
     });
 
-  if (once(tried, 'ask to scroll')) {
+  if (tried.may('scrollByApp')) {
     const asked = scene.accessibility.perform({ window, id: element.key }, 'scroll_into_view').then(() => true);
     if ((await unless(asked, 'unsupported')) && (await moved())) return;
   }
-  if (!window.focused && once(tried, 'raise')) await raise(scene, window);
+  if (!window.focused && tried.may('raiseWindow')) await raise(scene, window);
 
   const holders = new Family(look.elements).ancestors(element);
   const view = holders.find((each) => VIEWPORTS.has(each.role) && !each.states.includes('offscreen'))?.bounds;

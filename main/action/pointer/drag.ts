@@ -1,15 +1,16 @@
-import { center, type Point } from '../../../native/contract/geometry.js';
+import { center,type Point } from '../../../native/contract/geometry.js';
 import type { ModifierKey } from '../../../native/contract/input.js';
+import { keysDown,keysUp } from '../../conventions/keys.js';
 import { ToolError } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
-import { once, type Act } from '../course/act.js';
-import { keysDown, keysUp } from '../../conventions/keys.js';
-import { along, stepsIn, travel } from './motion.js';
-import { checkOnScreen, screenPoint, windowAt } from '../target/point-target.js';
-import { describeLocated, pointerIntent } from './pointer.js';
+import type { Act } from '../course/act.js';
+import type { Target } from '../course/aim.js';
+import { describeCover,raise } from '../course/readiness.js';
+import { checkOnScreen,screenPoint,windowAt } from '../target/point-target.js';
+import { locate,} from '../target/target.js';
+import { along,stepsIn,travel } from './motion.js';
+import { describeLocated,pointerIntent } from './pointer.js';
 import { reach } from './reach.js';
-import { describeCover, raise } from '../course/readiness.js';
-import { locate, type Located, type Target } from '../target/target.js';
 
 export interface Drag {
   to: Target;
@@ -27,23 +28,16 @@ export function dragAct(
   from: Target,
   { to, via = [], modifiers = [], duration_ms: durationMs = DEFAULT_MS }: Drag,
 ): Act {
-  let destination: Located;
-  // The first aim is the one outside the desktop lock, where a person can be asked.
-  let judged = false;
   return {
     async aim(scene) {
       const source = await locate(scene, from);
       // A named destination is in the same window unless another is given. A point may be anywhere.
       const window = to.window ?? (to.name === undefined ? undefined : source.look?.window.id);
-      destination = await locate(scene, { ...to, window, image: to.x === undefined ? undefined : from.image });
-      const drop = pointerIntent(destination, 'left');
-      if (!judged) await scene.gate.permit(drop);
-      else if (scene.gate.needsApproval(drop))
-        throw new ToolError('stale', 'What lies at the end of the drag has changed. Observe again.');
-      judged = true;
-      return { ...source, intent: pointerIntent(source, 'left') };
+      const end = await locate(scene, { ...to, window, image: to.x === undefined ? undefined : from.image });
+      return { ...source, intent: pointerIntent(source, 'left'), destination: { ...end, intent: pointerIntent(end, 'left') } };
     },
     async attempt(scene, aim, tried) {
+      const destination = aim.destination!;
       const { look, element, point } = destination;
       if (!point && element?.states.includes('offscreen')) {
         throw new ToolError(
@@ -54,7 +48,7 @@ export function dragAct(
       const end = point ?? center(element!.bounds);
       const under = await windowAt(scene, end);
       if (under?.id !== look?.window.id) {
-        if (look && once(tried, 'raise destination')) return void (await raise(scene, look.window));
+        if (look && tried.may('raiseDestination')) return void (await raise(scene, look.window));
         throw new ToolError(
           'obscured',
           `The drag would end on ${under ? describeCover(scene, under) : 'the desktop'}. Move the windows apart.`,
@@ -76,20 +70,17 @@ export function dragAct(
       await travel(scene, along([reached.point, ...corners, end], stepsIn(durationMs)), durationMs);
       // Moves that go nowhere keep the exchange between source and target going, and draw nothing.
       await travel(scene, [end, end, end], HOVER_MS);
-      if (!scene.machine.desktop.held().some(({ type }) => type === 'button')) {
+      if (!scene.desktop.held().some(({ type }) => type === 'button')) {
         throw new ToolError(
           'unknown_outcome',
           'The button was let go in mid-drag, when a broker was replaced. Observe.',
         );
       }
       await display.input([{ type: 'button', button: 'left', down: false }, ...keysUp(modifiers)], {});
-      if (look && look.window.id !== aim.look?.window.id) {
-        if (!scene.attention.told.has(look.window.id)) scene.attention.tell(look, false);
-        scene.attention.touched.add(look.window.id);
-      }
+      if (look) scene.attention.touch(look);
       return {
         did: `dragged ${describeLocated(aim)} to ${describeLocated(destination)}`,
-        counts: 'movement',
+        proof: { by: 'change', counts: 'movement' },
         before: look?.window.id === aim.look?.window.id ? aim.look : look,
       };
     },

@@ -1,19 +1,21 @@
-import { containsPoint, center } from '../../../native/contract/geometry.js';
+import { center,containsPoint } from '../../../native/contract/geometry.js';
+import { strike } from '../../conventions/keys.js';
+import { withDeadline } from '../../core/deadline.js';
 import { ToolError } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
-import type { DeskWindow, Element } from '../../perception/element.js';
-import { likeliest, match, prefer } from '../../perception/match.js';
+import type { DeskWindow,Element } from '../../perception/element.js';
+import { likeliest,match,prefer } from '../../perception/match.js';
 import { plainName } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
-import type { Act, Aim, Sent } from '../course/act.js';
-import { chooseWindow } from '../target/choose-window.js';
-import { strike } from '../../conventions/keys.js';
+import { recheck, type Act } from '../course/act.js';
+import type { Aim,LocatedElement,Target } from '../course/aim.js';
 import { carryOut } from '../course/perform.js';
-import { click, clickOn } from './pointer.js';
-import { checkNoKeyHeld, checkReceptive, hasKeyboard } from '../course/readiness.js';
+import { checkNoKeyHeld,checkReceptive,hasKeyboard } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
-import { hasTarget, locate, type LocatedElement, type Target } from '../target/target.js';
-import { withDeadline } from '../../core/deadline.js';
+import { chooseWindow } from '../target/choose-window.js';
+import { hasTarget,locate,} from '../target/target.js';
+import type { Sent } from '../verdict/outcome.js';
+import { click,clickOn } from './pointer.js';
 
 const OPEN_MS = 2500;
 const CLOSE_MS = 2000;
@@ -55,10 +57,7 @@ export function menuAct(target: Target, path: string[]): Act {
       await checkReceptive(scene, look);
       if (!(await hasKeyboard(scene, look, tried))) return undefined;
       const continues = !hasTarget(target) && match(entries(look, undefined), { name: path[0] }).length > 0;
-      if (look.popups.length > 0 && !continues && !tried.has('closed')) {
-        tried.add('closed');
-        return void (await closeMenus(scene, look.window));
-      }
+      if (look.popups.length > 0 && !continues && tried.may('closeMenus')) return void (await closeMenus(scene, look.window));
       try {
         return await follow(scene, aim, target, path);
       } catch (error) {
@@ -74,25 +73,24 @@ async function follow(scene: Scene, aim: Aim, target: Target, path: string[]): P
   const marksOf = (look: Look): Set<number> => new Set(look.elements.map(({ mark }) => mark));
   let known: Set<number> | undefined;
   if (hasTarget(target))
-    known = marksOf((await carryOut(scene, withinMenu(click(target, { button: 'right' })), () => undefined)).aim.look!);
+    known = marksOf((await carryOut(scene, withinMenu(click(target, { button: 'right' })))).aim.look!);
 
   const chosen: string[] = [];
   let last: Aim = aim;
   for (const name of path) {
     const before = known;
     const find = (): Promise<LocatedElement> => findEntry(scene, window, name, before, chosen);
-    const judge = ({ element }: Aim): void => {
+    const authorise = async ({ element }: Aim): Promise<void> => {
+      const found = element?.name ?? '';
       // The policy judged the names that were asked for, and a loose match may be another.
-      if (` ${plainName(element?.name ?? '')} `.includes(` ${plainName(name)} `)) return;
-      if (scene.gate.needsApproval({ kind: 'menu', window, path: [...chosen, element?.name ?? ''] })) {
-        throw new ToolError('not_found', `The entry is named ${quote(element?.name ?? '', 80)}. Use that name.`);
-      }
+      if (` ${plainName(found)} `.includes(` ${plainName(name)} `)) return;
+      await recheck(scene, { kind: 'menu', window, path: [...chosen, found] }, `The entry is named ${quote(found, 80)}. Use that name.`, 'not_found');
     };
-    last = (await carryOut(scene, withinMenu(clickOn(find)), judge)).aim;
+    last = (await carryOut(scene, withinMenu(clickOn(find)), authorise)).aim;
     chosen.push(last.element?.words ? name : (last.element?.name ?? name));
     known = marksOf(last.look!);
   }
-  return { did: `chose ${quote(chosen.join(' > '), 200)}`, before: last.look };
+  return { did: `chose ${quote(chosen.join(' > '), 200)}`, before: last.look, command: chosen.at(-1) };
 }
 
 /** The path has been judged as a whole, so its clicks are not judged again. */
@@ -149,7 +147,7 @@ async function findEntry(
 async function closeMenus(scene: Scene, window: DeskWindow): Promise<void> {
   if (scene.deadline.signal.aborted && (scene.deadline.signal.reason as ToolError).code === 'paused') return;
   await withDeadline(CLOSE_MS, async (deadline) => {
-    const display = scene.machine.desktop.display(deadline);
+    const display = scene.desktop.display(deadline);
     const open = async (): Promise<number> =>
       (await display.windows()).filter(({ kind, pid }) => kind === 'menu' && pid === window.pid).length;
     for (let count = await open(); count > 0; count = await open()) {

@@ -1,14 +1,15 @@
-import { center, enclose } from '../../../native/contract/geometry.js';
-import type { Button, InputEvent, ModifierKey } from '../../../native/contract/input.js';
+import { center,enclose } from '../../../native/contract/geometry.js';
+import type { Button,InputEvent,ModifierKey } from '../../../native/contract/input.js';
+import { keysDown,keysUp } from '../../conventions/keys.js';
 import { describe } from '../../perception/describe.js';
 import { takesText } from '../../perception/roles.js';
 import type { Intent } from '../../supervision/gate/gate.js';
 import type { Act } from '../course/act.js';
-import { keysDown, keysUp } from '../../conventions/keys.js';
-import { windowAt } from '../target/point-target.js';
-import { reach } from './reach.js';
+import type { Located,Target } from '../course/aim.js';
 import type { Scene } from '../course/scene.js';
-import { hasTarget, locate, type Located, type LocateOptions, type Target } from '../target/target.js';
+import { windowAt } from '../target/point-target.js';
+import { hasTarget,locate,type LocateOptions,} from '../target/target.js';
+import { reach } from './reach.js';
 
 /** Chromium takes two presses with one time stamp for the same press. */
 const REPEAT_MS = 10;
@@ -63,7 +64,7 @@ export function clickOn(
         await scene.deadline.sleep(REPEAT_MS);
         await scene.display.input(events, { under: reached.guard.under });
       }
-      scene.attention.lastClick = { point: reached.point, time: performance.now() };
+      scene.holds.lastClick = { point: reached.point, time: performance.now() };
 
       const { element } = aim;
       const verb = `${['', 'double-', 'triple-'][count - 1] ?? ''}${button === 'left' ? '' : `${button}-`}clicked`;
@@ -71,7 +72,8 @@ export function clickOn(
       const invokes = element?.actions.includes('invoke') && button === 'left' && !aim.point;
       return {
         did: `${verb} ${describeLocated(aim)}`,
-        counts: focuses ? 'focus' : undefined,
+        gesture: verb,
+        proof: { by: 'change', counts: focuses ? 'focus' : undefined },
         advice: invokes ? 'if nothing follows, try method accessibility' : undefined,
       };
     },
@@ -93,7 +95,7 @@ export function pointerAct(target: Target, action: 'hover' | 'down' | 'up', butt
     },
     async attempt(scene, aim, tried) {
       // What is being dragged lies under the pointer, so nothing can be checked there.
-      const dragging = scene.machine.desktop.held().some(({ type }) => type === 'button');
+      const dragging = scene.desktop.held().some(({ type }) => type === 'button');
       const point = aim.intent.kind === 'pointer' ? aim.intent.point : undefined;
       const under = dragging && point && action !== 'down' ? await windowAt(scene, point) : undefined;
       if (under) scene.admit(under);
@@ -112,8 +114,7 @@ export function pointerAct(target: Target, action: 'hover' | 'down' | 'up', butt
       }[action];
       return {
         did: `${verb} ${describeLocated(aim)}`,
-        counts: dragging ? 'movement' : undefined,
-        unverifiable: action === 'down' ? 'it is held until action up' : undefined,
+        proof: { by: 'change', counts: dragging ? 'movement' : undefined, silent: action === 'down' ? 'it is held until action up' : undefined },
       };
     },
   };

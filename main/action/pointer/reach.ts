@@ -1,31 +1,33 @@
 import type { InputGuard } from '../../../native/contract/desktop.js';
 import {
-  area,
-  center,
-  containsPoint,
-  containsRect,
-  inflate,
-  intersect,
-  sameRect,
-  subtract,
-  type Point,
-  type Rect,
+area,
+center,
+containsPoint,
+containsRect,
+inflate,
+intersect,
+sameRect,
+subtract,
+type Point,
+type Rect,
 } from '../../../native/contract/geometry.js';
-import { ToolError, unless } from '../../core/errors.js';
+import { ToolError,unless } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
-import type { DeskWindow, Element } from '../../perception/element.js';
+import type { DeskWindow,Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { isControl } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
 import { isShown } from '../../perception/window-relations.js';
 import type { Intent } from '../../supervision/gate/gate.js';
-import { once, type Tried } from '../course/act.js';
-import { bringIntoView } from './bring-into-view.js';
-import { isPaintedOver, modalOver, rivalAt } from './covers.js';
-import { glide } from './motion.js';
-import { checkEnabled, checkReceptive, describeCover, isSteady, raise } from '../course/readiness.js';
+import { recheck } from '../course/act.js';
+import type { Located } from '../course/aim.js';
+import { checkEnabled,checkReceptive,describeCover,isSteady,raise } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
-import type { Located } from '../target/target.js';
+import type { Tried } from '../course/tried.js';
+import type { } from '../target/target.js';
+import { bringIntoView } from './bring-into-view.js';
+import { isPaintedOver,modalOver,rivalAt } from './covers.js';
+import { glide } from './motion.js';
 
 /** Where to press, and what must still hold in the instant before. */
 export interface Reached {
@@ -60,7 +62,7 @@ export async function reach(
   await checkReceptive(scene, look, located.point);
   if (!look) return located.point && { point: located.point, guard: {} };
 
-  if (!isShown(look.window) && once(tried, 'raise')) return void (await raise(scene, look.window));
+  if (!isShown(look.window) && tried.may('raiseWindow')) return void (await raise(scene, look.window));
   if (element?.states.includes('offscreen')) return void (await bringIntoView(scene, look, element, tried));
   if (!(await isSteady(scene, look, tried))) return undefined;
 
@@ -69,7 +71,7 @@ export async function reach(
   if (!open) return undefined;
   let point = presses ? await apartFromLastClick(scene, open.part) : center(open.part);
   if (!point) return undefined;
-  if (scene.machine.settings.motion === 'natural' && once(tried, 'glide')) return void (await glide(scene, point));
+  if (scene.settings.motion === 'natural' && tried.may('glide')) return void (await glide(scene, point));
 
   if (element?.source === 'accessibility') {
     const verified = await verifiedPoint(scene, look, element, [point, ...otherSpots(open.part)], tried, presses);
@@ -81,13 +83,10 @@ export async function reach(
       throw new ToolError('obscured', `${describe(element)} lies behind ${describe(dialog)}. Dismiss that first.`);
   }
   // The point may not be the middle that the policy judged.
-  if (located.intent?.kind === 'pointer' && scene.gate.needsApproval({ ...located.intent, point })) {
-    throw new ToolError('stale', 'The press would land on a control that needs approval. Name that control itself.');
-  }
+  if (located.intent?.kind === 'pointer' && (point.x !== located.intent.point.x || point.y !== located.intent.point.y))
+    await recheck(scene, { ...located.intent, point }, 'The press would land on such a control. Name that control itself.');
   const guard: InputGuard = { under: { point, window: open.surface.handle } };
-  const steady = `steady at ${JSON.stringify(bounds)}`;
-  const checks = [...tried].filter((step) => step.startsWith(steady)).length;
-  tried.add(`${steady} ${checks}`);
+  const checks = tried.checksAt(bounds);
   if (checks > 0) await scene.deadline.sleep(RECHECK_MS);
   if (presses && (checks < STEADY_CHECKS || (element && element.source !== 'accessibility'))) {
     guard.unchanged = { region: inflate({ ...point, width: 1, height: 1 }, GUARDED), since: look.version };
@@ -102,7 +101,7 @@ function otherSpots({ x, y, width, height }: Rect): Point[] {
 /** Two clicks close in time and place are a double click to the app. Undefined when only waiting could part them. */
 async function apartFromLastClick(scene: Scene, part: Rect): Promise<Point | undefined> {
   const middle = center(part);
-  const last = scene.attention.lastClick;
+  const last = scene.holds.lastClick;
   const leftMs = last ? last.time + DOUBLE_CLICK_MS - performance.now() : 0;
   const isApart = ({ x, y }: Point): boolean =>
     !last || leftMs <= 0 || Math.max(Math.abs(x - last.point.x), Math.abs(y - last.point.y)) >= DOUBLE_CLICK_REACH;
@@ -156,7 +155,7 @@ async function uncovered(
   }
 
   const cover = look.windows.find((each) => each.handle === handle) ?? covers[0];
-  if (cover?.kind === 'tooltip' && once(tried, 'tooltip')) {
+  if (cover?.kind === 'tooltip' && tried.may('leaveTooltip')) {
     // A tooltip goes when the pointer leaves what it describes.
     await scene.display.input([{ type: 'move', ...center(bounds) }], {});
     await scene.deadline.poll(500, async () => (await scene.display.windowAt(center(bounds))) !== cover.handle);
@@ -165,8 +164,8 @@ async function uncovered(
   if (cover && look.popups.some(({ id }) => id === cover.id)) {
     throw new ToolError('obscured', `${what} lies under an open menu. Choose from it, or press escape.`);
   }
-  if (once(tried, 'raise')) return void (await raise(scene, look.window));
-  if (once(tried, 'restack'))
+  if (tried.may('raiseWindow')) return void (await raise(scene, look.window));
+  if (tried.may('awaitRestacking'))
     return void (await scene.deadline.poll(
       300,
       async () => (await scene.display.windowAt(center(bounds))) === surface.handle,
@@ -195,7 +194,7 @@ async function verifiedPoint(
     // The hit test made a browser publish what it had kept back, which must not pass for the effect of the press.
     const [node, now] = await Promise.all([
       scene.accessibility.node({ window, id: element.key }),
-      look.lagMs > 0 && once(tried, 'catch up') ? scene.look(window, { ocr: 'never' }) : undefined,
+      look.lagMs > 0 && tried.may('catchUp') ? scene.look(window, { ocr: 'never' }) : undefined,
     ]);
     if (now && now.reread !== 'nothing') return undefined;
     const isClipped = node && !sameRect(node.bounds, element.bounds) && containsRect(node.bounds, element.bounds);
@@ -208,9 +207,9 @@ async function verifiedPoint(
       (node.name.trim() &&
         !element.name.includes(node.name.trim().replace(/\s*[:：]$/, '')) &&
         !element.aliases?.includes(node.name.trim()) &&
-        once(tried, 'renamed'))
+        tried.may('acceptName'))
     ) {
-      return void (await scene.look(window, { fresh: !once(tried, 'reread') && once(tried, 'fresh') }));
+      return void (await scene.look(window, { fresh: !tried.may('rereadChanges') && tried.may('rereadTree') }));
     }
     const tested = chain !== undefined && chain.length > 0;
     const hit = tested
@@ -223,10 +222,10 @@ async function verifiedPoint(
     else if (presses && (await isPaintedOver(scene, look, element, tested))) break;
     else return point;
   }
-  if (once(tried, 'hit again')) return void (await scene.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
+  if (tried.may('repeatHitTest')) return void (await scene.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
   // A sticky header or footer covers what was scrolled beneath it.
   const inPage = family.ancestors(element).some(({ url }) => url !== undefined);
-  if ((inPage || element.actions.includes('scroll_into_view')) && once(tried, 'uncover')) {
+  if ((inPage || element.actions.includes('scroll_into_view')) && tried.may('scrollFromCover')) {
     await unless(scene.accessibility.perform({ window, id: element.key }, 'scroll_into_view'), 'unsupported');
     return void (await scene.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
   }

@@ -4,7 +4,7 @@ import { describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
 import { prefer } from '../../perception/match.js';
 import { fold } from '../../perception/names.js';
-import { dialogsOf, isAddressable, isShown, ownerChain } from '../../perception/window-relations.js';
+import { dialogsOf,isAddressable,isShown,ownerChain } from '../../perception/window-relations.js';
 import type { Scene } from '../course/scene.js';
 
 const LISTED = 12;
@@ -69,7 +69,7 @@ async function namedWindow(scene: Scene, query: string): Promise<DeskWindow> {
     const hidden = windowsMatching(scene.windows.filter(isAddressable), query)[0];
     // A browser that showed the console when it was last read may have left it since.
     if (hidden) return (await scene.look(hidden, { ocr: 'never' })).window;
-    if (/^w\d+$/.test(query) && scene.machine.registry.wasGiven(query)) {
+    if (/^w\d+$/.test(query) && scene.registry.wasGiven(query)) {
       throw new ToolError('not_found', `${query} has closed. ${offer(known)}`);
     }
     throw new ToolError('not_found', `No window matches ${quote(query, 80)}. ${offer(known)}`);

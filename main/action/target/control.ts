@@ -1,16 +1,18 @@
-import type { NodeAction, State } from '../../../native/contract/accessibility.js';
-import { ToolError, hasCode } from '../../core/errors.js';
+import type { NodeAction,State } from '../../../native/contract/accessibility.js';
+import { hasCode,ToolError } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { fold } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
-import type { Act, Sent } from '../course/act.js';
+import type { Act,} from '../course/act.js';
+import type { Target } from '../course/aim.js';
+import { checkEnabled,checkReceptive,hasKeyboard,isSteady } from '../course/readiness.js';
 import { bringIntoView } from '../pointer/bring-into-view.js';
-import { closesSoon } from '../verdict/closing.js';
-import { checkEnabled, checkReceptive, hasKeyboard, isSteady } from '../course/readiness.js';
-import { locateElement, type Target } from './target.js';
+import { closesSoon } from '../verdict/busyness.js';
+import { PROVEN, type Sent } from '../verdict/outcome.js';
+import { locateElement,} from './target.js';
 
 const VERBS: Record<NodeAction, string> = {
   invoke: 'invoked',
@@ -115,7 +117,7 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
 
       const goal = goalOf(action, element, value);
       const did = `${VERBS[action]} ${action === 'select' && value !== undefined ? `${quote(value, 80)} in ` : ''}${describe(element)}`;
-      if (goal?.(element, look)) return { did, proven: true };
+      if (goal?.(element, look)) return { did, proof: PROVEN };
       if (action === 'scroll_into_view') return void (await bringIntoView(scene, look, element, tried));
       try {
         await scene.accessibility.perform({ window: look.window, id: element.key }, action, value);
@@ -126,13 +128,13 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
         const offers = element.actions.length > 0 ? `It offers ${element.actions.join(', ')}; or use` : 'Use';
         throw new ToolError('unsupported', `${describe(element)} does not take ${action}. ${offers} click or type.`);
       }
-      const proof = (after: Look): boolean =>
-        after.elements.some((each) => each.mark === element.mark && goal!(each, after));
+      const holds = (after: Look): boolean => after.elements.some((each) => each.mark === element.mark && goal!(each, after));
+      const silent = has(element, 'password') && value !== undefined ? 'a password is not read back' : undefined;
       return {
         did,
+        gesture: VERBS[action],
         // A menu item's effect closes its menu, and so takes the item away.
-        proof: goal && element.popup === undefined ? proof : undefined,
-        unverifiable: has(element, 'password') && value !== undefined ? 'a password is not read back' : undefined,
+        proof: goal && element.popup === undefined ? { by: 'state', holds } : { by: 'change', silent },
         advice: action === 'set_value' ? 'try type' : 'if nothing follows, try click with method pointer',
       };
     },

@@ -1,15 +1,16 @@
-import { area, containsPoint, inflate, sameRect, type Point } from '../../../native/contract/geometry.js';
+import { area,containsPoint,inflate,sameRect,type Point } from '../../../native/contract/geometry.js';
 import { ToolError } from '../../core/errors.js';
-import { describeRect, describeWindow } from '../../perception/describe.js';
-import { isListed, type DeskWindow, type Element } from '../../perception/element.js';
-import { pointOnScreen, type StoredImage } from '../../perception/image-store.js';
-import { prefer } from '../../perception/match.js';
+import { describeRect,describeWindow } from '../../perception/describe.js';
+import { isListed,type DeskWindow,type Element } from '../../perception/element.js';
+import { pointOnScreen,type StoredImage } from '../../perception/image-store.js';
 import { crop } from '../../perception/imaging/bitmap.js';
+import { prefer } from '../../perception/match.js';
 import type { Look } from '../../perception/screen-model.js';
-import { hostOf, isShown, popupsOf } from '../../perception/window-relations.js';
-import { chooseWindow, isDesktop } from './choose-window.js';
+import { hostOf,isShown,popupsOf } from '../../perception/window-relations.js';
+import type { Located,Target } from '../course/aim.js';
 import type { Scene } from '../course/scene.js';
-import type { Located, Target } from './target.js';
+import { chooseWindow,isDesktop } from './choose-window.js';
+import type { } from './target.js';
 
 /** How far around a point an image must still match the screen. */
 const SURROUNDINGS = 16;
@@ -47,13 +48,13 @@ export async function windowAt(scene: Scene, point: Point): Promise<DeskWindow |
 /** The screen point that `x`, `y` and `image` mean. */
 export function screenPoint(scene: Scene, { x, y, image }: Target): Point {
   if (x === undefined || y === undefined) throw new ToolError('invalid_argument', 'A point needs both x and y.');
-  return image === undefined ? { x, y } : pointOnScreen(scene.machine.images.get(scene.client, image), { x, y });
+  return image === undefined ? { x, y } : pointOnScreen(scene.images.get(scene.client, image), { x, y });
 }
 
 export async function locatePoint(scene: Scene, target: Target): Promise<Located> {
   const point = screenPoint(scene, target);
   await checkOnScreen(scene, point);
-  const image = target.image === undefined ? undefined : scene.machine.images.get(scene.client, target.image);
+  const image = target.image === undefined ? undefined : scene.images.get(scene.client, target.image);
   const named =
     target.window === undefined || isDesktop(target.window) ? undefined : await chooseWindow(scene, target.window);
   if (!named) await scene.list();

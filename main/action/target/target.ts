@@ -1,43 +1,16 @@
-import type { Role } from '../../../native/contract/accessibility.js';
-import type { Point } from '../../../native/contract/geometry.js';
-import { ToolError, unless } from '../../core/errors.js';
-import { plural, quote } from '../../core/text.js';
-import { describe, elementLine } from '../../perception/describe.js';
-import { isListed, type DeskWindow, type Element } from '../../perception/element.js';
-import { likeliest, match, nearMatches, prefer } from '../../perception/match.js';
-import { formsOf, plainName } from '../../perception/names.js';
-import { nearestTo, neighbourOf } from '../../perception/near.js';
+import { ToolError,unless } from '../../core/errors.js';
+import { plural,quote } from '../../core/text.js';
+import { describe,elementLine } from '../../perception/describe.js';
+import { isListed,type DeskWindow,type Element } from '../../perception/element.js';
+import { likeliest,match,nearMatches,prefer } from '../../perception/match.js';
+import { formsOf,plainName } from '../../perception/names.js';
+import { nearestTo,neighbourOf } from '../../perception/near.js';
 import type { Look } from '../../perception/screen-model.js';
-import { cascade, type Search } from './cascade.js';
-import { chooseWindow, desktopWindows, isDesktop } from './choose-window.js';
-import { locatePoint } from './point-target.js';
+import type { Located,LocatedElement,Target } from '../course/aim.js';
 import type { Scene } from '../course/scene.js';
-
-export interface Target {
-  window?: string;
-  mark?: number;
-  name?: string;
-  role?: Role;
-  automation_id?: string;
-  near?: string;
-  nth?: number;
-  x?: number;
-  y?: number;
-  image?: string;
-}
-
-/** A target, found. Only a point on the bare desktop has no look. */
-export interface Located {
-  look?: Look;
-  element?: Element;
-  /** Set when the target was given as coordinates. */
-  point?: Point;
-}
-
-export interface LocatedElement extends Located {
-  look: Look;
-  element: Element;
-}
+import { cascade,type Search } from './cascade.js';
+import { chooseWindow,desktopWindows,isDesktop } from './choose-window.js';
+import { locatePoint } from './point-target.js';
 
 export interface LocateOptions {
   /** Accept a part of a name or value. For reads only. */
@@ -87,7 +60,7 @@ export async function locateElement(scene: Scene, target: Target, options?: Loca
 /** The window that a mark belongs to. */
 export async function windowOfMark(scene: Scene, mark: number, named?: string): Promise<DeskWindow> {
   await scene.list();
-  const { marks } = scene.machine.model;
+  const { marks } = scene.model;
   const window = scene.byId(marks.windowOf(mark));
   if (!window) {
     if (marks.wasGiven(mark)) throw new ToolError('stale', `[${mark}] is gone. Observe again.`);

@@ -1,14 +1,14 @@
 import type { Frame } from '../../../native/contract/desktop.js';
-import { enclose, inflate, intersect, overlaps, subtract, type Rect } from '../../../native/contract/geometry.js';
+import { enclose,inflate,intersect,overlaps,subtract,type Rect } from '../../../native/contract/geometry.js';
 import { ToolError } from '../../core/errors.js';
-import { describe, describeRect, describeWindow } from '../../perception/describe.js';
-import type { DeskWindow, Element } from '../../perception/element.js';
-import { crop } from '../../perception/imaging/bitmap.js';
+import { describe,describeRect,describeWindow } from '../../perception/describe.js';
+import type { DeskWindow,Element } from '../../perception/element.js';
 import { regionOnScreen } from '../../perception/image-store.js';
-import { fill, packedFrame } from '../../perception/pictures.js';
-import { coversOf, hostOf, isShown, popupsOf } from '../../perception/window-relations.js';
-import { chooseWindow, isDesktop } from './choose-window.js';
+import { crop } from '../../perception/imaging/bitmap.js';
+import { fill,packedFrame } from '../../perception/pictures.js';
+import { coversOf,hostOf,isShown,popupsOf } from '../../perception/window-relations.js';
 import type { Scene } from '../course/scene.js';
+import { chooseWindow,isDesktop } from './choose-window.js';
 
 /** Pixels that this client may see, with where they came from. */
 export interface Shot {
@@ -25,7 +25,7 @@ export async function wholeDesktop(scene: Scene): Promise<Rect> {
 
 /** A region in screen pixels, given in those or in an image's. */
 export function screenRegion(scene: Scene, region: Rect, image: string | undefined): Rect {
-  return image === undefined ? region : regionOnScreen(scene.machine.images.get(scene.client, image), region);
+  return image === undefined ? region : regionOnScreen(scene.images.get(scene.client, image), region);
 }
 
 /** The parts of a region that show what is closed to this client. */
@@ -63,7 +63,7 @@ export async function regionShot(scene: Scene, part: Rect | 'all', sentAsIs = 0)
 
 /** A window with its open menus, and its own pixels where another covers it. */
 export async function windowShot(scene: Scene, window: DeskWindow, sentAsIs = 0): Promise<Shot> {
-  scene.admit(window, scene.machine.model.latest(window.id)?.elements);
+  scene.admit(window, scene.model.latest(window.id)?.elements);
   if (!isShown(window))
     throw new ToolError('obscured', `${describeWindow(window)} is ${window.state}. Focus it with set_window.`);
   const popups = popupsOf(window, scene.windows);

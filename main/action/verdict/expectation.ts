@@ -1,29 +1,20 @@
 import { unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
-import { fold, holdsText } from '../../perception/names.js';
+import { fold,holdsText } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
-import { dialogsOf, isShown } from '../../perception/window-relations.js';
+import { dialogsOf,isShown } from '../../perception/window-relations.js';
+import type { } from '../course/perform.js';
+import type { Scene } from '../course/scene.js';
 import { lookAtAll } from '../target/cascade.js';
 import { desktopWindows } from '../target/choose-window.js';
-import type { Outcome } from '../course/perform.js';
-import type { Scene } from '../course/scene.js';
+import { Disappointment, type Outcome } from './outcome.js';
 
 /** What the caller says that an action should lead to. */
 export interface Expected {
   expect?: string;
   expect_gone?: string;
   timeout_ms?: number;
-}
-
-/** An action ran, and what it should have led to did not come. The reply still carries its delta. */
-export class Disappointment extends Error {
-  constructor(
-    readonly outcome: Pick<Outcome, 'did' | 'looks' | 'target'>,
-    message: string,
-  ) {
-    super(`${outcome.did}, but ${message}`);
-  }
 }
 
 const DEFAULT_TIMEOUT_MS = 5000;
@@ -68,6 +59,7 @@ export async function awaitExpectation(
   outcome: Outcome,
   expected: Expected,
   heldBefore: boolean,
+  inWindow = true,
 ): Promise<Outcome> {
   if (!isExpecting(expected)) return outcome;
   const limitMs = expected.timeout_ms ?? DEFAULT_TIMEOUT_MS;
@@ -79,7 +71,7 @@ export async function awaitExpectation(
     const everywhere = await desktopWindows(scene);
     const worked = scene.windows.filter(({ id }) => ids.includes(id));
     const dialogs = worked.flatMap((window) => dialogsOf(window, scene.windows));
-    const watched = scene.aims.at(-1)?.look
+    const watched = inWindow
       ? [...worked, ...dialogs, ...everywhere.filter(({ id }) => !known.has(id))]
       : everywhere;
     const windows = [...new Set(watched)].filter((window) => isShown(window) && scene.sees(window));
@@ -95,7 +87,7 @@ export async function awaitExpectation(
     (await scene.deadline.poll(limitMs, () => holdsNow('auto'))) ||
     // What only a full read of the pixels finds may have been there all along, so it confirms nothing by itself.
     (expected.expect !== undefined && outcome.verdict !== 'no change' && (await holdsNow('always')));
-  if (scene.aims.at(-1)?.look) for (const { window } of looks) scene.attention.touched.add(window.id);
+  if (inWindow) for (const { window } of looks) scene.attention.touched.add(window.id);
   if (!met) {
     const missing = expected.expect !== undefined && !(await anyShows(scene, looks, expected.expect));
     const what = missing

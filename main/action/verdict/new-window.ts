@@ -1,7 +1,7 @@
 import { unless } from '../../core/errors.js';
-import { isListed, type DeskWindow } from '../../perception/element.js';
-import { Busyness } from './busyness.js';
+import { isListed,type DeskWindow } from '../../perception/element.js';
 import type { Scene } from '../course/scene.js';
+import { Busyness } from './busyness.js';
 
 /** How long an idle app gets to publish a new window's tree, before it is taken to have none. */
 const TREE_MS = 400;

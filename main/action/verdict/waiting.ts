@@ -1,22 +1,22 @@
-import { containsPoint, center, overlaps, type Rect } from '../../../native/contract/geometry.js';
-import { ToolError, unless } from '../../core/errors.js';
-import { editDistance, quote } from '../../core/text.js';
-import { diff, isUnchanged } from '../../perception/delta.js';
-import { describeWindow, elementLine } from '../../perception/describe.js';
-import type { DeskWindow, Element, Snapshot } from '../../perception/element.js';
-import { fold, lookalike } from '../../perception/names.js';
+import { center,containsPoint,overlaps,type Rect } from '../../../native/contract/geometry.js';
+import { ToolError,unless } from '../../core/errors.js';
+import { editDistance,quote } from '../../core/text.js';
+import { diff,isUnchanged } from '../../perception/delta.js';
+import { describeWindow,elementLine } from '../../perception/describe.js';
+import type { DeskWindow,Element,Snapshot } from '../../perception/element.js';
+import { fold,lookalike } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
+import type { Scene } from '../course/scene.js';
+import { cascade,lookAtAll } from '../target/cascade.js';
+import { chooseWindow,isDesktop,knownWindows,windowsMatching,withoutHosts } from '../target/choose-window.js';
+import { search,type Filters } from '../target/search.js';
+import { describeQuery,namesElement,scopeOf,windowOfMark } from '../target/target.js';
+import { maskedAreas,wholeDesktop } from '../target/view.js';
 import { Busyness } from './busyness.js';
-import { cascade, lookAtAll } from '../target/cascade.js';
-import { chooseWindow, isDesktop, knownWindows, windowsMatching, withoutHosts } from '../target/choose-window.js';
-import { judgeElements, judgeWindows, mayBeCaret, meaningful } from './evidence.js';
+import { judgeElements,judgeWindows,mayBeCaret,meaningful } from './evidence.js';
 import { showsText } from './expectation.js';
 import { awaitContent } from './new-window.js';
-import type { Scene } from '../course/scene.js';
-import { search, type Filters } from '../target/search.js';
 import { Stillness } from './stillness.js';
-import { describeQuery, namesElement, scopeOf, windowOfMark } from '../target/target.js';
-import { maskedAreas, wholeDesktop } from '../target/view.js';
 
 export const CONDITIONS = ['element', 'gone', 'window', 'change', 'stable', 'idle', 'time'] as const;
 export type Condition = (typeof CONDITIONS)[number];
@@ -66,8 +66,7 @@ export async function waiterFor(scene: Scene, condition: Exclude<Condition, 'tim
 
 /** Marks the window for the reply's delta. */
 function watch(scene: Scene, look: Look): void {
-  if (!scene.attention.told.has(look.window.id)) scene.attention.tell(look, false);
-  scene.attention.touched.add(look.window.id);
+  scene.attention.touch(look);
   scene.workIn(look.window);
 }
 

@@ -4,14 +4,16 @@ import { unless } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import type { DeskWindow } from '../../perception/element.js';
 import { isAddressable } from '../../perception/window-relations.js';
-import { awaitContent } from '../verdict/new-window.js';
+import { perform } from '../course/perform.js';
 import type { Scene } from '../course/scene.js';
+import { awaitContent } from '../verdict/new-window.js';
+import type { Outcome } from '../verdict/outcome.js';
 import { Stillness } from '../verdict/stillness.js';
 
 export interface Launched {
+  outcome: Outcome;
   pid: number;
   window?: DeskWindow;
-  exited: boolean;
 }
 
 const WINDOW_MS = 30_000;
@@ -21,13 +23,27 @@ const SETTLE_MS = 3000;
 
 /** Starts a program, and waits until its window can be worked. */
 export async function launch(scene: Scene, request: LaunchRequest, limitMs = WINDOW_MS): Promise<Launched> {
-  const { display, deadline, gate } = scene;
-  await gate.permit({ kind: 'launch', request });
-  const { known, pid } = await gate.turn(async () => {
-    const before = new Set((await scene.list()).map(({ id }) => id));
-    return { known: before, ...(await display.launch(request)) };
+  let [known, pid] = [new Set<string>(), 0];
+  let window: DeskWindow | undefined;
+  const outcome = await perform(scene, {
+    aim: async () => ({ intent: { kind: 'launch', request } }),
+    async attempt() {
+      known = new Set((await scene.list()).map(({ id }) => id));
+      ({ pid } = await scene.display.launch(request));
+      return { did: `launched ${quote(request.command, 120)} as pid ${pid}` };
+    },
+    async settle() {
+      const found = await awaitWindow(scene, request, pid, known, limitMs);
+      if ((window = found.window)) return { verdict: 'confirmed', looks: [] };
+      return { verdict: 'unverified', note: found.exited ? 'it exited without a window' : 'it has no window yet; use wait', looks: [] };
+    },
   });
-  scene.aims.push({ intent: { kind: 'launch', request } });
+  return { outcome, pid, window };
+}
+
+/** `known` are the windows that were open before. */
+async function awaitWindow(scene: Scene, request: LaunchRequest, pid: number, known: Set<string>, limitMs: number): Promise<{ window?: DeskWindow; exited: boolean }> {
+  const { display, deadline } = scene;
   deadline.doing = `waiting for a window of ${quote(request.command, 80)}, which was started`;
 
   const name = appName(request.command);
@@ -49,8 +65,8 @@ export async function launch(scene: Scene, request: LaunchRequest, limitMs = WIN
   });
 
   const window = found?.window;
-  if (!window) return { pid, exited: exitedAt !== undefined };
-  if (found.own) await scene.machine.opened.add(scene, window);
+  if (!window) return { exited: exitedAt !== undefined };
+  if (found.own) await scene.opened.add(scene, window);
   await awaitContent(scene, window);
   const stillness = new Stillness(undefined);
   await deadline.poll(SETTLE_MS, async () => {
@@ -59,5 +75,5 @@ export async function launch(scene: Scene, request: LaunchRequest, limitMs = WIN
   });
   const current = scene.byId(window.id);
   if (current && scene.sees(current)) scene.workIn(current);
-  return { pid, window: current, exited: exitedAt !== undefined };
+  return { window: current, exited: exitedAt !== undefined };
 }

@@ -1,7 +1,7 @@
-import { PerClient, type Client } from '../../core/client.js';
+import { PerClient,type Client } from '../../core/client.js';
 import type { DeskWindow } from '../../perception/element.js';
-import type { OpenedRecord, OpenedStore } from '../../store/opened-store.js';
-import type { Scene } from '../course/scene.js';
+import type { OpenedRecord,OpenedStore } from '../../store/opened-store.js';
+import type { Finder } from '../target/finder.js';
 
 /** Which windows each client opened, so that `finish` tidies those and no others. */
 export class OpenedWindows {
@@ -18,10 +18,10 @@ export class OpenedWindows {
     this.orphans = store.all();
   }
 
-  async add(scene: Scene, { handle, pid }: DeskWindow): Promise<void> {
-    const record = { handle, pid, started: (await scene.display.lineage(pid))[0]?.started ?? '' };
-    const records = this.byClient.of(scene.client);
-    const closed = records.filter((each) => !scene.windows.some((window) => window.handle === each.handle));
+  async add(finder: Finder, { handle, pid }: DeskWindow): Promise<void> {
+    const record = { handle, pid, started: (await finder.display.lineage(pid))[0]?.started ?? '' };
+    const records = this.byClient.of(finder.client);
+    const closed = records.filter((each) => !finder.windows.some((window) => window.handle === each.handle));
     this.store.remove(closed);
     records.splice(
       0,
@@ -33,8 +33,8 @@ export class OpenedWindows {
   }
 
   /** The client's windows that are still the very ones that it opened, newest first. */
-  async of(scene: Scene): Promise<DeskWindow[]> {
-    return (await identify(scene, this.byClient.of(scene.client))).reverse();
+  async of(finder: Finder): Promise<DeskWindow[]> {
+    return (await identify(finder, this.byClient.of(finder.client))).reverse();
   }
 
   /** The client no longer answers for any but these. */
@@ -45,23 +45,23 @@ export class OpenedWindows {
   }
 
   /** What earlier clients left open. Each window is given out once, on a new client's first call. */
-  async takeLeftovers(scene: Scene): Promise<DeskWindow[]> {
-    if (this.greeted.has(scene.client)) return [];
-    this.greeted.add(scene.client);
+  async takeLeftovers(finder: Finder): Promise<DeskWindow[]> {
+    if (this.greeted.has(finder.client)) return [];
+    this.greeted.add(finder.client);
     const orphans = this.orphans.splice(0);
     if (orphans.length === 0) return [];
     this.store.remove(orphans);
-    return (await identify(scene, orphans)).filter((window) => scene.sees(window));
+    return (await identify(finder, orphans)).filter((window) => finder.sees(window));
   }
 }
 
 /** Handles and pids are reused, so a window counts only with its process's start time. */
-async function identify(scene: Scene, records: readonly OpenedRecord[]): Promise<DeskWindow[]> {
-  const windows = await scene.list();
+async function identify(finder: Finder, records: readonly OpenedRecord[]): Promise<DeskWindow[]> {
+  const windows = await finder.list();
   const found: DeskWindow[] = [];
   for (const { handle, pid, started } of records) {
     const window = windows.find((each) => each.handle === handle && each.pid === pid);
-    if (window && ((await scene.display.lineage(pid))[0]?.started ?? '') === started) found.push(window);
+    if (window && ((await finder.display.lineage(pid))[0]?.started ?? '') === started) found.push(window);
   }
   return found;
 }

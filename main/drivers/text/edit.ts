@@ -1,6 +1,6 @@
-import type { Look } from '../../perception/screen-model.js';
-import type { Entry } from '../../action/keyboard/entry.js';
 import type { Scene } from '../../action/course/scene.js';
+import type { Entry } from '../../action/keyboard/entry.js';
+import type { Look } from '../../perception/screen-model.js';
 
 export interface Typing {
   text: string;
@@ -15,6 +15,8 @@ export interface Edit extends Typing {
   scene: Scene;
   look: Look;
   entry: Entry;
+  /** Whether the call named a target. */
+  named: boolean;
 }
 
 export type Method = 'keys' | 'paste';

@@ -1,5 +1,5 @@
 // Whether a text is what an edit should have made of it.
-import type { Passage, Span } from '../../../native/contract/accessibility.js';
+import type { Passage,Span } from '../../../native/contract/accessibility.js';
 
 /** How much of the paragraphs on either side is compared. */
 export const CONTEXT = 80;

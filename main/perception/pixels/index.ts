@@ -8,7 +8,7 @@ import type { Settings } from '../../settings/schema.js';
 import type { Database } from '../../store/database.js';
 import type { DeskWindow, Word } from '../element.js';
 import { createImaging, type Imaging } from '../imaging/index.js';
-import { clearExpectations } from '../memory/expectations.js';
+import { clearPredictions } from '../memory/predictions.js';
 import { Lru } from '../memory/lru.js';
 import { ScreenMemory } from '../memory/screens.js';
 import { modelStamp } from '../ocr/model-files.js';
@@ -104,7 +104,7 @@ export function createPixelPerception({ desktop, database, settings, log, folder
 
     clearMemory() {
       sheets.clear();
-      clearExpectations(database);
+      clearPredictions(database);
       stored.clear();
     },
 

@@ -1,14 +1,15 @@
-import { cascade, lookAtAll, type Hit } from '../../action/target/cascade.js';
-import { chooseWindow, isDesktop } from '../../action/target/choose-window.js';
+import type { Target } from '../../action/course/aim.js';
 import type { Scene } from '../../action/course/scene.js';
-import { describeQuery, namesElement, scopeOf, windowOfMark, type Target } from '../../action/target/target.js';
-import { hasCode, messageOf, ToolError, unless, type ErrorCode } from '../../core/errors.js';
+import { cascade,lookAtAll,type Hit } from '../../action/target/cascade.js';
+import { chooseWindow,isDesktop } from '../../action/target/choose-window.js';
+import { describeQuery,namesElement,scopeOf,windowOfMark,} from '../../action/target/target.js';
+import { hasCode,messageOf,ToolError,unless,type ErrorCode } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
-import { describe, describeWindow, elementLine } from '../../perception/describe.js';
-import type { DeskWindow, Element } from '../../perception/element.js';
-import { match, nearMatches } from '../../perception/match.js';
-import { fold, formsOf } from '../../perception/names.js';
+import { describe,describeWindow,elementLine } from '../../perception/describe.js';
+import type { DeskWindow,Element } from '../../perception/element.js';
+import { match,nearMatches } from '../../perception/match.js';
+import { fold,formsOf } from '../../perception/names.js';
 import { takesText } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
 import { isShown } from '../../perception/window-relations.js';
@@ -103,7 +104,7 @@ async function probeWindow(scene: Scene, { window: query, is }: Assertion): Prom
 function elementProbe(scene: Scene, assertion: Assertion): (deep: boolean) => Promise<Finding> {
   const { mark, window: query, is } = assertion;
   // A misspelt title must not prove that something is gone.
-  let existed = query !== undefined && WINDOW_ID.test(query) && scene.machine.registry.wasGiven(query);
+  let existed = query !== undefined && WINDOW_ID.test(query) && scene.registry.wasGiven(query);
   return async (deep) => {
     try {
       const windows = mark === undefined ? await scopeOf(scene, query) : [await windowOfMark(scene, mark, query)];

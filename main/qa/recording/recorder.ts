@@ -1,24 +1,16 @@
 import { appendFileSync } from 'node:fs';
-import { knownWindows, windowsMatching } from '../../action/target/choose-window.js';
 import { Scene } from '../../action/course/scene.js';
-import { messageOf, type ErrorCode } from '../../core/errors.js';
+import { knownWindows,windowsMatching } from '../../action/target/choose-window.js';
+import { messageOf,type ErrorCode } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import type { DeskWindow } from '../../perception/element.js';
-import type { Look, LookOptions } from '../../perception/screen-model.js';
 import type { Effect } from '../../supervision/gate/gate.js';
-import type { Args } from './args.js';
-import { durableSteps, type Recordable, type Sighted } from './durable-step.js';
 import { QA_LIMITS } from '../limits.js';
 import { writeOutput } from '../output-file.js';
-import { formatStep, HEADER, RECORDING_SIGN, type Step, type StepWindow } from './recording.js';
+import type { Args } from './args.js';
+import { durableSteps,type Recordable,type Sighted } from './durable-step.js';
+import { formatStep,HEADER,RECORDING_SIGN,type Step,type StepWindow } from './recording.js';
 import { SecretVariables } from './secret-variables.js';
-
-/** Reads automation ids with every look, since a target may be gone by the time that it is recorded. */
-export class RecordedScene extends Scene {
-  override look(window: DeskWindow, options: LookOptions = {}): Promise<Look> {
-    return super.look(window, { ...options, detail: true });
-  }
-}
 
 export interface Ending {
   error?: ErrorCode;
@@ -32,9 +24,9 @@ function marksIn(args: Args): number[] {
   return [args.mark, args.to_mark, ...nested.map(({ mark }) => mark)].filter((mark) => typeof mark === 'number');
 }
 
-function sight({ machine, attention }: Scene, mark: number): Sighted | undefined {
-  const id = machine.model.marks.windowOf(mark);
-  const latest = id === undefined ? undefined : machine.model.latest(id);
+function sight({ model, attention }: Scene, mark: number): Sighted | undefined {
+  const id = model.marks.windowOf(mark);
+  const latest = id === undefined ? undefined : model.latest(id);
   for (const look of [...(latest ? [latest] : []), ...attention.told.values()]) {
     const element = look.elements.find((each) => each.mark === mark);
     if (element) return { element, look: { popups: [], notes: [], ...look } };

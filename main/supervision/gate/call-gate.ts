@@ -125,9 +125,7 @@ export class CallGate implements Gate {
   }
 
   needsApproval(intent: Intent): boolean {
-    const asks = this.judge(intent).length > 0;
-    if (!asks && this.holdsTurn) this.announce(intent);
-    return asks;
+    return this.judge(intent).length > 0;
   }
 
   async permit(intent: Intent): Promise<void> {

@@ -1,15 +1,11 @@
-import type { SavedClipboard } from '../../../native/contract/display.js';
-import { PerClient } from '../../core/client.js';
+import { writeText } from '../../action/keyboard/write-clipboard.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { cut, plural, quote } from '../../core/text.js';
+import { cut,plural,quote } from '../../core/text.js';
 import { decode } from '../../perception/pictures.js';
 import { sendShot } from '../images.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
-
-/** What was on the clipboard before each client's first write. */
-const originals = new PerClient<{ saved?: SavedClipboard }>(() => ({}));
 
 export const readClipboard = defineTool({
   name: 'read_clipboard',
@@ -20,7 +16,7 @@ export const readClipboard = defineTool({
   async run({ cursor }, call): Promise<void> {
     const { scene, reply } = call;
     await scene.gate.permit({ kind: 'clipboard', access: 'read' });
-    const { text, image } = await scene.machine.clipboard.run(scene.deadline, () => scene.display.readClipboard());
+    const { text, image } = await scene.clipboard.run(scene.deadline, () => scene.display.readClipboard());
     if (!text && !image) return reply.line('The clipboard holds no text or image.');
     if (image) await sendShot(call, { frame: await decode(image, LIMITS.imagePixels) }, {});
     if (!text) return;
@@ -44,20 +40,6 @@ export const writeClipboard = defineTool({
   recorded: { keepsWindow: () => true, writesClipboard: true },
   async run({ text, restore }, { scene, reply }): Promise<void> {
     if ((text === undefined) === !restore) throw new ToolError('invalid_argument', 'Pass either text or restore.');
-    const { display, gate } = scene;
-    const original = originals.of(scene.client);
-    await gate.permit({ kind: 'clipboard', access: 'write', text });
-    // Another client's paste borrows the clipboard during its turn.
-    await gate.turn(async () => {
-      if (text !== undefined) {
-        original.saved ??= await display.saveClipboard();
-        await display.writeClipboard(text);
-        return reply.line(`wrote ${plural([...text].length, 'character')} to the clipboard`);
-      }
-      if (!original.saved) return reply.line('nothing to restore: you have not written to the clipboard');
-      await display.restoreClipboard(original.saved);
-      original.saved = undefined;
-      reply.line('restored the clipboard');
-    });
+    reply.line((await writeText(scene, text)).did);
   },
 });

@@ -1,10 +1,10 @@
 import type { PathStatus } from '../../../native/contract/display.js';
-import { checkOnScreen, elementAt, screenPoint, windowAt } from '../../action/target/point-target.js';
 import { describeCover } from '../../action/course/readiness.js';
-import { messageOf, unless } from '../../core/errors.js';
+import { checkOnScreen,elementAt,screenPoint,windowAt } from '../../action/target/point-target.js';
+import { messageOf,unless } from '../../core/errors.js';
 import { VERSION } from '../../core/installation.js';
-import { plural, quote } from '../../core/text.js';
-import { describeRect, elementLine } from '../../perception/describe.js';
+import { plural,quote } from '../../core/text.js';
+import { describeRect,elementLine } from '../../perception/describe.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
 
@@ -18,7 +18,7 @@ export const desktopInfo = defineTool({
   input: { x: shape.target.x, y: shape.target.y, image: shape.target.image },
   logged: ['x', 'y', 'image'],
   async run(args, { scene, reply, services }): Promise<void> {
-    const { display, machine } = scene;
+    const { display, desktop, settings } = scene;
     const [monitors, pointer, windows] = await Promise.all([display.monitors(), display.pointer(), scene.list()]);
     monitors.forEach(({ bounds, workArea, scale, primary }, index) => {
       reply.line(
@@ -47,14 +47,14 @@ export const desktopInfo = defineTool({
       ...(await scene.accessibility.paths().catch(failed)),
       ...services.pixels.status(),
     ];
-    reply.line(`Deskhand ${VERSION} on ${machine.desktop.platform}, policy ${machine.settings.policy}`);
+    reply.line(`Deskhand ${VERSION} on ${desktop.platform}, policy ${settings.policy}`);
     for (const path of paths) reply.line(pathLine(path));
-    const held = machine.desktop
+    const held = desktop
       .held()
       .map((press) => (press.type === 'key' ? quote(press.key) : `${press.button} button`));
     if (held.length > 0) reply.line(`held: ${held.join(', ')}`);
     const { calls, failures, medianMs, replyCharacters } = services.statistics();
-    const { restarts, pids } = machine.desktop.brokers();
+    const { restarts, pids } = desktop.brokers();
     reply.line(
       `${plural(calls, 'call')}, ${failures} failed, median ${medianMs} ms, ${replyCharacters} characters sent, ${plural(restarts, 'broker restart')}`,
     );

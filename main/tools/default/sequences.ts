@@ -1,20 +1,15 @@
 import { z } from 'zod';
+import type { } from '../../action/course/perform.js';
 import { chooseWindow } from '../../action/target/choose-window.js';
-import { awaitExpectation, Disappointment, expectationHolds } from '../../action/verdict/expectation.js';
-import type { Outcome } from '../../action/course/perform.js';
-import { setField } from '../../drivers/index.js';
-import { isReformatted } from '../../drivers/text/text-match.js';
-import { ToolError, toToolError, unless } from '../../core/errors.js';
+import { awaitExpectation,expectationHolds } from '../../action/verdict/expectation.js';
+import { ToolError,toToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { plural, quote } from '../../core/text.js';
-import type { Element } from '../../perception/element.js';
+import { plural } from '../../core/text.js';
+import { fillFields } from '../../drivers/form.js';
 import { formSteps } from '../../qa/recording/durable-step.js';
-import { headline, tellChanges } from '../report.js';
+import { headline,tellChanges } from '../report.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
-
-/** After one of these, the next field would fail in the same way. */
-const FATAL = ['paused', 'denied', 'timeout', 'app_hung', 'busy', 'focus_lost', 'unknown_outcome'];
 
 const field = z.strictObject({
   name: shape.name.optional(),
@@ -36,39 +31,7 @@ export const fillForm = defineTool({
     const { scene, reply } = call;
     const window = await chooseWindow(scene, args.window);
     const heldBefore = await expectationHolds(scene, [await scene.look(window)], args, 'before');
-    const results: {
-      line: string;
-      verdict?: Outcome['verdict'];
-      failure?: ToolError;
-      label: string;
-      field?: Element;
-    }[] = [];
-    for (const { value, ...target } of args.fields) {
-      const label = target.name === undefined ? `[${target.mark}]` : quote(target.name, 80);
-      try {
-        const { verdict, note, looks, target: set } = await setField(scene, { ...target, window: window.id }, value);
-        const field = looks.flatMap(({ elements }) => elements).find(({ mark }) => mark === set?.mark);
-        results.push({ line: `${label}: ${verdict}${note ? ` (${note})` : ''}`, verdict, label, field });
-      } catch (error) {
-        const failure =
-          error instanceof Disappointment ? new ToolError('expectation_failed', error.message) : toToolError(error);
-        results.push({ line: `${label}: ${failure.code}: ${failure.message}`, failure, label });
-        if (FATAL.includes(failure.code)) break;
-      }
-    }
-
-    // Leaving a field, or setting another, may have changed it.
-    const isOver = scene.deadline.signal.aborted || results.some((each) => FATAL.includes(each.failure?.code ?? ''));
-    const last = isOver ? undefined : await unless(scene.lookAgain(window), 'stale', 'app_hung');
-    for (const [index, result] of results.entries()) {
-      const { field, label } = result;
-      const now = last?.elements.find(({ mark }) => mark === field?.mark);
-      if (!field || !now || results.slice(index + 1).some((each) => each.field?.mark === field.mark)) continue;
-      if (isReformatted(field.value ?? '', now.value ?? '')) continue;
-      result.failure = new ToolError('expectation_failed', `it was set, and now holds ${quote(now.value ?? '', 200)}.`);
-      result.line = `${label}: expectation_failed: ${result.failure.message}`;
-    }
-
+    const { results, last } = await fillFields(scene, window, args.fields);
     const failure = results.find((each) => each.failure)?.failure;
     const set = results.filter((each) => !each.failure).length;
     const verdict = results.every((each) => each.verdict === 'confirmed') ? 'confirmed' : 'unverified';
@@ -85,7 +48,7 @@ export const fillForm = defineTool({
     }
     reply.lines(
       results,
-      ({ line }) => line,
+      ({ label, failure, verdict, note }) => `${label}: ${failure ? `${failure.code}: ${failure.message}` : `${verdict}${note ? ` (${note})` : ''}`}`,
       (left) => `${left.length} more`,
     );
     if (!call.isStep && !scene.deadline.signal.aborted) await tellChanges(call, { looks: [] });

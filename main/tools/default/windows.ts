@@ -1,23 +1,22 @@
 import { z } from 'zod';
-import { chooseWindow, knownWindows, windowsMatching } from '../../action/target/choose-window.js';
+import { chooseWindow,knownWindows,windowsMatching } from '../../action/target/choose-window.js';
+import { closeWindows, type Closing } from '../../action/windows/closing.js';
 import { launch } from '../../action/windows/launch.js';
 import {
-  requestClose,
-  setWindow as changeWindow,
-  WINDOW_ACTIONS,
-  type Closing,
+setWindow as changeWindow,
+WINDOW_ACTIONS,
 } from '../../action/windows/window-actions.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { plural, quote } from '../../core/text.js';
-import { describeRect, describeWindow } from '../../perception/describe.js';
+import { plural,quote } from '../../core/text.js';
+import { describeRect,describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
-import type { Intent } from '../../supervision/gate/gate.js';
 import { finishSteps } from '../../qa/recording/durable-step.js';
+import type { Intent } from '../../supervision/gate/gate.js';
 import { windowData } from '../reply.js';
-import { headline, report, windowLine } from '../report.js';
+import { headline,report,windowLine } from '../report.js';
 import * as shape from '../shapes.js';
-import { defineTool, type Call } from '../tool.js';
+import { defineTool,type Call } from '../tool.js';
 
 /** Says what a destructive call would do, and whether a person would be asked. */
 export function dryRun({ scene, reply }: Call, intent: Intent, what: string): void {
@@ -79,21 +78,15 @@ export const closeWindow = defineTool({
   async run(args, call): Promise<void> {
     const { scene } = call;
     const window = await chooseWindow(scene, args.window);
-    const intent: Intent = { kind: 'close', windows: [window] };
-    if (args.dry_run) return dryRun(call, intent, `close ${describeWindow(window)}`);
-    await scene.gate.permit(intent);
-    const closing = await scene.gate.turn(() => requestClose(scene, window));
-    scene.aims.push({ intent });
-    if (closing.result === 'hung')
-      throw new ToolError('app_hung', `${describeWindow(window)} was asked to close, and does not answer.`);
-    if (closing.result === 'closed')
-      return report(call, { did: `closed ${describeWindow(window)}`, verdict: 'confirmed', looks: [] });
-    const did = `asked ${window.id} to close`;
-    if (closing.result !== 'asks')
-      return report(call, { did, verdict: 'no change', note: 'watched 3000 ms; it is still open', looks: [] });
-    scene.attention.touched.add(closing.dialog.id);
-    scene.workIn(closing.dialog);
-    return report(call, { did, verdict: 'unverified', note: 'it is still open, behind a dialog', looks: [] });
+    if (args.dry_run) return dryRun(call, { kind: 'close', windows: [window] }, `close ${describeWindow(window)}`);
+    const { outcome, closings } = await closeWindows(scene, [window]);
+    const [closing] = closings;
+    if (closing?.result === 'hung') throw new ToolError('app_hung', `${describeWindow(window)} was asked to close, and does not answer.`);
+    if (closing?.result === 'asks') {
+      scene.attention.touched.add(closing.dialog.id);
+      scene.workIn(closing.dialog);
+    }
+    return report(call, outcome);
   },
 });
 
@@ -120,13 +113,11 @@ export const launchApp = defineTool({
         { kind: 'launch', request },
         `launch ${[command, ...args].map((each) => quote(each, 200)).join(' ')}`,
       );
-    const { pid, window, exited } = await launch(scene, request, limitMs);
-    const did = `launched ${quote(command, 120)} as pid ${pid}`;
-    const note = window ? undefined : exited ? 'it exited without a window' : 'it has no window yet; use wait';
-    reply.line(headline({ did, verdict: window ? 'confirmed' : 'unverified', note, looks: [] }));
+    const { outcome, pid, window } = await launch(scene, request, limitMs);
+    reply.line(headline(outcome));
     const shown = window && scene.sees(window) ? [window] : [];
     if (window) reply.line(shown.length > 0 ? windowLine(window) : 'Its window is closed to you.');
-    Object.assign(reply.data, { verdict: window ? 'confirmed' : 'unverified', pid, windows: shown.map(windowData) });
+    Object.assign(reply.data, { verdict: outcome.verdict, pid, windows: shown.map(windowData) });
   },
 });
 
@@ -151,30 +142,21 @@ export const finish = defineTool({
   recorded: { keepsWindow: () => true, steps: finishSteps },
   async run({ windows: named = [], keep = [], dry_run: dry }, call): Promise<void> {
     const { scene, reply } = call;
-    const { holds, opened } = scene.machine;
+    const { holds, opened } = scene;
     if (!dry) await holds.release(scene.client);
     const choose = async (queries: string[]): Promise<DeskWindow[]> =>
       Promise.all(queries.map((query) => chooseWindow(scene, query)));
     const kept = (await choose(keep)).map(({ id }) => id);
     const all = new Map([...(await opened.of(scene)), ...(await choose(named))].map((window) => [window.id, window]));
     const windows = [...all.values()].filter((window) => !kept.includes(window.id) && scene.sees(window));
-    const intent: Intent = { kind: 'close', windows };
-    if (dry && windows.length > 0) return dryRun(call, intent, `close ${windows.map(describeWindow).join(', ')}`);
-    if (windows.length > 0) await scene.gate.permit(intent);
-
-    const lines: string[] = [];
-    const survivors: DeskWindow[] = [];
-    for (const window of windows) {
-      const { result } = await scene.gate.turn(() => requestClose(scene, window, intent));
-      if (result !== 'closed') survivors.push(window);
-      lines.push(
-        result === 'closed'
-          ? `- ${describeWindow(window)}`
-          : `still open: ${describeWindow(window)}: ${SURVIVAL[result]}`,
-      );
-    }
+    if (dry && windows.length > 0) return dryRun(call, { kind: 'close', windows }, `close ${windows.map(describeWindow).join(', ')}`);
+    const closings = windows.length > 0 ? (await closeWindows(scene, windows)).closings : [];
+    const survivors = windows.filter((_, index) => closings[index]!.result !== 'closed');
+    const lines = closings.map(({ result }, index) => {
+      const which = describeWindow(windows[index]!);
+      return result === 'closed' ? `- ${which}` : `still open: ${which}: ${SURVIVAL[result]}`;
+    });
     if (!dry) opened.keepOnly(scene.client, survivors);
-    scene.aims.push({ intent });
     reply.line(
       windows.length === 0
         ? 'finished: no window of yours to close'

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { ProcessInfo } from '../../../native/contract/display.js';
-import { isAddressable } from '../../perception/window-relations.js';
+import { describeProcess,kill } from '../../action/windows/kill.js';
 import { ToolError } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
-import { describeApp } from '../../perception/describe.js';
+import { isAddressable } from '../../perception/window-relations.js';
 import type { Intent } from '../../supervision/gate/gate.js';
 import { dryRun } from '../default/windows.js';
 import { headline } from '../report.js';
@@ -13,11 +13,9 @@ import { defineTool } from '../tool.js';
 const MEGABYTE = 1024 * 1024;
 const SHOWN = 40;
 const PING_MS = 500;
-const EXIT_MS = 3000;
 
 const megabytes = (bytes: number): string => `${Math.round(bytes / MEGABYTE)} MB`;
 const plainName = (name: string): string => name.toLowerCase().replace(/\.exe$/, '');
-const describeProcess = ({ pid, name }: ProcessInfo): string => `pid ${pid} ${describeApp(name)}`;
 
 const listProcesses = defineTool({
   name: 'list_processes',
@@ -72,7 +70,7 @@ const killProcess = defineTool({
   retryable: false,
   recorded: { keepsWindow: () => true, gap: ({ pid }) => pid !== undefined && 'a pid does not outlive its process' },
   async run({ pid, process: name, force = false, dry_run: dry }, call): Promise<void> {
-    const { display, gate, deadline } = call.scene;
+    const { display, gate } = call.scene;
     if (pid === undefined && name === undefined) throw new ToolError('invalid_argument', 'Pass pid or process.');
     await call.scene.list();
     const named = (await display.processes()).filter(
@@ -95,24 +93,9 @@ const killProcess = defineTool({
     }
     if (dry) return dryRun(call, intent, `${force ? 'kill' : 'end'} ${describeProcess(victim)}`);
 
-    await gate.permit(intent);
-    const lives = async (): Promise<boolean> => (await display.lineage(victim.pid))[0]?.started === victim.started;
-    await gate.turn(async () => {
-      if (!(await lives())) throw new ToolError('stale', `${describeProcess(victim)} has ended already.`);
-      await display.kill(victim.pid, force);
-    });
-    call.scene.aims.push({ intent });
-    const ended = await deadline.poll(EXIT_MS, async () => !(await lives()));
-    const note = ended ? undefined : `watched ${EXIT_MS} ms; it is still running${force ? '' : ', so pass force'}`;
-    call.reply.data.verdict = ended ? 'confirmed' : 'no change';
-    call.reply.line(
-      headline({
-        did: `${ended ? 'ended' : 'signalled'} ${describeProcess(victim)}`,
-        verdict: call.reply.data.verdict,
-        note,
-        looks: [],
-      }),
-    );
+    const outcome = await kill(call.scene, victim, force);
+    call.reply.data.verdict = outcome.verdict;
+    call.reply.line(headline(outcome));
   },
 });
 

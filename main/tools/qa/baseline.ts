@@ -1,21 +1,22 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { area, center, containsPoint } from '../../../native/contract/geometry.js';
-import type { Target } from '../../action/target/target.js';
+import { area,center,containsPoint } from '../../../native/contract/geometry.js';
+import type { Target } from '../../action/course/aim.js';
+import type { } from '../../action/target/target.js';
 import { ToolError } from '../../core/errors.js';
-import { plural, quote } from '../../core/text.js';
-import { describe, describeRect } from '../../perception/describe.js';
+import { plural,quote } from '../../core/text.js';
+import { describe,describeRect } from '../../perception/describe.js';
 import type { ScoredRegion } from '../../perception/imaging/similarity.js';
 import { baselineFolder } from '../../qa/checks/baseline-folder.js';
 import { BaselineStore } from '../../qa/checks/baseline-store.js';
-import { compareView, sameSize, takeView, type Mask, type View } from '../../qa/checks/baseline.js';
-import { diffImage, isStacked } from '../../qa/checks/diff-image.js';
+import { compareView,sameSize,takeView,type Mask,type View } from '../../qa/checks/baseline.js';
+import { diffImage,isStacked } from '../../qa/checks/diff-image.js';
 import { QA_LIMITS } from '../../qa/limits.js';
 import { baselineSteps } from '../../qa/recording/durable-step.js';
-import { permittedPath, sendShot } from '../images.js';
+import { permittedPath,sendShot } from '../images.js';
 import { windowData } from '../reply.js';
 import * as shape from '../shapes.js';
-import { defineTool, type Call } from '../tool.js';
+import { defineTool,type Call } from '../tool.js';
 import { elementTarget } from './assert.js';
 
 const DEFAULT_THRESHOLD = 0.98;
@@ -36,7 +37,7 @@ interface Job extends Target {
 }
 
 export function defaultBaselines({ scene, services }: Call): string {
-  return baselineFolder(services.folder, scene.machine.settings);
+  return baselineFolder(services.folder, scene.settings);
 }
 
 export const baseline = defineTool({

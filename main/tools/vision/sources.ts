@@ -1,5 +1,5 @@
-import { intersect, type Rect } from '../../../native/contract/geometry.js';
-import { screenRegion, type Shot } from '../../action/target/view.js';
+import { intersect,type Rect } from '../../../native/contract/geometry.js';
+import { screenRegion,type Shot } from '../../action/target/view.js';
 import { ToolError } from '../../core/errors.js';
 import { crop } from '../../perception/imaging/bitmap.js';
 import { loadImage } from '../../perception/imaging/image-file.js';
@@ -16,7 +16,7 @@ export async function openPicture(call: Call, given: string, region?: Rect, back
   let shot: Shot;
   let part = region;
   if (/^i\d+$/.test(given)) {
-    shot = scene.machine.images.get(scene.client, given);
+    shot = scene.images.get(scene.client, given);
     if (shot.window) scene.admit(shot.window);
     part &&= screenRegion(scene, part, given);
   } else {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Element } from '../../../main/perception/element.js';
-import { createExpectations } from '../../../main/perception/memory/expectations.js';
+import { createPredictions } from '../../../main/perception/memory/predictions.js';
 import { ScreenMemory } from '../../../main/perception/memory/screens.js';
 import { openDatabase } from '../../../main/store/database.js';
 import { quietLog, windowAt } from './painted-screen.js';
@@ -35,8 +35,8 @@ describe('expectations', () => {
     }));
   function learner(on = true, mayRemember = true) {
     const parts = { database: openDatabase(':memory:'), log: quietLog, mayRemember: () => mayRemember };
-    const expectations = createExpectations({ ...parts, settings: { expectations: on } });
-    return (before = screen('Draft')) => expectations.expect(window, before, 'click Save');
+    const predictions = createPredictions({ ...parts, settings: { expectations: on } });
+    return (before = screen('Draft')) => predictions.predict(window, before, 'click Save');
   }
 
   test('are trusted after two confirmations, and then another outcome is one surprise', () => {

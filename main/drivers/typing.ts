@@ -1,22 +1,25 @@
-import { ToolError } from '../../core/errors.js';
-import { describe } from '../../perception/describe.js';
-import { isListed, type Element } from '../../perception/element.js';
-import { isControl, takesText } from '../../perception/roles.js';
-import type { Look } from '../../perception/screen-model.js';
-import { once, type Act, type Aim, type Sent } from '../../action/course/act.js';
-import { chooseWindow } from '../../action/target/choose-window.js';
-import type { Edit, Typing } from './edit.js';
-import { typeAtCaret } from '../caret.js';
-import { isCell, typeInCells } from '../sheet.js';
-import { editDrawnField } from '../drawn.js';
-import { editField } from '../field.js';
-import { Entry } from '../../action/keyboard/entry.js';
-import { focusedIn, hasCaret, holdsFocus, tellsFocus } from '../../action/keyboard/focus.js';
-import { checkEnabled, checkNoKeyHeld, checkReceptive, hasKeyboard, isSteady } from '../../action/course/readiness.js';
-import type { Scene } from '../../action/course/scene.js';
-import { hasTarget, locate, type Target } from '../../action/target/target.js';
-import { isTerminal } from '../../conventions/apps.js';
-import { plainLines } from './text-match.js';
+import type { Act, } from '../action/course/act.js';
+import type { Aim,Target } from '../action/course/aim.js';
+import { checkEnabled,checkNoKeyHeld,checkReceptive,hasKeyboard,isSteady } from '../action/course/readiness.js';
+import type { Scene } from '../action/course/scene.js';
+import { hasCaret } from '../action/keyboard/caret.js';
+import { Entry } from '../action/keyboard/entry.js';
+import { focusedIn,holdsFocus,tellsFocus } from '../action/keyboard/focus.js';
+import { chooseWindow } from '../action/target/choose-window.js';
+import { hasTarget,locate,} from '../action/target/target.js';
+import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { isTerminal } from '../conventions/apps.js';
+import { ToolError } from '../core/errors.js';
+import { describe } from '../perception/describe.js';
+import { isListed,type Element } from '../perception/element.js';
+import { isControl,takesText } from '../perception/roles.js';
+import type { Look } from '../perception/screen-model.js';
+import { typeAtCaret } from './caret.js';
+import { } from './drawn.js';
+import { driversFor } from './index.js';
+import { isCell,} from './sheet.js';
+import type { Edit,Typing } from './text/edit.js';
+import { plainLines } from './text/text-match.js';
 
 const VALIDATION_MS = 600;
 const SHOWN_FIELDS = 8;
@@ -49,37 +52,30 @@ export function typeAct(target: Target, typing: Typing): Act {
 
       // The caret may have moved since the window was read.
       const { element } = aim;
-      if (!named && tellsFocus(element) && once(tried, 'caret') && !(await holdsFocus(scene, look, element)))
+      if (!named && tellsFocus(element) && tried.may('checkCaret') && !(await holdsFocus(scene, look, element)))
         return undefined;
 
-      const entry = new Entry(scene, look, aim.element);
-      const edit = { ...typing, text, scene, look, entry };
-      if (isCell(aim.element)) return { ...(await typeInCells(edit, named)), typed: text };
-      const sent = await enter(edit, named, aim);
-      if (sent.proven) await awaitValidation(scene, look);
-      // Text that cannot be read back is not confirmed by other changes.
-      if (!typing.submit) return { ...(sent.unverifiable && { proof: () => false }), ...sent, typed: text };
-      // What Enter does is judged apart from the text, which has its own proof.
-      const before = sent.proven ? await scene.lookAgain(look.window) : undefined;
-      if (/[\n\t]/.test(text)) await entry.judge('\n');
-      await entry.strike(['enter']);
-      return {
-        did: `${sent.did} and pressed enter`,
-        before,
-        typed: text,
-        counts: 'focus',
-        // What Enter does says nothing of a text that was looked for and not found.
-        ...(sent.unverifiable &&
-          !element?.states.includes('password') && { unverifiable: sent.unverifiable, proof: () => false }),
-        advice: sent.proven ? 'the text is in' : undefined,
-      };
+      const entry = new Entry(scene, look, element);
+      const edit = { ...typing, text, scene, look, entry, named };
+      const isOwn = element && (isCell(element) || (named && takesText(element) && !isTerminal(look.window, element)));
+      const driver = isOwn ? driversFor(element, look).find((each) => each.enter) : undefined;
+      const sent = { ...(await (driver?.enter?.(edit) ?? typeAtCaret(edit))), typed: text };
+      if (isCell(element)) return sent;
+      if (sent.proof === PROVEN) await awaitValidation(scene, look);
+      return typing.submit ? submit(edit, sent) : sent;
     },
   };
 }
 
-function enter(edit: Edit, named: boolean, { element }: Aim): Promise<Sent> {
-  if (!named || !element || !takesText(element) || isTerminal(edit.look.window, element)) return typeAtCaret(edit);
-  return element.source === 'accessibility' ? editField(edit) : editDrawnField(edit);
+/** What Enter does is judged apart from the text, and says nothing of a text that was looked for and not found. */
+async function submit({ scene, look, entry, text }: Edit, sent: Sent): Promise<Sent> {
+  const isIn = sent.proof === PROVEN;
+  const isMissing = sent.proof?.by === 'nothing' && !entry.element?.states.includes('password');
+  const before = isIn ? await scene.lookAgain(look.window) : undefined;
+  if (/[\n\t]/.test(text)) await entry.authorise('\n');
+  await entry.strike(['enter']);
+  const proof = isMissing ? sent.proof : ({ by: 'change', counts: 'focus' } as const);
+  return { did: `${sent.did} and pressed enter`, before, typed: text, proof, advice: isIn ? 'the text is in' : undefined };
 }
 
 /** A dialog may enable its default button only a moment after the last key, and ignores Enter until then. */

@@ -1,3 +1,4 @@
+// The `expectations` setting and table: what an action on a known screen has led to before.
 import { messageOf } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import type { Settings } from '../../settings/schema.js';
@@ -6,16 +7,16 @@ import { type DeskWindow, type Element, isListed } from '../element.js';
 import { digest } from '../../../native/frames/frame-digest.js';
 
 /** What one action on one screen is expected to lead to. */
-export interface Expectation {
+export interface Prediction {
   /** Whether this is the trusted outcome, so that settling can end. */
   isMet(after: readonly Element[]): boolean;
   /** Learns from the outcome. Returns the text of a `surprise` line if a trusted one did not come. */
   conclude(after: readonly Element[]): string | undefined;
 }
 
-export interface Expectations {
+export interface Predictions {
   /** `action` names the act and its target, and never holds typed text. */
-  expect(window: DeskWindow, before: readonly Element[], action: string): Expectation;
+  predict(window: DeskWindow, before: readonly Element[], action: string): Prediction;
 }
 
 /** Only digests and counts are stored, so nothing remembered can be served as if it were on the screen. */
@@ -30,7 +31,7 @@ const CONFIRMATIONS = 2;
 const MAX_ROWS = 20_000;
 const TRIM_EVERY = 256;
 
-interface Outcome {
+interface Change {
   /** The change with its numbers left out, since a counter or a clock is no surprise. */
   form: string;
   exact: string;
@@ -38,7 +39,7 @@ interface Outcome {
   size: number;
 }
 
-interface Learned extends Outcome {
+interface Learned extends Change {
   /** How often running the outcome has had this form, and has been exactly this. */
   formSeen: number;
   exactSeen: number;
@@ -52,9 +53,9 @@ interface Parts {
   mayRemember: (window: DeskWindow) => boolean;
 }
 
-const NO_EXPECTATION: Expectation = { isMet: () => false, conclude: () => undefined };
+const NO_PREDICTION: Prediction = { isMet: () => false, conclude: () => undefined };
 
-export function createExpectations({ database, settings, log, mayRemember }: Parts): Expectations {
+export function createPredictions({ database, settings, log, mayRemember }: Parts): Predictions {
   migrate(database, 'expectations', MIGRATIONS);
   const select = database.prepare<[string], Learned>('SELECT * FROM expectations WHERE cause = ?');
   const upsert = database.prepare(
@@ -75,8 +76,8 @@ export function createExpectations({ database, settings, log, mayRemember }: Par
   }
 
   return {
-    expect(window, before, action) {
-      if (!settings.expectations || !mayRemember(window)) return NO_EXPECTATION;
+    predict(window, before, action) {
+      if (!settings.expectations || !mayRemember(window)) return NO_PREDICTION;
       const cause = digest(JSON.stringify([window.app, action]), withoutNumbers(describe(before)));
       const known = select.get(cause);
       // An action that has surprised before must earn trust for longer each time.
@@ -107,7 +108,7 @@ export function createExpectations({ database, settings, log, mayRemember }: Par
   };
 }
 
-export function clearExpectations(database: Database): void {
+export function clearPredictions(database: Database): void {
   migrate(database, 'expectations', MIGRATIONS);
   database.exec('DELETE FROM expectations');
 }
@@ -132,7 +133,7 @@ function withoutNumbers(lines: readonly string[]): string {
   return lines.join('\n').replace(/\d+/g, '0');
 }
 
-function outcomeOf(before: readonly Element[], after: readonly Element[]): Outcome {
+function outcomeOf(before: readonly Element[], after: readonly Element[]): Change {
   const changes = difference(describe(before), describe(after));
   const forms = [before, after].map((elements) => withoutNumbers(describe(elements)).split('\n'));
   const form = [Math.sign(changes.length), ...difference(forms[0]!, forms[1]!)];

@@ -1,0 +1,60 @@
+import { ToolError,unless } from '../../core/errors.js';
+import { describeWindow } from '../../perception/describe.js';
+import type { DeskWindow } from '../../perception/element.js';
+import { dialogsOf } from '../../perception/window-relations.js';
+import { perform } from '../course/perform.js';
+import type { Scene } from '../course/scene.js';
+import { Busyness,closesSoon } from '../verdict/busyness.js';
+import { awaitContent } from '../verdict/new-window.js';
+import type { Outcome } from '../verdict/outcome.js';
+
+export type Closing = { result: 'closed' | 'ignored' | 'hung' } | { result: 'asks'; dialog: DeskWindow };
+
+const CLOSE_MS = 3000;
+
+/** Asks each window to close, under one approval. It never answers a dialog for the person. */
+export async function closeWindows(scene: Scene, windows: DeskWindow[]): Promise<{ outcome: Outcome; closings: Closing[] }> {
+  const closings: Closing[] = [];
+  const outcome = await perform(scene, {
+    async aim() {
+      await scene.list();
+      return { intent: { kind: 'close', windows: windows.map((window) => scene.byId(window.id) ?? window) } };
+    },
+    async attempt() {
+      for (const window of windows) closings.push(await requestClose(scene, window));
+      const isClosed = closings.every(({ result }) => result === 'closed');
+      return { did: isClosed ? `closed ${windows.map(describeWindow).join(', ')}` : `asked ${windows.map(({ id }) => id).join(', ')} to close` };
+    },
+    async settle() {
+      const open = closings.find(({ result }) => result !== 'closed');
+      if (open?.result === 'asks') return { verdict: 'unverified', note: 'it is still open, behind a dialog', looks: [] };
+      return open ? { verdict: 'no change', note: `watched ${CLOSE_MS} ms; it is still open`, looks: [] } : { verdict: 'confirmed', looks: [] };
+    },
+  });
+  return { outcome, closings };
+}
+
+async function requestClose(scene: Scene, window: DeskWindow): Promise<Closing> {
+  const current = (await scene.list()).find(({ id }) => id === window.id);
+  if (!current) return { result: 'closed' };
+  if (current.pid !== window.pid) {
+    throw new ToolError('stale', `${describeWindow(window)} changed while the person was deciding. Ask again.`);
+  }
+  const known = new Set(scene.windows.map(({ id }) => id));
+  const modal = dialogsOf(current, scene.windows).find((dialog) => dialog.modal);
+  if (modal) return { result: 'asks', dialog: modal };
+  await unless(scene.display.closeWindow(current.handle), 'stale');
+  const closing = await scene.deadline.poll<Closing>(CLOSE_MS, async () => {
+    await scene.list();
+    if (!scene.byId(window.id)) return { result: 'closed' };
+    const dialog = scene.windows.find(
+      ({ id, pid, kind }) => !known.has(id) && pid === window.pid && (kind === 'dialog' || kind === 'normal'),
+    );
+    return dialog && { result: 'asks', dialog };
+  });
+  if (closing?.result === 'asks') await awaitContent(scene, closing.dialog);
+  if (closing) return closing;
+  const isHung = await new Busyness(scene, window.pid).isHung(current);
+  if (isHung) return { result: (await closesSoon(scene, window)) ? 'closed' : 'hung' };
+  return { result: (await scene.list()).some(({ id }) => id === window.id) ? 'ignored' : 'closed' };
+}

@@ -1,0 +1,49 @@
+import type { Target } from '../action/course/aim.js';
+import type { Scene } from '../action/course/scene.js';
+import { Disappointment, type Outcome } from '../action/verdict/outcome.js';
+import { ToolError,toToolError,unless } from '../core/errors.js';
+import { quote } from '../core/text.js';
+import type { DeskWindow } from '../perception/element.js';
+import type { Look } from '../perception/screen-model.js';
+import { readValue } from './index.js';
+import { setField } from './setting.js';
+import { isReformatted } from './text/text-match.js';
+
+/** After one of these, the next field would fail in the same way. */
+const FATAL = ['paused', 'denied', 'timeout', 'app_hung', 'busy', 'focus_lost', 'unknown_outcome'];
+
+export interface FieldResult extends Partial<Pick<Outcome, 'verdict' | 'note'>> {
+  label: string;
+  failure?: ToolError;
+  /** What the field held just after it was set. */
+  held?: { mark: number; value: string };
+}
+
+/** Sets each field in turn, and then checks them all again: leaving a field, or setting another, may change it. */
+export async function fillFields(scene: Scene, window: DeskWindow, fields: readonly (Target & { value: string })[]): Promise<{ results: FieldResult[]; last?: Look }> {
+  const results: FieldResult[] = [];
+  for (const { value, ...target } of fields) {
+    const label = target.name === undefined ? `[${target.mark}]` : quote(target.name, 80);
+    try {
+      const { verdict, note, looks, target: set } = await setField(scene, { ...target, window: window.id }, value);
+      results.push({ label, verdict, note, held: verdict === 'confirmed' && set ? heldIn(looks[0], set.mark) : undefined });
+    } catch (error) {
+      const failure = error instanceof Disappointment ? new ToolError('expectation_failed', error.message) : toToolError(error);
+      results.push({ label, failure });
+      if (FATAL.includes(failure.code)) return { results };
+    }
+  }
+  const last = await unless(scene.lookAgain(window), 'stale', 'app_hung');
+  for (const [index, result] of results.entries()) {
+    const { held } = result;
+    const now = held && !results.slice(index + 1).some((each) => each.held?.mark === held.mark) && heldIn(last, held.mark);
+    if (now && !isReformatted(held.value, now.value))
+      result.failure = new ToolError('expectation_failed', `it was set, and now holds ${quote(now.value, 200)}.`);
+  }
+  return { results, last };
+}
+
+function heldIn(look: Look | undefined, mark: number): FieldResult['held'] {
+  const element = look?.elements.find((each) => each.mark === mark);
+  return element && { mark, value: readValue(element, look!) };
+}
