@@ -1,16 +1,15 @@
 // Types wherever the caret is, in place of whatever is selected.
 import type { Passage } from '../../native/contract/accessibility.js';
-import type { } from '../action/course/act.js';
 import { tellsFocus } from '../action/keyboard/focus.js';
 import { PROVEN, type Sent } from '../action/verdict/outcome.js';
 import { isTerminal } from '../conventions/apps.js';
 import { unless } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { describe } from '../perception/describe.js';
-import { drawsItsText,seenTyped } from './drawn.js';
-import { KEYS_UP_TO,methodsFor,put,type Edit } from './text/edit.js';
-import { FieldText,mismatch } from './text/field-text.js';
-import { isInserted,isSpliced } from './text/text-match.js';
+import { drawsItsText, seenTyped } from './drawn.js';
+import { KEYS_UP_TO, methodsFor, put, type Edit } from './text/edit.js';
+import { FieldText, mismatch } from './text/field-text.js';
+import { isInserted, isSpliced } from './text/text-match.js';
 
 export async function typeAtCaret(edit: Edit): Promise<Sent> {
   const { scene, look, entry, text, method = 'auto' } = edit;
@@ -58,7 +57,11 @@ export async function typeAtCaret(edit: Edit): Promise<Sent> {
   const now = await field.readBack(isRight);
   if (now && isRight(now)) return { did, proof: PROVEN };
   if (now?.text === former.text && isExact) {
-    return { did, proof: { by: 'state', holds: arrived }, advice: `if nothing follows, try method ${chosen === 'keys' ? 'paste' : 'keys'}` };
+    return {
+      did,
+      proof: { by: 'state', holds: arrived },
+      advice: `if nothing follows, try method ${chosen === 'keys' ? 'paste' : 'keys'}`,
+    };
   }
   if (!now || !isExact) return { did, proof: { by: 'nothing', why: 'the editor shows only a part of its text' } };
   throw mismatch(did, entry, now.text, former.text.slice(0, former.selection?.start) + text);

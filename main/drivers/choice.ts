@@ -1,27 +1,27 @@
 import type { Role } from '../../native/contract/accessibility.js';
-import { bottom,center,right } from '../../native/contract/geometry.js';
-import type { LocatedElement,Target } from '../action/course/aim.js';
-import { perform,} from '../action/course/perform.js';
+import { bottom, center, right } from '../../native/contract/geometry.js';
+import type { LocatedElement, Target } from '../action/course/aim.js';
+import { perform } from '../action/course/perform.js';
 import type { Scene } from '../action/course/scene.js';
 import { menuAct } from '../action/pointer/menu.js';
 import { click } from '../action/pointer/pointer.js';
-import { controlAct,holdsValue } from '../action/target/control.js';
-import { locateElement,} from '../action/target/target.js';
+import { controlAct, holdsValue } from '../action/target/control.js';
+import { locateElement } from '../action/target/target.js';
 import type { Expected } from '../action/verdict/expectation.js';
 import type { Outcome } from '../action/verdict/outcome.js';
-import { ToolError,unless } from '../core/errors.js';
+import { ToolError, unless } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
-import { isListed,type Element } from '../perception/element.js';
+import { isListed, type Element } from '../perception/element.js';
 import { Family } from '../perception/family.js';
-import { likeliest,match } from '../perception/match.js';
+import { likeliest, match } from '../perception/match.js';
 import { nearestTo } from '../perception/near.js';
 import { takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Driver } from './driver.js';
-import { giveValue,markOf,proving } from './field-proof.js';
+import { giveValue, markOf, proving } from './field-proof.js';
 import { hasEntry } from './field.js';
-import { isOn,isToggle,setToggle } from './toggle.js';
+import { isOn, isToggle, setToggle } from './toggle.js';
 
 const CHOOSERS: readonly Role[] = ['combobox', 'list', 'tree', 'table', 'tablist'];
 const OPTIONS: readonly Role[] = ['listitem', 'treeitem', 'tab', 'radio', 'menuitem', 'cell'];
@@ -53,7 +53,10 @@ export async function selectOption(scene: Scene, target: Target, value: string, 
 
   if (isChooser(element)) {
     const act = controlAct({ mark: element.mark }, 'select', value);
-    const selected = await unless(giveValue(scene, element, act, expected, `selected ${quote(value, 80)} in ${describe(element)}`), 'unsupported');
+    const selected = await unless(
+      giveValue(scene, element, act, expected, `selected ${quote(value, 80)} in ${describe(element)}`),
+      'unsupported',
+    );
     if (selected) return selected;
     if (element.role === 'combobox') return pickFromDropDown(scene, { look, element }, value, expected);
     return choose(scene, oneOf(inside(element), value, element), expected);
@@ -117,7 +120,10 @@ function oneOf(options: readonly Element[], value: string, chooser: Element): El
 async function choose(scene: Scene, option: Element, expected: Expected): Promise<Outcome> {
   if (option.role === 'radio') return setToggle(scene, option, 'true', expected);
   const { mark } = option;
-  const selected = await unless(giveValue(scene, option, controlAct({ mark }, 'select'), expected, `selected ${describe(option)}`), 'unsupported');
+  const selected = await unless(
+    giveValue(scene, option, controlAct({ mark }, 'select'), expected, `selected ${describe(option)}`),
+    'unsupported',
+  );
   return selected ?? giveValue(scene, option, proving(click({ mark }), mark, isChosen), expected);
 }
 
@@ -130,7 +136,8 @@ async function pickFromDropDown(
   const { mark } = element;
   if (!element.states.includes('expanded')) {
     // A click on an editable one only places the caret.
-    const expanded = hasEntry(element, look) && (await unless(perform(scene, controlAct({ mark }, 'expand')), 'unsupported'));
+    const expanded =
+      hasEntry(element, look) && (await unless(perform(scene, controlAct({ mark }, 'expand')), 'unsupported'));
     if (!expanded) await perform(scene, click({ mark }));
   }
   const known = new Set(

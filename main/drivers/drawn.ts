@@ -1,17 +1,16 @@
 // Text that is known only from its pixels.
-import { containsRect,inflate,intersect } from '../../native/contract/geometry.js';
-import type { } from '../action/course/act.js';
+import { containsRect, inflate, intersect } from '../../native/contract/geometry.js';
 import { meaningful } from '../action/verdict/evidence.js';
 import { PROVEN, type Sent } from '../action/verdict/outcome.js';
 import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
-import { fold,formsOf,holdsText,lookalike } from '../perception/names.js';
+import { fold, formsOf, holdsText, lookalike } from '../perception/names.js';
 import { takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Driver } from './driver.js';
-import { methodsFor,put,type Edit } from './text/edit.js';
+import { methodsFor, put, type Edit } from './text/edit.js';
 import { unselectable } from './text/field-text.js';
 
 /** How long a highlight is given to show. An empty field has none. */

@@ -1,7 +1,7 @@
 import type { LocatedElement } from '../action/course/aim.js';
 import type { Scene } from '../action/course/scene.js';
 import type { Expected } from '../action/verdict/expectation.js';
-import type { Outcome,Sent } from '../action/verdict/outcome.js';
+import type { Outcome, Sent } from '../action/verdict/outcome.js';
 import type { Element } from '../perception/element.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Edit } from './text/edit.js';

@@ -1,8 +1,8 @@
 import type { Act } from '../action/course/act.js';
 import type { Target } from '../action/course/aim.js';
-import { perform,} from '../action/course/perform.js';
+import { perform } from '../action/course/perform.js';
 import type { Scene } from '../action/course/scene.js';
-import { isExpecting,type Expected } from '../action/verdict/expectation.js';
+import { isExpecting, type Expected } from '../action/verdict/expectation.js';
 import { Disappointment, PROVEN, type Outcome } from '../action/verdict/outcome.js';
 import { Unanswered } from '../action/verdict/settle.js';
 import { quote } from '../core/text.js';
@@ -24,7 +24,12 @@ export function proving(act: Act, mark: number, holds: (field: Element) => boole
     async attempt(scene, aim, tried) {
       if (aim.look && proof(aim.look)) return { did: 'kept', proof: PROVEN };
       const sent = await act.attempt(scene, aim, tried);
-      return sent && (aim.element?.source === 'accessibility' || !aim.element ? { ...sent, proof: { by: 'state', holds: proof } } : sent);
+      return (
+        sent &&
+        (aim.element?.source === 'accessibility' || !aim.element
+          ? { ...sent, proof: { by: 'state', holds: proof } }
+          : sent)
+      );
     },
   };
 }
@@ -33,7 +38,13 @@ export function proving(act: Act, mark: number, holds: (field: Element) => boole
  * Runs an act that gives a field a value. It has failed only if the field went to another value: one that
  * stays as it was may belong to an app that has yet to answer.
  */
-export async function giveValue(scene: Scene, field: Element, act: Act, expected: Expected, did = `set ${describe(field)}`): Promise<Outcome> {
+export async function giveValue(
+  scene: Scene,
+  field: Element,
+  act: Act,
+  expected: Expected,
+  did = `set ${describe(field)}`,
+): Promise<Outcome> {
   const options = isExpecting(expected) ? expected : { timeout_ms: FIELD_MS, ...expected };
   const unverified = (why: string, outcome?: Outcome): Outcome => ({
     looks: [],

@@ -1,17 +1,16 @@
 // Replaces or extends the text of a field or a paragraph, and nothing around it.
-import type { Passage,Span } from '../../native/contract/accessibility.js';
-import type { } from '../action/course/act.js';
+import type { Passage, Span } from '../../native/contract/accessibility.js';
 import { PROVEN, type Sent } from '../action/verdict/outcome.js';
 import { SHORTCUTS } from '../conventions/shortcuts.js';
-import { ToolError,unless } from '../core/errors.js';
+import { ToolError, unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
 import { takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Driver } from './driver.js';
-import { methodsFor,put,type Edit } from './text/edit.js';
-import { FieldText,mismatch,unselectable } from './text/field-text.js';
-import { isAppended,isSpliced } from './text/text-match.js';
+import { methodsFor, put, type Edit } from './text/edit.js';
+import { FieldText, mismatch, unselectable } from './text/field-text.js';
+import { isAppended, isSpliced } from './text/text-match.js';
 import { editScripted } from './web-editor.js';
 
 const BY_CARET = 'Select with click and press, then pass only window to type at the caret.';
@@ -19,10 +18,14 @@ const SPLIT = `A paragraph that runs over a page's end is whole in the web view.
 
 /** An editable combo box may keep its text in a field inside it. */
 export const hasEntry = (element: Element, { elements }: Look): boolean =>
-  takesText(element) || (element.role === 'combobox' && elements.some((each) => each.parent === element.key && takesText(each)));
+  takesText(element) ||
+  (element.role === 'combobox' && elements.some((each) => each.parent === element.key && takesText(each)));
 
 export const field: Driver = {
-  matches: (element, look) => element.source === 'accessibility' && element.role !== 'list' && (element.role === 'edit' || hasEntry(element, look)),
+  matches: (element, look) =>
+    element.source === 'accessibility' &&
+    element.role !== 'list' &&
+    (element.role === 'edit' || hasEntry(element, look)),
   enter: editField,
 };
 
@@ -75,7 +78,11 @@ export async function editField(edit: Edit): Promise<Sent> {
     if (isRight(now)) return { did, proof: PROVEN };
     if (now.text !== former.text) throw mismatch(did, entry, now.text, former.text.slice(0, span.start) + text);
     if (append)
-      return { did, proof: { by: 'state', holds: arrived }, advice: `if nothing follows, try method ${method === 'keys' ? 'paste' : 'keys'}` };
+      return {
+        did,
+        proof: { by: 'state', holds: arrived },
+        advice: `if nothing follows, try method ${method === 'keys' ? 'paste' : 'keys'}`,
+      };
   }
   throw mismatch(did, entry, former.text, text);
 }
@@ -107,5 +114,11 @@ async function editUnread(edit: Edit, did: string): Promise<Sent> {
   if (!append && states.includes('multiline')) throw unselectable(`The text of ${describe(entry.element!)}`, BY_CARET);
   await entry.strike(append ? SHORTCUTS.toEnd : SHORTCUTS.selectAll);
   if (!append || text !== '') await put(edit, methodsFor(edit, false)[0]!);
-  return { did, proof: { by: 'nothing', why: states.includes('password') ? 'a password is not read back' : 'its text cannot be read' } };
+  return {
+    did,
+    proof: {
+      by: 'nothing',
+      why: states.includes('password') ? 'a password is not read back' : 'its text cannot be read',
+    },
+  };
 }

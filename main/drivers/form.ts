@@ -1,7 +1,7 @@
 import type { Target } from '../action/course/aim.js';
 import type { Scene } from '../action/course/scene.js';
 import { Disappointment, type Outcome } from '../action/verdict/outcome.js';
-import { ToolError,toToolError,unless } from '../core/errors.js';
+import { ToolError, toToolError, unless } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import type { DeskWindow } from '../perception/element.js';
 import type { Look } from '../perception/screen-model.js';
@@ -20,15 +20,25 @@ export interface FieldResult extends Partial<Pick<Outcome, 'verdict' | 'note'>> 
 }
 
 /** Sets each field in turn, and then checks them all again: leaving a field, or setting another, may change it. */
-export async function fillFields(scene: Scene, window: DeskWindow, fields: readonly (Target & { value: string })[]): Promise<{ results: FieldResult[]; last?: Look }> {
+export async function fillFields(
+  scene: Scene,
+  window: DeskWindow,
+  fields: readonly (Target & { value: string })[],
+): Promise<{ results: FieldResult[]; last?: Look }> {
   const results: FieldResult[] = [];
   for (const { value, ...target } of fields) {
     const label = target.name === undefined ? `[${target.mark}]` : quote(target.name, 80);
     try {
       const { verdict, note, looks, target: set } = await setField(scene, { ...target, window: window.id }, value);
-      results.push({ label, verdict, note, held: verdict === 'confirmed' && set ? heldIn(looks[0], set.mark) : undefined });
+      results.push({
+        label,
+        verdict,
+        note,
+        held: verdict === 'confirmed' && set ? heldIn(looks[0], set.mark) : undefined,
+      });
     } catch (error) {
-      const failure = error instanceof Disappointment ? new ToolError('expectation_failed', error.message) : toToolError(error);
+      const failure =
+        error instanceof Disappointment ? new ToolError('expectation_failed', error.message) : toToolError(error);
       results.push({ label, failure });
       if (FATAL.includes(failure.code)) return { results };
     }
@@ -36,7 +46,8 @@ export async function fillFields(scene: Scene, window: DeskWindow, fields: reado
   const last = await unless(scene.lookAgain(window), 'stale', 'app_hung');
   for (const [index, result] of results.entries()) {
     const { held } = result;
-    const now = held && !results.slice(index + 1).some((each) => each.held?.mark === held.mark) && heldIn(last, held.mark);
+    const now =
+      held && !results.slice(index + 1).some((each) => each.held?.mark === held.mark) && heldIn(last, held.mark);
     if (now && !isReformatted(held.value, now.value))
       result.failure = new ToolError('expectation_failed', `it was set, and now holds ${quote(now.value, 200)}.`);
   }

@@ -11,7 +11,9 @@ import { toggle } from './toggle.js';
 /** The first that matches is tried first. */
 const DRIVERS: readonly Driver[] = [toggle, range, field, drawnField, choice, sheet];
 
-export const driversFor = (element: Element, look: Look): Driver[] => DRIVERS.filter((driver) => driver.matches(element, look));
+export const driversFor = (element: Element, look: Look): Driver[] =>
+  DRIVERS.filter((driver) => driver.matches(element, look));
 
 /** What an element holds, written as it would be set. */
-export const readValue = (element: Element, look: Look): string => driversFor(element, look)[0]?.read?.(element) ?? element.value ?? '';
+export const readValue = (element: Element, look: Look): string =>
+  driversFor(element, look)[0]?.read?.(element) ?? element.value ?? '';

@@ -2,7 +2,7 @@ import { controlAct } from '../action/target/control.js';
 import { unless } from '../core/errors.js';
 import { takesText } from '../perception/roles.js';
 import type { Driver } from './driver.js';
-import { giveValue,markOf } from './field-proof.js';
+import { giveValue, markOf } from './field-proof.js';
 
 export const range: Driver = {
   matches: (element) => element.range !== undefined,

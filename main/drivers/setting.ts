@@ -6,8 +6,9 @@ import { locateElement } from '../action/target/target.js';
 import type { Expected } from '../action/verdict/expectation.js';
 import { Disappointment, type Outcome } from '../action/verdict/outcome.js';
 import { unless } from '../core/errors.js';
+import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
-import { FIELDS,takesText } from '../perception/roles.js';
+import { FIELDS, takesText } from '../perception/roles.js';
 import { markOf } from './field-proof.js';
 import { driversFor } from './index.js';
 import { isToggle } from './toggle.js';
@@ -25,7 +26,10 @@ export async function setField(scene: Scene, target: Target, value: string, expe
     const outcome = await driver.set(scene, located, value, expected);
     if (outcome) return outcome;
   }
-  const outcome = { ...(await perform(scene, typeAct(markOf(element), { text: value }), expected)), did: `set ${describe(element)}` };
+  const outcome = {
+    ...(await perform(scene, typeAct(markOf(element), { text: value }), expected)),
+    did: `set ${describe(element)}`,
+  };
   if (outcome.verdict === 'no change') throw new Disappointment(outcome, 'it did not take the value.');
   return outcome;
 }

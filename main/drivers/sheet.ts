@@ -1,6 +1,5 @@
 // A sheet opens an editor at the first key, completes and corrects what is typed there, and takes it on Enter or Tab.
-import type { } from '../action/course/act.js';
-import { focusedIn,tellsFocus } from '../action/keyboard/focus.js';
+import { focusedIn, tellsFocus } from '../action/keyboard/focus.js';
 import { PROVEN, type Sent } from '../action/verdict/outcome.js';
 import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { plural } from '../core/text.js';
@@ -9,8 +8,8 @@ import type { Element } from '../perception/element.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Driver } from './driver.js';
 import { editField } from './field.js';
-import { KEYS_UP_TO,type Edit } from './text/edit.js';
-import { FieldText,mismatch,unselectable } from './text/field-text.js';
+import { KEYS_UP_TO, type Edit } from './text/edit.js';
+import { FieldText, mismatch, unselectable } from './text/field-text.js';
 import { isReformatted } from './text/text-match.js';
 
 const EDITOR_MS = 1000;
@@ -29,7 +28,9 @@ export const sheet: Driver = { matches: isCell, enter: typeInCells };
 /** Tabs and line breaks move from cell to cell. A cell that is named takes its text without `submit`. */
 async function typeInCells(edit: Edit): Promise<Sent> {
   const { entry, look, text, submit, method, named } = edit;
-  const what = named ? `into ${describe(entry.element!)}` : `${plural([...text].length, 'character')} into ${look.window.id}`;
+  const what = named
+    ? `into ${describe(entry.element!)}`
+    : `${plural([...text].length, 'character')} into ${look.window.id}`;
   const did = `typed ${what}${submit ? ' and pressed enter' : ''}`;
   if (method === 'paste' && !edit.append) {
     await entry.paste(text);
@@ -39,13 +40,21 @@ async function typeInCells(edit: Edit): Promise<Sent> {
   if (named && text === '' && !edit.append) {
     const { mark } = entry.element!;
     await entry.strike(['delete']);
-    return { did, proof: { by: 'state', holds: ({ elements }) => !elements.find((each) => each.mark === mark)?.value } };
+    return {
+      did,
+      proof: { by: 'state', holds: ({ elements }) => !elements.find((each) => each.mark === mark)?.value },
+    };
   }
 
   let why: string | undefined;
   const pieces = [...`${text}${submit ? '\n' : ''}`.matchAll(/([^\n\t]*)([\n\t]|$)/g)].filter(([all]) => all !== '');
   for (const [index, [, value = '', separator = '']] of pieces.entries()) {
-    const doubt = await fillCell({ ...edit, text: value, append: edit.append && named && index === 0 }, separator, did, !text.includes('\t'));
+    const doubt = await fillCell(
+      { ...edit, text: value, append: edit.append && named && index === 0 },
+      separator,
+      did,
+      !text.includes('\t'),
+    );
     why ??= doubt;
     const rest = pieces.slice(index + 1).map(([all]) => all);
     if (rest.length > 0 && !isCell(entry.element)) await entry.authorise(rest.join(''));
@@ -58,7 +67,8 @@ async function fillCell(edit: Edit, separator: string, did: string, mayUndo: boo
   const { entry, text, named } = edit;
   const cell = entry.element;
   const entered = text === '' ? undefined : await fillEditor(edit);
-  const unread = text !== '' && entered === undefined ? 'the app shows no editor to read the text back from' : undefined;
+  const unread =
+    text !== '' && entered === undefined ? 'the app shows no editor to read the text back from' : undefined;
   const key = separator || (named && entered !== undefined ? '\n' : '');
   if (key === '') return unread;
   await leave(edit, cell, key);
@@ -67,7 +77,8 @@ async function fillCell(edit: Edit, separator: string, did: string, mayUndo: boo
   const wanted = entered ?? text;
   const shown = cell?.role === 'cell' ? await shownIn(edit, cell, wanted) : undefined;
   if (shown !== undefined && showsValue(shown, wanted)) return undefined;
-  if (shown === undefined || unread || !isWords(wanted, shown)) return unread ?? 'a cell shows the text in a format of its own';
+  if (shown === undefined || unread || !isWords(wanted, shown))
+    return unread ?? 'a cell shows the text in a format of its own';
   const held = mayUndo ? await pasteOver(edit, cell!, wanted, shown) : shown;
   if (held !== wanted) throw mismatch(did, entry, held, wanted);
   await leave(edit, cell, key);

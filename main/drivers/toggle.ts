@@ -1,4 +1,3 @@
-import type { } from '../action/course/perform.js';
 import type { Scene } from '../action/course/scene.js';
 import { click } from '../action/pointer/pointer.js';
 import type { Expected } from '../action/verdict/expectation.js';
@@ -8,7 +7,7 @@ import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
 import type { Driver } from './driver.js';
-import { giveValue,markOf,proving } from './field-proof.js';
+import { giveValue, markOf, proving } from './field-proof.js';
 
 export const isOn = (value: string): boolean => /^(true|on|yes|checked|selected|1|x)$/i.test(value);
 const isOff = (value: string): boolean => /^(false|off|no|unchecked|0|)$/i.test(value);

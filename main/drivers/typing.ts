@@ -1,24 +1,24 @@
-import type { Act, } from '../action/course/act.js';
-import type { Aim,Target } from '../action/course/aim.js';
-import { checkEnabled,checkNoKeyHeld,checkReceptive,hasKeyboard,isSteady } from '../action/course/readiness.js';
+import type { Act } from '../action/course/act.js';
+import type { Aim, Target } from '../action/course/aim.js';
+import { checkEnabled, checkNoKeyHeld, checkReceptive, hasKeyboard, isSteady } from '../action/course/readiness.js';
 import type { Scene } from '../action/course/scene.js';
 import { hasCaret } from '../action/keyboard/caret.js';
 import { Entry } from '../action/keyboard/entry.js';
-import { focusedIn,holdsFocus,tellsFocus } from '../action/keyboard/focus.js';
+import { focusedIn, holdsFocus, tellsFocus } from '../action/keyboard/focus.js';
 import { chooseWindow } from '../action/target/choose-window.js';
-import { hasTarget,locate,} from '../action/target/target.js';
+import { hasTarget, locate } from '../action/target/target.js';
 import { PROVEN, type Sent } from '../action/verdict/outcome.js';
 import { isTerminal } from '../conventions/apps.js';
 import { ToolError } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
-import { isListed,type Element } from '../perception/element.js';
-import { isControl,takesText } from '../perception/roles.js';
+import { isListed, type Element } from '../perception/element.js';
+import { isControl, takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
 import { typeAtCaret } from './caret.js';
-import { } from './drawn.js';
+import {} from './drawn.js';
 import { driversFor } from './index.js';
-import { isCell,} from './sheet.js';
-import type { Edit,Typing } from './text/edit.js';
+import { isCell } from './sheet.js';
+import type { Edit, Typing } from './text/edit.js';
 import { plainLines } from './text/text-match.js';
 
 const VALIDATION_MS = 600;
@@ -75,7 +75,13 @@ async function submit({ scene, look, entry, text }: Edit, sent: Sent): Promise<S
   if (/[\n\t]/.test(text)) await entry.authorise('\n');
   await entry.strike(['enter']);
   const proof = isMissing ? sent.proof : ({ by: 'change', counts: 'focus' } as const);
-  return { did: `${sent.did} and pressed enter`, before, typed: text, proof, advice: isIn ? 'the text is in' : undefined };
+  return {
+    did: `${sent.did} and pressed enter`,
+    before,
+    typed: text,
+    proof,
+    advice: isIn ? 'the text is in' : undefined,
+  };
 }
 
 /** A dialog may enable its default button only a moment after the last key, and ignores Enter until then. */

@@ -1,15 +1,14 @@
 // An editor in a web page may keep its text in a script, and show accessibility only a window onto it. What it copies
 // after select-all is the whole, so that is what an edit is checked against.
 import type { Passage } from '../../native/contract/accessibility.js';
-import type { } from '../action/course/act.js';
 import { PROVEN, type Sent } from '../action/verdict/outcome.js';
 import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import { takesText } from '../perception/roles.js';
-import { methodsFor,put,type Edit } from './text/edit.js';
-import { mismatch,unselectable,type FieldText } from './text/field-text.js';
-import { isAppended,isSameText,plainLines,withoutSpace } from './text/text-match.js';
+import { methodsFor, put, type Edit } from './text/edit.js';
+import { mismatch, unselectable, type FieldText } from './text/field-text.js';
+import { isAppended, isSameText, plainLines, withoutSpace } from './text/text-match.js';
 
 /** An empty editor copies nothing, which only waiting shows. */
 const COPY_MS = { empty: 400, usual: 2000 };

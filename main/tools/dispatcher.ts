@@ -1,21 +1,21 @@
-import { Scene,type Machine } from '../action/course/scene.js';
-import { } from '../action/verdict/expectation.js';
+import { Scene, type Machine } from '../action/course/scene.js';
+import {} from '../action/verdict/expectation.js';
 import { Disappointment } from '../action/verdict/outcome.js';
 import { Deadline } from '../core/deadline.js';
-import { ToolError,toToolError } from '../core/errors.js';
+import { ToolError, toToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Log } from '../core/log.js';
-import { quote,suggestion } from '../core/text.js';
+import { quote, suggestion } from '../core/text.js';
 import { describeWindow } from '../perception/describe.js';
-import { } from '../qa/recording/recorder.js';
+import {} from '../qa/recording/recorder.js';
 import { TOOL_GROUPS } from '../settings/schema.js';
-import type { Gate,Gatekeeper } from '../supervision/gate/gate.js';
+import type { Gate, Gatekeeper } from '../supervision/gate/gate.js';
 import { parseArguments } from './arguments.js';
 import { exposureOf } from './exposure.js';
-import { Reply,type Result } from './reply.js';
+import { Reply, type Result } from './reply.js';
 import { tellChanges } from './report.js';
 import { Statistics } from './statistics.js';
-import type { Call,Catalog,Request,Services,Tool } from './tool.js';
+import type { Call, Catalog, Request, Services, Tool } from './tool.js';
 
 export interface DispatcherParts {
   catalog: Catalog;

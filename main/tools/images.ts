@@ -1,13 +1,13 @@
-import { mkdir,writeFile } from 'node:fs/promises';
-import { dirname,resolve } from 'node:path';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import { intersect } from '../../native/contract/geometry.js';
 import type { Shot } from '../action/target/view.js';
-import { hasCode,messageOf,ToolError } from '../core/errors.js';
+import { hasCode, messageOf, ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
 import { describeRect } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
-import { encode,fit,type Picture } from '../perception/pictures.js';
+import { encode, fit, type Picture } from '../perception/pictures.js';
 import { drawMarks } from '../perception/set-of-marks.js';
 import type { Call } from './tool.js';
 

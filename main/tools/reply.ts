@@ -1,11 +1,10 @@
-import type { Role,State } from '../../native/contract/accessibility.js';
+import type { Role, State } from '../../native/contract/accessibility.js';
 import type { Rect } from '../../native/contract/geometry.js';
 import type { Verdict } from '../action/verdict/outcome.js';
-import type { } from '../action/verdict/settle.js';
-import type { ErrorCode,ToolError } from '../core/errors.js';
+import type { ErrorCode, ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { clip } from '../core/text.js';
-import type { DeskWindow,Element,Source } from '../perception/element.js';
+import type { DeskWindow, Element, Source } from '../perception/element.js';
 import type { Picture } from '../perception/pictures.js';
 
 export interface ElementData {

@@ -1,15 +1,14 @@
-import type { } from '../action/course/perform.js';
 import { windowShot } from '../action/target/view.js';
 import type { Outcome } from '../action/verdict/outcome.js';
 import { unless } from '../core/errors.js';
 import { plural } from '../core/text.js';
-import { deltaLines,diff } from '../perception/delta.js';
-import { describeWindow,elementLine } from '../perception/describe.js';
-import { isListed,type DeskWindow } from '../perception/element.js';
+import { deltaLines, diff } from '../perception/delta.js';
+import { describeWindow, elementLine } from '../perception/describe.js';
+import { isListed, type DeskWindow } from '../perception/element.js';
 import type { Look } from '../perception/screen-model.js';
-import { dialogsOf,isShown } from '../perception/window-relations.js';
+import { dialogsOf, isShown } from '../perception/window-relations.js';
 import { sendShot } from './images.js';
-import { elementData,windowData } from './reply.js';
+import { elementData, windowData } from './reply.js';
 import type { Call } from './tool.js';
 
 /** An action's reply stays short even when it changes everything. `observe` has the rest. */

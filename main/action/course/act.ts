@@ -1,6 +1,6 @@
-import { ToolError,type ErrorCode } from '../../core/errors.js';
+import { ToolError, type ErrorCode } from '../../core/errors.js';
 import type { Intent } from '../../supervision/gate/gate.js';
-import type { Sent,Settled } from '../verdict/outcome.js';
+import type { Sent, Settled } from '../verdict/outcome.js';
 import type { Aim } from './aim.js';
 import type { Scene } from './scene.js';
 import type { Tried } from './tried.js';

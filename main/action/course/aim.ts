@@ -37,4 +37,5 @@ export interface Aim extends Located {
   destination?: Aim;
 }
 
-export const intentsOf = ({ intent, destination }: Aim): Intent[] => (destination ? [destination.intent, intent] : [intent]);
+export const intentsOf = ({ intent, destination }: Aim): Intent[] =>
+  destination ? [destination.intent, intent] : [intent];

@@ -1,4 +1,4 @@
-import type { DeskWindow,Element,Snapshot } from '../../perception/element.js';
+import type { DeskWindow, Element, Snapshot } from '../../perception/element.js';
 
 export interface Told {
   window: DeskWindow;

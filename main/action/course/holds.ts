@@ -1,7 +1,7 @@
 import type { Desktop } from '../../../native/contract/desktop.js';
 import type { Point } from '../../../native/contract/geometry.js';
-import { PerClient,type Client } from '../../core/client.js';
-import { messageOf,ToolError } from '../../core/errors.js';
+import { PerClient, type Client } from '../../core/client.js';
+import { messageOf, ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Log } from '../../core/log.js';
 

@@ -1,11 +1,11 @@
 import { ToolError } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
 import type { Look } from '../../perception/screen-model.js';
-import { awaitExpectation,expectationHolds } from '../verdict/expectation.js';
-import type { Outcome,Sent } from '../verdict/outcome.js';
-import { settle,type SettleOptions } from '../verdict/settle.js';
-import { recheck,type Act } from './act.js';
-import { intentsOf,type Aim } from './aim.js';
+import { awaitExpectation, expectationHolds } from '../verdict/expectation.js';
+import type { Outcome, Sent } from '../verdict/outcome.js';
+import { settle, type SettleOptions } from '../verdict/settle.js';
+import { recheck, type Act } from './act.js';
+import { intentsOf, type Aim } from './aim.js';
 import type { Attention } from './attention.js';
 import type { Scene } from './scene.js';
 import { Tried } from './tried.js';
@@ -41,14 +41,21 @@ export async function perform(scene: Scene, act: Act, options: SettleOptions = {
       return await conclude();
     } catch (error) {
       if (!(error instanceof NeedsApproval)) throw error;
-      if (asked) throw new ToolError('stale', 'The target changed while the person was deciding. Observe, and ask again.');
+      if (asked)
+        throw new ToolError('stale', 'The target changed while the person was deciding. Observe, and ask again.');
       aim = error.aim;
     }
   }
 }
 
 /** Gives the waiting that is left, which holds nobody up. */
-async function takeTurn(scene: Scene, act: Act, first: Aim, asked: boolean, options: SettleOptions): Promise<() => Promise<Outcome>> {
+async function takeTurn(
+  scene: Scene,
+  act: Act,
+  first: Aim,
+  asked: boolean,
+  options: SettleOptions,
+): Promise<() => Promise<Outcome>> {
   const { desktop, holds, gate } = scene;
   const isInput = INPUTS.includes(first.intent.kind);
   if (isInput) holds.checkFree(scene.client);
@@ -89,7 +96,11 @@ function remember(scene: Scene, act: Act, aim: Aim, look: Look, sent: Sent): voi
 }
 
 /** Aims and attempts until the input is sent. The caller holds the desktop lock. */
-export async function carryOut(scene: Scene, act: Act, authorise?: (aim: Aim) => Promise<void>): Promise<{ aim: Aim; sent: Sent }> {
+export async function carryOut(
+  scene: Scene,
+  act: Act,
+  authorise?: (aim: Aim) => Promise<void>,
+): Promise<{ aim: Aim; sent: Sent }> {
   const tried = new Tried();
   const started = performance.now();
   for (let attempts = 1; ; attempts++) {
@@ -112,7 +123,9 @@ async function reopenMenus(scene: Scene, { look, element }: Aim): Promise<void> 
   const trail = menuTrails.get(scene.attention) ?? [];
   for (const item of [element, ...trail.flatMap(({ aim }) => aim.element ?? [])]) scene.standIns.set(item.mark, item);
   for (const [index, { act }] of trail.entries()) {
-    const { aim, sent } = await carryOut(scene, act, ({ intent }) => recheck(scene, intent, 'The menu has closed. Use the menu tool.'));
+    const { aim, sent } = await carryOut(scene, act, ({ intent }) =>
+      recheck(scene, intent, 'The menu has closed. Use the menu tool.'),
+    );
     const next = trail[index + 1]?.aim.element ?? element;
     const holds = (after: Look): boolean => after.elements.some((each) => each.name === next.name);
     await settle(scene, aim, { ...sent, proof: { by: 'state', holds } }, { watchMs: REOPEN_MS });

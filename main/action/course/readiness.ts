@@ -1,11 +1,11 @@
 import type { Point } from '../../../native/contract/geometry.js';
 import { ToolError } from '../../core/errors.js';
-import { describe,describeWindow } from '../../perception/describe.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
-import { trailing,type Look } from '../../perception/screen-model.js';
-import { dialogsOf,hostOf,isShown } from '../../perception/window-relations.js';
+import { describe, describeWindow } from '../../perception/describe.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
+import { trailing, type Look } from '../../perception/screen-model.js';
+import { dialogsOf, hostOf, isShown } from '../../perception/window-relations.js';
 import { mayBeCaret } from '../verdict/evidence.js';
-import { } from './act.js';
+import {} from './act.js';
 import type { Scene } from './scene.js';
 import type { Tried } from './tried.js';
 

@@ -5,7 +5,7 @@ import type { Queue } from '../../core/queue.js';
 import type { Predictions } from '../../perception/memory/predictions.js';
 import type { Settings } from '../../settings/schema.js';
 import type { Gate } from '../../supervision/gate/gate.js';
-import { Finder,type FinderParts } from '../target/finder.js';
+import { Finder, type FinderParts } from '../target/finder.js';
 import type { OpenedWindows } from '../windows/opened-windows.js';
 import type { Aim } from './aim.js';
 import type { Holds } from './holds.js';

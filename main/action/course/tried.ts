@@ -1,4 +1,4 @@
-import { sameRect,type Rect } from '../../../native/contract/geometry.js';
+import { sameRect, type Rect } from '../../../native/contract/geometry.js';
 
 /** How often one act may make each preparation. */
 // prettier-ignore

@@ -1,12 +1,12 @@
-import { ToolError,unless } from '../../core/errors.js';
+import { ToolError, unless } from '../../core/errors.js';
+import { describe } from '../../perception/describe.js';
 import { recheck } from '../course/act.js';
 import type { Aim } from '../course/aim.js';
 import { isSteady } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
 import type { Tried } from '../course/tried.js';
-import { clickOn,pointerIntent } from '../pointer/pointer.js';
-import { holdsFocus,isOuter,rivalMarks,tellsFocus } from './focus.js';
-
+import { clickOn, pointerIntent } from '../pointer/pointer.js';
+import { holdsFocus, isOuter, rivalMarks, tellsFocus } from './focus.js';
 
 const FOCUS_MS = 700;
 

@@ -17,9 +17,7 @@ export async function borrowClipboard<T>(
       await scene.display.writeClipboard(text, selection);
       return await work();
     } finally {
-      await withDeadline(RESTORE_MS, (deadline) =>
-        scene.desktop.display(deadline).restoreClipboard(saved, selection),
-      );
+      await withDeadline(RESTORE_MS, (deadline) => scene.desktop.display(deadline).restoreClipboard(saved, selection));
     }
   });
 }

@@ -1,12 +1,12 @@
 import { clipboardKeys } from '../../conventions/apps.js';
 import { ToolError } from '../../core/errors.js';
-import { plural,quote } from '../../core/text.js';
+import { plural, quote } from '../../core/text.js';
 import { describe } from '../../perception/describe.js';
 import type { Act } from '../course/act.js';
 import type { Target } from '../course/aim.js';
-import { checkReceptive,hasKeyboard } from '../course/readiness.js';
+import { checkReceptive, hasKeyboard } from '../course/readiness.js';
 import { chooseWindow } from '../target/choose-window.js';
-import { hasTarget,locate,} from '../target/target.js';
+import { hasTarget, locate } from '../target/target.js';
 import { PROVEN } from '../verdict/outcome.js';
 import { Entry } from './entry.js';
 import { focusedIn } from './focus.js';
@@ -44,8 +44,7 @@ export function copyAct(target: Target): Act {
       }
       const { copy } = clipboardKeys(look.window, element);
       const text = copy && (await new Entry(scene, look, element).copy(copy, COPY_MS));
-      if (!text)
-        throw new ToolError('not_found', `${look.window.id} copied no text. Select some first, or use read.`);
+      if (!text) throw new ToolError('not_found', `${look.window.id} copied no text. Select some first, or use read.`);
       const lines = [
         quote(text, SHOWN),
         ...(text.length > SHOWN ? ['The rest was left out. Use read for long texts.'] : []),

@@ -1,19 +1,19 @@
 import type { Selection } from '../../../native/contract/display.js';
-import type { InputEvent,Key } from '../../../native/contract/input.js';
-import { clipboardKeys,isTerminal } from '../../conventions/apps.js';
+import type { InputEvent, Key } from '../../../native/contract/input.js';
+import { clipboardKeys, isTerminal } from '../../conventions/apps.js';
 import { strike } from '../../conventions/keys.js';
-import { ToolError,unless } from '../../core/errors.js';
+import { ToolError, unless } from '../../core/errors.js';
 import { cut } from '../../core/text.js';
 import { describe } from '../../perception/describe.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
 import type { Look } from '../../perception/screen-model.js';
 import { recheck } from '../course/act.js';
-import { focusLost,keyboardOwner } from '../course/readiness.js';
+import { focusLost, keyboardOwner } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
 import { Busyness } from '../verdict/busyness.js';
 import { Stillness } from '../verdict/stillness.js';
 import { borrowClipboard } from './clipboard.js';
-import { focusedIn,holdsFocus,rivalMarks,tellsFocus } from './focus.js';
+import { focusedIn, holdsFocus, rivalMarks, tellsFocus } from './focus.js';
 
 /** Between two pieces the focus is checked, and a pause or a cancellation takes hold. */
 const PIECE = 64;

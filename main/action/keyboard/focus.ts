@@ -2,9 +2,9 @@
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { prefer } from '../../perception/match.js';
-import { isControl,takesText } from '../../perception/roles.js';
+import { isControl, takesText } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
-import { } from '../course/act.js';
+import {} from '../course/act.js';
 import type { Scene } from '../course/scene.js';
 
 /** A field with suggestions gives the focus to the one that is highlighted, and still takes the keys. */

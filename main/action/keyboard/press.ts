@@ -1,14 +1,14 @@
 import type { Key } from '../../../native/contract/input.js';
-import { isModifier,keysDown,keysUp,strike } from '../../conventions/keys.js';
+import { isModifier, keysDown, keysUp, strike } from '../../conventions/keys.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import { isAddressable } from '../../perception/window-relations.js';
 import type { Act } from '../course/act.js';
-import { perform,} from '../course/perform.js';
-import { checkReceptive,hasKeyboard,isSteady,keyboardOwner } from '../course/readiness.js';
+import { perform } from '../course/perform.js';
+import { checkReceptive, hasKeyboard, isSteady, keyboardOwner } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
-import { chooseWindow,isDesktop } from '../target/choose-window.js';
+import { chooseWindow, isDesktop } from '../target/choose-window.js';
 import type { Expected } from '../verdict/expectation.js';
 import type { Outcome } from '../verdict/outcome.js';
 import { focusedIn } from './focus.js';
@@ -73,7 +73,8 @@ function chordAct(window: string | undefined, keys: Key[], times: number, hold: 
       return {
         did: `${hold ? { down: 'holding', up: 'released' }[hold] : 'pressed'} ${nameOf(keys)}`,
         // A plain character is typed text, which is never remembered.
-        gesture: intent.kind === 'keys' && intent.keys.some((key) => key.length > 1) ? intent.keys.join('+') : undefined,
+        gesture:
+          intent.kind === 'keys' && intent.keys.some((key) => key.length > 1) ? intent.keys.join('+') : undefined,
         proof: { by: 'change', counts: 'focus', silent: hold && silent ? 'nothing was expected to change' : undefined },
       };
     },

@@ -1,11 +1,11 @@
-import { bottom,center,isEmpty,right,sameRect } from '../../../native/contract/geometry.js';
-import { ToolError,unless } from '../../core/errors.js';
+import { bottom, center, isEmpty, right, sameRect } from '../../../native/contract/geometry.js';
+import { ToolError, unless } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { VIEWPORTS } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
-import { } from '../course/act.js';
+import {} from '../course/act.js';
 import { raise } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
 import type { Tried } from '../course/tried.js';

@@ -1,8 +1,8 @@
 // Evidence that a target is covered, for where the app's own hit test is missing or overlooks things.
 import type { Role } from '../../../native/contract/accessibility.js';
-import { containsPoint,inflate,intersect,type Point,type Rect } from '../../../native/contract/geometry.js';
+import { containsPoint, inflate, intersect, type Point, type Rect } from '../../../native/contract/geometry.js';
 import { unless } from '../../core/errors.js';
-import { isListed,type Element } from '../../perception/element.js';
+import { isListed, type Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import type { Look } from '../../perception/screen-model.js';
 import type { Scene } from '../course/scene.js';

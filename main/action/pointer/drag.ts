@@ -1,15 +1,15 @@
-import { center,type Point } from '../../../native/contract/geometry.js';
+import { center, type Point } from '../../../native/contract/geometry.js';
 import type { ModifierKey } from '../../../native/contract/input.js';
-import { keysDown,keysUp } from '../../conventions/keys.js';
+import { keysDown, keysUp } from '../../conventions/keys.js';
 import { ToolError } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
 import type { Act } from '../course/act.js';
 import type { Target } from '../course/aim.js';
-import { describeCover,raise } from '../course/readiness.js';
-import { checkOnScreen,screenPoint,windowAt } from '../target/point-target.js';
-import { locate,} from '../target/target.js';
-import { along,stepsIn,travel } from './motion.js';
-import { describeLocated,pointerIntent } from './pointer.js';
+import { describeCover, raise } from '../course/readiness.js';
+import { checkOnScreen, screenPoint, windowAt } from '../target/point-target.js';
+import { locate } from '../target/target.js';
+import { along, stepsIn, travel } from './motion.js';
+import { describeLocated, pointerIntent } from './pointer.js';
 import { reach } from './reach.js';
 
 export interface Drag {
@@ -34,7 +34,11 @@ export function dragAct(
       // A named destination is in the same window unless another is given. A point may be anywhere.
       const window = to.window ?? (to.name === undefined ? undefined : source.look?.window.id);
       const end = await locate(scene, { ...to, window, image: to.x === undefined ? undefined : from.image });
-      return { ...source, intent: pointerIntent(source, 'left'), destination: { ...end, intent: pointerIntent(end, 'left') } };
+      return {
+        ...source,
+        intent: pointerIntent(source, 'left'),
+        destination: { ...end, intent: pointerIntent(end, 'left') },
+      };
     },
     async attempt(scene, aim, tried) {
       const destination = aim.destination!;

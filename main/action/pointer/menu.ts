@@ -1,21 +1,21 @@
-import { center,containsPoint } from '../../../native/contract/geometry.js';
+import { center, containsPoint } from '../../../native/contract/geometry.js';
 import { strike } from '../../conventions/keys.js';
 import { withDeadline } from '../../core/deadline.js';
 import { ToolError } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
-import { likeliest,match,prefer } from '../../perception/match.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
+import { likeliest, match, prefer } from '../../perception/match.js';
 import { plainName } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
 import { recheck, type Act } from '../course/act.js';
-import type { Aim,LocatedElement,Target } from '../course/aim.js';
+import type { Aim, LocatedElement, Target } from '../course/aim.js';
 import { carryOut } from '../course/perform.js';
-import { checkNoKeyHeld,checkReceptive,hasKeyboard } from '../course/readiness.js';
+import { checkNoKeyHeld, checkReceptive, hasKeyboard } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
 import { chooseWindow } from '../target/choose-window.js';
-import { hasTarget,locate,} from '../target/target.js';
+import { hasTarget, locate } from '../target/target.js';
 import type { Sent } from '../verdict/outcome.js';
-import { click,clickOn } from './pointer.js';
+import { click, clickOn } from './pointer.js';
 
 const OPEN_MS = 2500;
 const CLOSE_MS = 2000;
@@ -57,7 +57,8 @@ export function menuAct(target: Target, path: string[]): Act {
       await checkReceptive(scene, look);
       if (!(await hasKeyboard(scene, look, tried))) return undefined;
       const continues = !hasTarget(target) && match(entries(look, undefined), { name: path[0] }).length > 0;
-      if (look.popups.length > 0 && !continues && tried.may('closeMenus')) return void (await closeMenus(scene, look.window));
+      if (look.popups.length > 0 && !continues && tried.may('closeMenus'))
+        return void (await closeMenus(scene, look.window));
       try {
         return await follow(scene, aim, target, path);
       } catch (error) {
@@ -84,7 +85,12 @@ async function follow(scene: Scene, aim: Aim, target: Target, path: string[]): P
       const found = element?.name ?? '';
       // The policy judged the names that were asked for, and a loose match may be another.
       if (` ${plainName(found)} `.includes(` ${plainName(name)} `)) return;
-      await recheck(scene, { kind: 'menu', window, path: [...chosen, found] }, `The entry is named ${quote(found, 80)}. Use that name.`, 'not_found');
+      await recheck(
+        scene,
+        { kind: 'menu', window, path: [...chosen, found] },
+        `The entry is named ${quote(found, 80)}. Use that name.`,
+        'not_found',
+      );
     };
     last = (await carryOut(scene, withinMenu(clickOn(find)), authorise)).aim;
     chosen.push(last.element?.words ? name : (last.element?.name ?? name));

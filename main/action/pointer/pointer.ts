@@ -1,14 +1,14 @@
-import { center,enclose } from '../../../native/contract/geometry.js';
-import type { Button,InputEvent,ModifierKey } from '../../../native/contract/input.js';
-import { keysDown,keysUp } from '../../conventions/keys.js';
+import { center, enclose } from '../../../native/contract/geometry.js';
+import type { Button, InputEvent, ModifierKey } from '../../../native/contract/input.js';
+import { keysDown, keysUp } from '../../conventions/keys.js';
 import { describe } from '../../perception/describe.js';
 import { takesText } from '../../perception/roles.js';
 import type { Intent } from '../../supervision/gate/gate.js';
 import type { Act } from '../course/act.js';
-import type { Located,Target } from '../course/aim.js';
+import type { Located, Target } from '../course/aim.js';
 import type { Scene } from '../course/scene.js';
 import { windowAt } from '../target/point-target.js';
-import { hasTarget,locate,type LocateOptions,} from '../target/target.js';
+import { hasTarget, locate, type LocateOptions } from '../target/target.js';
 import { reach } from './reach.js';
 
 /** Chromium takes two presses with one time stamp for the same press. */
@@ -114,7 +114,11 @@ export function pointerAct(target: Target, action: 'hover' | 'down' | 'up', butt
       }[action];
       return {
         did: `${verb} ${describeLocated(aim)}`,
-        proof: { by: 'change', counts: dragging ? 'movement' : undefined, silent: action === 'down' ? 'it is held until action up' : undefined },
+        proof: {
+          by: 'change',
+          counts: dragging ? 'movement' : undefined,
+          silent: action === 'down' ? 'it is held until action up' : undefined,
+        },
       };
     },
   };

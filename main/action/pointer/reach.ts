@@ -1,19 +1,19 @@
 import type { InputGuard } from '../../../native/contract/desktop.js';
 import {
-area,
-center,
-containsPoint,
-containsRect,
-inflate,
-intersect,
-sameRect,
-subtract,
-type Point,
-type Rect,
+  area,
+  center,
+  containsPoint,
+  containsRect,
+  inflate,
+  intersect,
+  sameRect,
+  subtract,
+  type Point,
+  type Rect,
 } from '../../../native/contract/geometry.js';
-import { ToolError,unless } from '../../core/errors.js';
+import { ToolError, unless } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { isControl } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
@@ -21,12 +21,11 @@ import { isShown } from '../../perception/window-relations.js';
 import type { Intent } from '../../supervision/gate/gate.js';
 import { recheck } from '../course/act.js';
 import type { Located } from '../course/aim.js';
-import { checkEnabled,checkReceptive,describeCover,isSteady,raise } from '../course/readiness.js';
+import { checkEnabled, checkReceptive, describeCover, isSteady, raise } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
 import type { Tried } from '../course/tried.js';
-import type { } from '../target/target.js';
 import { bringIntoView } from './bring-into-view.js';
-import { isPaintedOver,modalOver,rivalAt } from './covers.js';
+import { isPaintedOver, modalOver, rivalAt } from './covers.js';
 import { glide } from './motion.js';
 
 /** Where to press, and what must still hold in the instant before. */
@@ -84,7 +83,11 @@ export async function reach(
   }
   // The point may not be the middle that the policy judged.
   if (located.intent?.kind === 'pointer' && (point.x !== located.intent.point.x || point.y !== located.intent.point.y))
-    await recheck(scene, { ...located.intent, point }, 'The press would land on such a control. Name that control itself.');
+    await recheck(
+      scene,
+      { ...located.intent, point },
+      'The press would land on such a control. Name that control itself.',
+    );
   const guard: InputGuard = { under: { point, window: open.surface.handle } };
   const checks = tried.checksAt(bounds);
   if (checks > 0) await scene.deadline.sleep(RECHECK_MS);

@@ -1,23 +1,23 @@
-import { center,enclose } from '../../../native/contract/geometry.js';
-import { ToolError,unless } from '../../core/errors.js';
-import { plural,quote } from '../../core/text.js';
-import { isListed,type Element } from '../../perception/element.js';
+import { center, enclose } from '../../../native/contract/geometry.js';
+import { ToolError, unless } from '../../core/errors.js';
+import { plural, quote } from '../../core/text.js';
+import { isListed, type Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { match } from '../../perception/match.js';
 import { VIEWPORTS } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
 import type { Act } from '../course/act.js';
 import type { Target } from '../course/aim.js';
-import { perform,} from '../course/perform.js';
+import { perform } from '../course/perform.js';
 import type { Scene } from '../course/scene.js';
 import { chooseWindow } from '../target/choose-window.js';
 import { controlAct } from '../target/control.js';
-import { hasTarget,locate,} from '../target/target.js';
+import { hasTarget, locate } from '../target/target.js';
 import type { Expected } from '../verdict/expectation.js';
 import { PROVEN, type Outcome } from '../verdict/outcome.js';
-import { describeLocated,pointerIntent } from './pointer.js';
+import { describeLocated, pointerIntent } from './pointer.js';
 import { reach } from './reach.js';
-import { mainView,wheelPoint } from './wheel-point.js';
+import { mainView, wheelPoint } from './wheel-point.js';
 
 export const DIRECTIONS = ['down', 'up', 'left', 'right'] as const;
 type Direction = (typeof DIRECTIONS)[number];
@@ -61,7 +61,11 @@ function wheelAct(target: Target, direction: Direction, notches: number): Act {
       )
         return undefined;
       const what = element || aim.point ? describeLocated(aim) : look?.window.id;
-      return { did: `scrolled ${what} ${direction}`, proof: { by: 'change', counts: 'movement' }, advice: 'it may be at its end' };
+      return {
+        did: `scrolled ${what} ${direction}`,
+        proof: { by: 'change', counts: 'movement' },
+        advice: 'it may be at its end',
+      };
     },
   };
 }

@@ -1,4 +1,4 @@
-import { area,center,containsPoint,type Point,type Rect } from '../../../native/contract/geometry.js';
+import { area, center, containsPoint, type Point, type Rect } from '../../../native/contract/geometry.js';
 import { isListed } from '../../perception/element.js';
 import { VIEWPORTS } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';

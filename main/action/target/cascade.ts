@@ -1,9 +1,9 @@
 import { intersect } from '../../../native/contract/geometry.js';
 import { unless } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
-import { fold,holdsText } from '../../perception/names.js';
-import type { Look,LookOptions } from '../../perception/screen-model.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
+import { fold, holdsText } from '../../perception/names.js';
+import type { Look, LookOptions } from '../../perception/screen-model.js';
 import type { Scene } from '../course/scene.js';
 
 export type Rung = 'model' | 'changed regions' | 'tree' | 'text ranges' | 'ocr';

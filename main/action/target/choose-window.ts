@@ -4,7 +4,7 @@ import { describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
 import { prefer } from '../../perception/match.js';
 import { fold } from '../../perception/names.js';
-import { dialogsOf,isAddressable,isShown,ownerChain } from '../../perception/window-relations.js';
+import { dialogsOf, isAddressable, isShown, ownerChain } from '../../perception/window-relations.js';
 import type { Scene } from '../course/scene.js';
 
 const LISTED = 12;

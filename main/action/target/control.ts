@@ -1,18 +1,18 @@
-import type { NodeAction,State } from '../../../native/contract/accessibility.js';
-import { hasCode,ToolError } from '../../core/errors.js';
+import type { NodeAction, State } from '../../../native/contract/accessibility.js';
+import { hasCode, ToolError } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { fold } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
-import type { Act,} from '../course/act.js';
+import type { Act } from '../course/act.js';
 import type { Target } from '../course/aim.js';
-import { checkEnabled,checkReceptive,hasKeyboard,isSteady } from '../course/readiness.js';
+import { checkEnabled, checkReceptive, hasKeyboard, isSteady } from '../course/readiness.js';
 import { bringIntoView } from '../pointer/bring-into-view.js';
 import { closesSoon } from '../verdict/busyness.js';
 import { PROVEN, type Sent } from '../verdict/outcome.js';
-import { locateElement,} from './target.js';
+import { locateElement } from './target.js';
 
 const VERBS: Record<NodeAction, string> = {
   invoke: 'invoked',
@@ -128,7 +128,8 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
         const offers = element.actions.length > 0 ? `It offers ${element.actions.join(', ')}; or use` : 'Use';
         throw new ToolError('unsupported', `${describe(element)} does not take ${action}. ${offers} click or type.`);
       }
-      const holds = (after: Look): boolean => after.elements.some((each) => each.mark === element.mark && goal!(each, after));
+      const holds = (after: Look): boolean =>
+        after.elements.some((each) => each.mark === element.mark && goal!(each, after));
       const silent = has(element, 'password') && value !== undefined ? 'a password is not read back' : undefined;
       return {
         did,

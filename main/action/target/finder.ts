@@ -1,10 +1,10 @@
-import type { Client,PerClient } from '../../core/client.js';
+import type { Client, PerClient } from '../../core/client.js';
 import type { Deadline } from '../../core/deadline.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
 import type { ImageStore } from '../../perception/image-store.js';
 import { ownerChain } from '../../perception/window-relations.js';
 import type { Attention } from '../course/attention.js';
-import { Sight,type SightParts } from './sight.js';
+import { Sight, type SightParts } from './sight.js';
 
 export interface FinderParts extends SightParts {
   images: ImageStore;
@@ -18,7 +18,12 @@ export class Finder extends Sight {
   /** Menu items that may have been made anew since their marks were given, and are then found by name. */
   readonly standIns = new Map<number, Element>();
 
-  constructor(parts: FinderParts, readonly client: Client, gate: Sight['gate'], deadline: Deadline) {
+  constructor(
+    parts: FinderParts,
+    readonly client: Client,
+    gate: Sight['gate'],
+    deadline: Deadline,
+  ) {
     super(parts, gate, deadline);
     this.attention = parts.attention.of(client);
     this.images = parts.images;

@@ -1,16 +1,15 @@
-import { area,containsPoint,inflate,sameRect,type Point } from '../../../native/contract/geometry.js';
+import { area, containsPoint, inflate, sameRect, type Point } from '../../../native/contract/geometry.js';
 import { ToolError } from '../../core/errors.js';
-import { describeRect,describeWindow } from '../../perception/describe.js';
-import { isListed,type DeskWindow,type Element } from '../../perception/element.js';
-import { pointOnScreen,type StoredImage } from '../../perception/image-store.js';
+import { describeRect, describeWindow } from '../../perception/describe.js';
+import { isListed, type DeskWindow, type Element } from '../../perception/element.js';
+import { pointOnScreen, type StoredImage } from '../../perception/image-store.js';
 import { crop } from '../../perception/imaging/bitmap.js';
 import { prefer } from '../../perception/match.js';
 import type { Look } from '../../perception/screen-model.js';
-import { hostOf,isShown,popupsOf } from '../../perception/window-relations.js';
-import type { Located,Target } from '../course/aim.js';
+import { hostOf, isShown, popupsOf } from '../../perception/window-relations.js';
+import type { Located, Target } from '../course/aim.js';
 import type { Scene } from '../course/scene.js';
-import { chooseWindow,isDesktop } from './choose-window.js';
-import type { } from './target.js';
+import { chooseWindow, isDesktop } from './choose-window.js';
 
 /** How far around a point an image must still match the screen. */
 const SURROUNDINGS = 16;

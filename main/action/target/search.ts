@@ -1,16 +1,15 @@
 import { runInNewContext } from 'node:vm';
-import { center,containsPoint } from '../../../native/contract/geometry.js';
-import { hasCode,messageOf,ToolError } from '../../core/errors.js';
+import { center, containsPoint } from '../../../native/contract/geometry.js';
+import { hasCode, messageOf, ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
-import { match,prefer } from '../../perception/match.js';
-import { fold,formsOf,holdsText } from '../../perception/names.js';
+import { match, prefer } from '../../perception/match.js';
+import { fold, formsOf, holdsText } from '../../perception/names.js';
 import { nearestTo } from '../../perception/near.js';
 import type { Look } from '../../perception/screen-model.js';
 import type { Target } from '../course/aim.js';
-import type { } from './target.js';
 
 export interface Filters extends Target {
   regex?: string;

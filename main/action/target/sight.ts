@@ -1,9 +1,9 @@
-import type { Accessibility,Desktop,Display } from '../../../native/contract/desktop.js';
+import type { Accessibility, Desktop, Display } from '../../../native/contract/desktop.js';
 import type { Deadline } from '../../core/deadline.js';
 import { ToolError } from '../../core/errors.js';
 import { describeWindow } from '../../perception/describe.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
-import type { Look,LookOptions,ScreenModel } from '../../perception/screen-model.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
+import type { Look, LookOptions, ScreenModel } from '../../perception/screen-model.js';
 import type { WindowRegistry } from '../../perception/window-registry.js';
 import type { Gate } from '../../supervision/gate/gate.js';
 

@@ -1,15 +1,15 @@
-import { ToolError,unless } from '../../core/errors.js';
-import { plural,quote } from '../../core/text.js';
-import { describe,elementLine } from '../../perception/describe.js';
-import { isListed,type DeskWindow,type Element } from '../../perception/element.js';
-import { likeliest,match,nearMatches,prefer } from '../../perception/match.js';
-import { formsOf,plainName } from '../../perception/names.js';
-import { nearestTo,neighbourOf } from '../../perception/near.js';
+import { ToolError, unless } from '../../core/errors.js';
+import { plural, quote } from '../../core/text.js';
+import { describe, elementLine } from '../../perception/describe.js';
+import { isListed, type DeskWindow, type Element } from '../../perception/element.js';
+import { likeliest, match, nearMatches, prefer } from '../../perception/match.js';
+import { formsOf, plainName } from '../../perception/names.js';
+import { nearestTo, neighbourOf } from '../../perception/near.js';
 import type { Look } from '../../perception/screen-model.js';
-import type { Located,LocatedElement,Target } from '../course/aim.js';
+import type { Located, LocatedElement, Target } from '../course/aim.js';
 import type { Scene } from '../course/scene.js';
-import { cascade,type Search } from './cascade.js';
-import { chooseWindow,desktopWindows,isDesktop } from './choose-window.js';
+import { cascade, type Search } from './cascade.js';
+import { chooseWindow, desktopWindows, isDesktop } from './choose-window.js';
 import { locatePoint } from './point-target.js';
 
 export interface LocateOptions {

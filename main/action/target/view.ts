@@ -1,14 +1,14 @@
 import type { Frame } from '../../../native/contract/desktop.js';
-import { enclose,inflate,intersect,overlaps,subtract,type Rect } from '../../../native/contract/geometry.js';
+import { enclose, inflate, intersect, overlaps, subtract, type Rect } from '../../../native/contract/geometry.js';
 import { ToolError } from '../../core/errors.js';
-import { describe,describeRect,describeWindow } from '../../perception/describe.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
+import { describe, describeRect, describeWindow } from '../../perception/describe.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
 import { regionOnScreen } from '../../perception/image-store.js';
 import { crop } from '../../perception/imaging/bitmap.js';
-import { fill,packedFrame } from '../../perception/pictures.js';
-import { coversOf,hostOf,isShown,popupsOf } from '../../perception/window-relations.js';
+import { fill, packedFrame } from '../../perception/pictures.js';
+import { coversOf, hostOf, isShown, popupsOf } from '../../perception/window-relations.js';
 import type { Scene } from '../course/scene.js';
-import { chooseWindow,isDesktop } from './choose-window.js';
+import { chooseWindow, isDesktop } from './choose-window.js';
 
 /** Pixels that this client may see, with where they came from. */
 export interface Shot {

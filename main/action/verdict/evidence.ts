@@ -1,10 +1,9 @@
-import { containsRect,enclose,inflate,overlaps,sameRect,type Rect } from '../../../native/contract/geometry.js';
-import { diff,onlyFocus } from '../../perception/delta.js';
-import { isListed,type DeskWindow,type Element } from '../../perception/element.js';
-import { CONTAINERS,isControl } from '../../perception/roles.js';
+import { containsRect, enclose, inflate, overlaps, sameRect, type Rect } from '../../../native/contract/geometry.js';
+import { diff, onlyFocus } from '../../perception/delta.js';
+import { isListed, type DeskWindow, type Element } from '../../perception/element.js';
+import { CONTAINERS, isControl } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
-import { isBareTime,isClock,rewritesIn,type Rewrite } from '../../perception/tickers.js';
-import type { } from '../course/act.js';
+import { isBareTime, isClock, rewritesIn, type Rewrite } from '../../perception/tickers.js';
 
 /**
  * How well the changes show that an act had an effect. `weak` is only that something went away, which is often

@@ -1,10 +1,9 @@
 import { unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
-import { fold,holdsText } from '../../perception/names.js';
+import { fold, holdsText } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
-import { dialogsOf,isShown } from '../../perception/window-relations.js';
-import type { } from '../course/perform.js';
+import { dialogsOf, isShown } from '../../perception/window-relations.js';
 import type { Scene } from '../course/scene.js';
 import { lookAtAll } from '../target/cascade.js';
 import { desktopWindows } from '../target/choose-window.js';
@@ -71,9 +70,7 @@ export async function awaitExpectation(
     const everywhere = await desktopWindows(scene);
     const worked = scene.windows.filter(({ id }) => ids.includes(id));
     const dialogs = worked.flatMap((window) => dialogsOf(window, scene.windows));
-    const watched = inWindow
-      ? [...worked, ...dialogs, ...everywhere.filter(({ id }) => !known.has(id))]
-      : everywhere;
+    const watched = inWindow ? [...worked, ...dialogs, ...everywhere.filter(({ id }) => !known.has(id))] : everywhere;
     const windows = [...new Set(watched)].filter((window) => isShown(window) && scene.sees(window));
     looks = [];
     for (const window of windows) {

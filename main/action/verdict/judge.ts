@@ -1,11 +1,11 @@
 // The verdict, as a pure function of what was seen before and after an act.
-import { enclose,intersect,type Rect } from '../../../native/contract/geometry.js';
+import { enclose, intersect, type Rect } from '../../../native/contract/geometry.js';
 import { describeRect } from '../../perception/describe.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
 import type { Look } from '../../perception/screen-model.js';
 import type { Rewrite } from '../../perception/tickers.js';
-import { judgeElements,judgeWindows,meaningful,strongest,type Evidence } from './evidence.js';
-import type { Proof,Sent,Settled } from './outcome.js';
+import { judgeElements, judgeWindows, meaningful, strongest, type Evidence } from './evidence.js';
+import type { Proof, Sent, Settled } from './outcome.js';
 
 export interface Seen {
   /** The window that was acted in. `after` is undefined once it has closed. */
@@ -41,7 +41,11 @@ export const excuseOf = (proof: Proof = ANY_CHANGE): string | undefined =>
 export function weigh(seen: Seen, proof: Proof = ANY_CHANGE): Weighed {
   const { before, after } = seen;
   const fromWindows = judgeWindows(seen.windowsBefore, seen.windows, before?.window);
-  const weighed = (evidence: Evidence, doubts: Rewrite[] = []): Weighed => ({ evidence, doubts, inPlace: fromWindows === 'none' });
+  const weighed = (evidence: Evidence, doubts: Rewrite[] = []): Weighed => ({
+    evidence,
+    doubts,
+    inPlace: fromWindows === 'none',
+  });
   if (proof.by === 'itself') return weighed('strong');
   if (!before || !after) return weighed(fromWindows);
   if (proof.by !== 'change') return weighed(proof.by === 'state' && seen.holds ? 'strong' : 'none');
@@ -65,8 +69,14 @@ export function judge(
   const highlight = target && !SURFACES.includes(target.role) ? [target.bounds] : [];
   const tooltips = seen.windows.filter(({ kind }) => kind === 'tooltip').map(({ frame }) => frame);
   const telling = after
-    ? drawn.flatMap((rect) => intersect(rect, after.window.bounds) ?? []).filter(meaningful(after, [...highlight, ...tooltips, ...seen.ticking]))
+    ? drawn
+        .flatMap((rect) => intersect(rect, after.window.bounds) ?? [])
+        .filter(meaningful(after, [...highlight, ...tooltips, ...seen.ticking]))
     : [];
-  if (telling.length > 0) return { verdict: 'unverified', note: `only pixels changed, at ${describeRect(enclose(telling))}` };
-  return { verdict: 'no change', note: [`watched ${Math.round(watchedMs / 10) * 10} ms`, advice].filter(Boolean).join('; ') };
+  if (telling.length > 0)
+    return { verdict: 'unverified', note: `only pixels changed, at ${describeRect(enclose(telling))}` };
+  return {
+    verdict: 'no change',
+    note: [`watched ${Math.round(watchedMs / 10) * 10} ms`, advice].filter(Boolean).join('; '),
+  };
 }

@@ -1,5 +1,5 @@
 import { unless } from '../../core/errors.js';
-import { isListed,type DeskWindow } from '../../perception/element.js';
+import { isListed, type DeskWindow } from '../../perception/element.js';
 import type { Scene } from '../course/scene.js';
 import { Busyness } from './busyness.js';
 

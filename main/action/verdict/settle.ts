@@ -1,12 +1,12 @@
-import { hasCode,ToolError } from '../../core/errors.js';
-import { describe,describeWindow } from '../../perception/describe.js';
+import { hasCode, ToolError } from '../../core/errors.js';
+import { describe, describeWindow } from '../../perception/describe.js';
 import type { Prediction } from '../../perception/memory/predictions.js';
 import type { Aim } from '../course/aim.js';
 import type { Scene } from '../course/scene.js';
-import { Busyness,closesSoon } from './busyness.js';
-import { expectationHolds,isExpecting,type Expected } from './expectation.js';
-import { excuseOf,judge } from './judge.js';
-import type { Sent,Settled } from './outcome.js';
+import { Busyness, closesSoon } from './busyness.js';
+import { expectationHolds, isExpecting, type Expected } from './expectation.js';
+import { excuseOf, judge } from './judge.js';
+import type { Sent, Settled } from './outcome.js';
 import { Watch } from './watch.js';
 
 export interface SettleOptions extends Expected {
@@ -26,7 +26,13 @@ const SLOW_MS = 2500;
 const SETTLE_LIMIT_MS = 4000;
 
 /** Watches what an act does, until the screen has settled or it is clear that nothing will happen. */
-export async function settle(scene: Scene, aim: Aim, sent: Sent, options: SettleOptions, heldBefore = false): Promise<Settled> {
+export async function settle(
+  scene: Scene,
+  aim: Aim,
+  sent: Sent,
+  options: SettleOptions,
+  heldBefore = false,
+): Promise<Settled> {
   const started = performance.now();
   const watch = new Watch(scene, aim, sent);
   const { seen } = watch;
@@ -45,7 +51,8 @@ export async function settle(scene: Scene, aim: Aim, sent: Sent, options: Settle
     if (evidence === 'strong' && inPlace && seen.after && prediction?.isMet(seen.after.elements)) return true;
     if (!watch.isStill) return false;
     if (awaited && (await expectationHolds(scene, watch.looks, options, 'after'))) return true;
-    if (evidence === 'strong') return !promisesDialog || watch.opened.length > 0 || !(await busyness.isBusy(spent, LINGER_MS));
+    if (evidence === 'strong')
+      return !promisesDialog || watch.opened.length > 0 || !(await busyness.isBusy(spent, LINGER_MS));
     if (evidence === 'doubtful') return false;
     if (options.watchMs !== undefined || isExcused) return spent >= watchMs;
     const least = evidence === 'weak' ? (promisesDialog ? watchMs : LINGER_MS) : Math.max(watchMs, patienceMs);
@@ -53,7 +60,8 @@ export async function settle(scene: Scene, aim: Aim, sent: Sent, options: Settle
   }
 
   async function observe(): Promise<void> {
-    const untilOver = (): Promise<unknown> => scene.deadline.poll(Math.max(SETTLE_LIMIT_MS, patienceMs, watchMs), isOver);
+    const untilOver = (): Promise<unknown> =>
+      scene.deadline.poll(Math.max(SETTLE_LIMIT_MS, patienceMs, watchMs), isOver);
     try {
       await untilOver();
       const { main } = watch;
@@ -72,9 +80,16 @@ export async function settle(scene: Scene, aim: Aim, sent: Sent, options: Settle
     await observe();
     const { looks, opened, main, weighed } = watch;
     for (const { window } of looks) scene.attention.touched.add(window.id);
-    for (const window of opened) if (window.kind === 'normal' && window.owner === undefined) await scene.opened.add(scene, window);
-    const changes = seen.before && weighed.evidence === 'none' ? (await scene.display.changes(seen.before.version)).changes : [];
-    const verdict = judge(sent, seen, changes.map(({ rect }) => rect), performance.now() - started);
+    for (const window of opened)
+      if (window.kind === 'normal' && window.owner === undefined) await scene.opened.add(scene, window);
+    const changes =
+      seen.before && weighed.evidence === 'none' ? (await scene.display.changes(seen.before.version)).changes : [];
+    const verdict = judge(
+      sent,
+      seen,
+      changes.map(({ rect }) => rect),
+      performance.now() - started,
+    );
     const surprise = seen.after && prediction?.conclude(seen.after.elements);
     return { ...verdict, surprise, closed: main ? undefined : seen.before?.window.id, looks };
   } catch (error) {
@@ -86,8 +101,13 @@ export async function settle(scene: Scene, aim: Aim, sent: Sent, options: Settle
   }
 }
 
-function predict(scene: Scene, { look, element, intent }: Aim, { before = look, gesture, proof }: Sent): Prediction | undefined {
-  const action = intent.kind === 'keys' ? gesture : gesture && element && `${gesture} ${describe({ ...element, mark: 0 })}`;
+function predict(
+  scene: Scene,
+  { look, element, intent }: Aim,
+  { before = look, gesture, proof }: Sent,
+): Prediction | undefined {
+  const action =
+    intent.kind === 'keys' ? gesture : gesture && element && `${gesture} ${describe({ ...element, mark: 0 })}`;
   if (!before || !action || proof?.by === 'state' || !scene.settings.expectations) return undefined;
   return scene.predictions.predict(before.window, before.elements, action);
 }

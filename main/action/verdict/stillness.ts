@@ -1,5 +1,5 @@
-import { containsRect,inflate,overlaps,sameRect,type Rect } from '../../../native/contract/geometry.js';
-import type { DeskWindow,Element } from '../../perception/element.js';
+import { containsRect, inflate, overlaps, sameRect, type Rect } from '../../../native/contract/geometry.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
 import type { Look } from '../../perception/screen-model.js';
 import { meaningful } from './evidence.js';
 

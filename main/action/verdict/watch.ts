@@ -1,14 +1,14 @@
-import { overlaps,type Rect } from '../../../native/contract/geometry.js';
+import { overlaps, type Rect } from '../../../native/contract/geometry.js';
 import { unless } from '../../core/errors.js';
 import { diff } from '../../perception/delta.js';
 import type { DeskWindow } from '../../perception/element.js';
 import type { Look } from '../../perception/screen-model.js';
-import { rewritesIn,TICK_MS } from '../../perception/tickers.js';
-import { isAddressable,isShown,ownerChain } from '../../perception/window-relations.js';
+import { rewritesIn, TICK_MS } from '../../perception/tickers.js';
+import { isAddressable, isShown, ownerChain } from '../../perception/window-relations.js';
 import type { Aim } from '../course/aim.js';
 import type { Scene } from '../course/scene.js';
 import { judgeWindows } from './evidence.js';
-import { weigh,type Seen,type Weighed } from './judge.js';
+import { weigh, type Seen, type Weighed } from './judge.js';
 import { awaitContent } from './new-window.js';
 import type { Sent } from './outcome.js';
 import { Stillness } from './stillness.js';
@@ -49,10 +49,15 @@ export class Watch {
     const { scene, seen, sent } = this;
     // A look that begins just too early to find the window still would hold up the one that can.
     const earlyMs = this.stillness.dueAt - performance.now();
-    if (this.weighed.evidence === 'strong' && earlyMs > 0 && earlyMs < NEARLY_MS) await scene.deadline.sleep(Math.ceil(earlyMs));
+    if (this.weighed.evidence === 'strong' && earlyMs > 0 && earlyMs < NEARLY_MS)
+      await scene.deadline.sleep(Math.ceil(earlyMs));
     const isNew = ({ id }: DeskWindow): boolean => !seen.windowsBefore.some((each) => each.id === id);
     const opened = (await scene.list()).filter(
-      (each) => isNew(each) && isAddressable(each) && scene.sees(each) && judgeWindows([], [each], seen.before?.window) !== 'none',
+      (each) =>
+        isNew(each) &&
+        isAddressable(each) &&
+        scene.sees(each) &&
+        judgeWindows([], [each], seen.before?.window) !== 'none',
     );
     for (const window of opened) if (!this.opened.some(({ id }) => id === window.id)) await awaitContent(scene, window);
     this.opened = opened;
@@ -64,7 +69,9 @@ export class Watch {
     if (this.looks.length < watched.length) await scene.list();
 
     const [previous, after] = [seen.after, this.looks.find((look) => look.window.id === seen.before?.window.id)];
-    for (const { after: element } of previous && after && this.doubted.length > 0 ? rewritesIn(diff(previous.elements, after.elements)) : []) {
+    for (const { after: element } of previous && after && this.doubted.length > 0
+      ? rewritesIn(diff(previous.elements, after.elements))
+      : []) {
       if (this.doubted.some(({ place }) => overlaps(place, element.bounds))) seen.ticking.push(element.bounds);
     }
     const holds = after && sent.proof?.by === 'state' && (await sent.proof.holds(after));

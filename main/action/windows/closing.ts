@@ -1,10 +1,10 @@
-import { ToolError,unless } from '../../core/errors.js';
+import { ToolError, unless } from '../../core/errors.js';
 import { describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
 import { dialogsOf } from '../../perception/window-relations.js';
 import { perform } from '../course/perform.js';
 import type { Scene } from '../course/scene.js';
-import { Busyness,closesSoon } from '../verdict/busyness.js';
+import { Busyness, closesSoon } from '../verdict/busyness.js';
 import { awaitContent } from '../verdict/new-window.js';
 import type { Outcome } from '../verdict/outcome.js';
 
@@ -13,7 +13,10 @@ export type Closing = { result: 'closed' | 'ignored' | 'hung' } | { result: 'ask
 const CLOSE_MS = 3000;
 
 /** Asks each window to close, under one approval. It never answers a dialog for the person. */
-export async function closeWindows(scene: Scene, windows: DeskWindow[]): Promise<{ outcome: Outcome; closings: Closing[] }> {
+export async function closeWindows(
+  scene: Scene,
+  windows: DeskWindow[],
+): Promise<{ outcome: Outcome; closings: Closing[] }> {
   const closings: Closing[] = [];
   const outcome = await perform(scene, {
     async aim() {
@@ -23,12 +26,19 @@ export async function closeWindows(scene: Scene, windows: DeskWindow[]): Promise
     async attempt() {
       for (const window of windows) closings.push(await requestClose(scene, window));
       const isClosed = closings.every(({ result }) => result === 'closed');
-      return { did: isClosed ? `closed ${windows.map(describeWindow).join(', ')}` : `asked ${windows.map(({ id }) => id).join(', ')} to close` };
+      return {
+        did: isClosed
+          ? `closed ${windows.map(describeWindow).join(', ')}`
+          : `asked ${windows.map(({ id }) => id).join(', ')} to close`,
+      };
     },
     async settle() {
       const open = closings.find(({ result }) => result !== 'closed');
-      if (open?.result === 'asks') return { verdict: 'unverified', note: 'it is still open, behind a dialog', looks: [] };
-      return open ? { verdict: 'no change', note: `watched ${CLOSE_MS} ms; it is still open`, looks: [] } : { verdict: 'confirmed', looks: [] };
+      if (open?.result === 'asks')
+        return { verdict: 'unverified', note: 'it is still open, behind a dialog', looks: [] };
+      return open
+        ? { verdict: 'no change', note: `watched ${CLOSE_MS} ms; it is still open`, looks: [] }
+        : { verdict: 'confirmed', looks: [] };
     },
   });
   return { outcome, closings };

@@ -20,7 +20,11 @@ export async function kill(scene: Scene, victim: ProcessInfo, force: boolean): P
     },
     async settle() {
       if (await scene.deadline.poll(EXIT_MS, async () => !(await lives()))) return { verdict: 'confirmed', looks: [] };
-      return { verdict: 'no change', note: `watched ${EXIT_MS} ms; it is still running${force ? '' : ', so pass force'}`, looks: [] };
+      return {
+        verdict: 'no change',
+        note: `watched ${EXIT_MS} ms; it is still running${force ? '' : ', so pass force'}`,
+        looks: [],
+      };
     },
   });
   return outcome.verdict === 'confirmed' ? { ...outcome, did: `ended ${describeProcess(victim)}` } : outcome;

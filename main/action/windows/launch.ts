@@ -35,14 +35,24 @@ export async function launch(scene: Scene, request: LaunchRequest, limitMs = WIN
     async settle() {
       const found = await awaitWindow(scene, request, pid, known, limitMs);
       if ((window = found.window)) return { verdict: 'confirmed', looks: [] };
-      return { verdict: 'unverified', note: found.exited ? 'it exited without a window' : 'it has no window yet; use wait', looks: [] };
+      return {
+        verdict: 'unverified',
+        note: found.exited ? 'it exited without a window' : 'it has no window yet; use wait',
+        looks: [],
+      };
     },
   });
   return { outcome, pid, window };
 }
 
 /** `known` are the windows that were open before. */
-async function awaitWindow(scene: Scene, request: LaunchRequest, pid: number, known: Set<string>, limitMs: number): Promise<{ window?: DeskWindow; exited: boolean }> {
+async function awaitWindow(
+  scene: Scene,
+  request: LaunchRequest,
+  pid: number,
+  known: Set<string>,
+  limitMs: number,
+): Promise<{ window?: DeskWindow; exited: boolean }> {
   const { display, deadline } = scene;
   deadline.doing = `waiting for a window of ${quote(request.command, 80)}, which was started`;
 

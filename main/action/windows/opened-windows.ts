@@ -1,6 +1,6 @@
-import { PerClient,type Client } from '../../core/client.js';
+import { PerClient, type Client } from '../../core/client.js';
 import type { DeskWindow } from '../../perception/element.js';
-import type { OpenedRecord,OpenedStore } from '../../store/opened-store.js';
+import type { OpenedRecord, OpenedStore } from '../../store/opened-store.js';
 import type { Finder } from '../target/finder.js';
 
 /** Which windows each client opened, so that `finish` tidies those and no others. */

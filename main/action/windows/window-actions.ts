@@ -1,11 +1,11 @@
-import { sameRect,type Rect } from '../../../native/contract/geometry.js';
+import { sameRect, type Rect } from '../../../native/contract/geometry.js';
 import { describeRect } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
-import { dialogsOf,isShown } from '../../perception/window-relations.js';
+import { dialogsOf, isShown } from '../../perception/window-relations.js';
 import { perform } from '../course/perform.js';
-import { focusLost,raise } from '../course/readiness.js';
+import { focusLost, raise } from '../course/readiness.js';
 import type { Scene } from '../course/scene.js';
-import type { Outcome,Settled } from '../verdict/outcome.js';
+import type { Outcome, Settled } from '../verdict/outcome.js';
 
 export const WINDOW_ACTIONS = ['focus', 'minimize', 'maximize', 'restore', 'move'] as const;
 export type WindowAction = (typeof WINDOW_ACTIONS)[number];
@@ -24,7 +24,12 @@ function until(
   return scene.deadline.poll(limitMs, async () => holds(await scene.refresh(window)));
 }
 
-export function setWindow(scene: Scene, window: DeskWindow, action: WindowAction, bounds: Partial<Rect>): Promise<Outcome> {
+export function setWindow(
+  scene: Scene,
+  window: DeskWindow,
+  action: WindowAction,
+  bounds: Partial<Rect>,
+): Promise<Outcome> {
   let settled: Settled = { verdict: 'confirmed', looks: [] };
   return perform(scene, {
     aim: async () => ({ intent: { kind: 'window', window, action } }),
@@ -34,10 +39,13 @@ export function setWindow(scene: Scene, window: DeskWindow, action: WindowAction
       scene.workIn(current);
       const done = action === 'move' ? await move(scene, current, bounds) : await change(scene, current, action);
       const now = await scene.refresh(window);
-      if (!done) settled = sameRect(now.bounds, current.bounds)
-        ? { verdict: 'no change', note: `watched ${STATE_MS} ms; the window refused`, looks: [] }
-        : { verdict: 'unverified', note: 'the window chose other bounds than those asked for', looks: [] };
-      return { did: `${VERBS[action]} ${now.id}${isShown(now) && action !== 'focus' ? ` to ${describeRect(now.bounds)}` : ''}` };
+      if (!done)
+        settled = sameRect(now.bounds, current.bounds)
+          ? { verdict: 'no change', note: `watched ${STATE_MS} ms; the window refused`, looks: [] }
+          : { verdict: 'unverified', note: 'the window chose other bounds than those asked for', looks: [] };
+      return {
+        did: `${VERBS[action]} ${now.id}${isShown(now) && action !== 'focus' ? ` to ${describeRect(now.bounds)}` : ''}`,
+      };
     },
     settle: async () => settled,
   });
@@ -73,4 +81,3 @@ async function move(scene: Scene, window: DeskWindow, { x, y, width, height }: P
     return sameRect(bounds, wanted);
   return !!(await until(scene, window, RESIZE_MS, (now) => sameRect(now.bounds, wanted)));
 }
-

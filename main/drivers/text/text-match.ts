@@ -1,5 +1,5 @@
 // Whether a text is what an edit should have made of it.
-import type { Passage,Span } from '../../../native/contract/accessibility.js';
+import type { Passage, Span } from '../../../native/contract/accessibility.js';
 
 /** How much of the paragraphs on either side is compared. */
 export const CONTEXT = 80;
@@ -20,9 +20,8 @@ export function isSameText(held: string, wanted: string): boolean {
 }
 
 export function isAppended(held: string, former: string, text: string): boolean {
-  if (isSameText(held, former + text)) return held !== former || text === '';
-  if (former.endsWith('\n\n') && spaced(held) === spaced(former.slice(0, -1) + text)) return held !== former;
-  return former.endsWith('\n') && spaced(held) === spaced(`${former.slice(0, -1)}${text}\n`) && held !== former;
+  // The last line break that was read may have been the editor's own.
+  return held !== former && [former, former.replace(/\n$/, '')].some((kept) => isSameText(held, kept + text));
 }
 
 /** A paragraph that runs over a page's end is given as two, the first ending in a space. */
@@ -43,16 +42,13 @@ export function isSpliced(now: Passage, former: Passage, { start, end }: Span, t
 
 /** For an app that does not say where its caret is: whether `text` has come in, in place of nothing but `selected`. */
 export function isInserted(held: string, former: string, text: string, selected = ''): boolean {
-  const [now, before, typed] = [spaced(held), spaced(former), spaced(text)];
-  if (now.length !== before.length + typed.length - selected.length) {
-    // The editor's own last line break may have come or gone.
-    if (Math.abs(now.length - before.length - typed.length + selected.length) !== 1) return false;
-    const [a, b] =
-      now.length > before.length + typed.length - selected.length
-        ? [now.replace(/\n\n$/, '\n'), before]
-        : [now, before.replace(/\n\n$/, '\n')];
-    return (a !== now || b !== before) && isInserted(a, b, typed, selected);
-  }
+  let [now, before] = [spaced(held), spaced(former)];
+  const typed = spaced(text);
+  // The editor's own last line break may have come or gone.
+  const surplus = now.length - (before.length + typed.length - selected.length);
+  if (surplus === 1 && now.endsWith('\n')) now = now.slice(0, -1);
+  else if (surplus === -1 && before.endsWith('\n') && held !== former) before = before.slice(0, -1);
+  else if (surplus !== 0) return false;
   for (let at = now.indexOf(typed); at >= 0; at = now.indexOf(typed, at + 1)) {
     if (!before.startsWith(now.slice(0, at))) return false;
     if (before.slice(at + selected.length) === now.slice(at + typed.length)) return true;

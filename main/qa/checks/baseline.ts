@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Frame } from '../../../native/contract/desktop.js';
 import { area, inflate, intersect, subtract, translate, type Rect } from '../../../native/contract/geometry.js';
+import type { Target } from '../../action/course/aim.js';
 import type { Scene } from '../../action/course/scene.js';
-import { locateElement, namesElement, type Target } from '../../action/target/target.js';
+import { locateElement, namesElement } from '../../action/target/target.js';
 import type { Shot } from '../../action/target/view.js';
 import { ToolError } from '../../core/errors.js';
 import { describeRect } from '../../perception/describe.js';

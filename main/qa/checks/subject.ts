@@ -1,5 +1,6 @@
+import type { Target } from '../../action/course/aim.js';
 import type { Scene } from '../../action/course/scene.js';
-import { locateElement, namesElement, type Target } from '../../action/target/target.js';
+import { locateElement, namesElement } from '../../action/target/target.js';
 import { elementShot, takeShot, type Shot } from '../../action/target/view.js';
 
 /** The pixels that a visual check is about: an element's, a window's or the desktop's. */

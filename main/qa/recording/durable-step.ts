@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { containsPoint, type Point, type Rect } from '../../../native/contract/geometry.js';
-import type { Aim } from '../../action/course/act.js';
+import type { Aim, Target } from '../../action/course/aim.js';
+import type { Scene } from '../../action/course/scene.js';
 import { isDesktop } from '../../action/target/choose-window.js';
 import { elementAt, screenPoint } from '../../action/target/point-target.js';
-import type { Scene } from '../../action/course/scene.js';
-import { isQuery, namesElement, type Target } from '../../action/target/target.js';
+import { isQuery, namesElement } from '../../action/target/target.js';
 import { screenRegion } from '../../action/target/view.js';
 import type { DeskWindow, Element, Snapshot } from '../../perception/element.js';
 import { isAddressable, isShown } from '../../perception/window-relations.js';

@@ -1,4 +1,4 @@
-import type { Target } from '../../action/target/target.js';
+import type { Target } from '../../action/course/aim.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Element } from '../../perception/element.js';
 import { likeliest, match } from '../../perception/match.js';

@@ -1,15 +1,15 @@
 import { appendFileSync } from 'node:fs';
 import { Scene } from '../../action/course/scene.js';
-import { knownWindows,windowsMatching } from '../../action/target/choose-window.js';
-import { messageOf,type ErrorCode } from '../../core/errors.js';
+import { knownWindows, windowsMatching } from '../../action/target/choose-window.js';
+import { messageOf, type ErrorCode } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import type { DeskWindow } from '../../perception/element.js';
 import type { Effect } from '../../supervision/gate/gate.js';
 import { QA_LIMITS } from '../limits.js';
 import { writeOutput } from '../output-file.js';
 import type { Args } from './args.js';
-import { durableSteps,type Recordable,type Sighted } from './durable-step.js';
-import { formatStep,HEADER,RECORDING_SIGN,type Step,type StepWindow } from './recording.js';
+import { durableSteps, type Recordable, type Sighted } from './durable-step.js';
+import { formatStep, HEADER, RECORDING_SIGN, type Step, type StepWindow } from './recording.js';
 import { SecretVariables } from './secret-variables.js';
 
 export interface Ending {

@@ -1,4 +1,4 @@
-import type { Aim } from '../../action/course/act.js';
+import type { Aim } from '../../action/course/aim.js';
 import { isPaste } from '../../conventions/shortcuts.js';
 import type { Element } from '../../perception/element.js';
 import { isPasswordField } from '../../supervision/audit/secrets.js';

@@ -1,7 +1,7 @@
 import { writeText } from '../../action/keyboard/write-clipboard.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { cut,plural,quote } from '../../core/text.js';
+import { cut, plural, quote } from '../../core/text.js';
 import { decode } from '../../perception/pictures.js';
 import { sendShot } from '../images.js';
 import * as shape from '../shapes.js';

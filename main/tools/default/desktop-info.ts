@@ -1,10 +1,10 @@
 import type { PathStatus } from '../../../native/contract/display.js';
 import { describeCover } from '../../action/course/readiness.js';
-import { checkOnScreen,elementAt,screenPoint,windowAt } from '../../action/target/point-target.js';
-import { messageOf,unless } from '../../core/errors.js';
+import { checkOnScreen, elementAt, screenPoint, windowAt } from '../../action/target/point-target.js';
+import { messageOf, unless } from '../../core/errors.js';
 import { VERSION } from '../../core/installation.js';
-import { plural,quote } from '../../core/text.js';
-import { describeRect,elementLine } from '../../perception/describe.js';
+import { plural, quote } from '../../core/text.js';
+import { describeRect, elementLine } from '../../perception/describe.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
 
@@ -49,9 +49,7 @@ export const desktopInfo = defineTool({
     ];
     reply.line(`Deskhand ${VERSION} on ${desktop.platform}, policy ${settings.policy}`);
     for (const path of paths) reply.line(pathLine(path));
-    const held = desktop
-      .held()
-      .map((press) => (press.type === 'key' ? quote(press.key) : `${press.button} button`));
+    const held = desktop.held().map((press) => (press.type === 'key' ? quote(press.key) : `${press.button} button`));
     if (held.length > 0) reply.line(`held: ${held.join(', ')}`);
     const { calls, failures, medianMs, replyCharacters } = services.statistics();
     const { restarts, pids } = desktop.brokers();

@@ -1,20 +1,20 @@
-import { area,type Rect } from '../../../native/contract/geometry.js';
-import type { LocatedElement,Target } from '../../action/course/aim.js';
+import { area, type Rect } from '../../../native/contract/geometry.js';
+import type { LocatedElement, Target } from '../../action/course/aim.js';
 import { chooseWindow } from '../../action/target/choose-window.js';
-import { columnName,parseRange } from '../../action/target/tables.js';
-import { hasTarget,locateElement,} from '../../action/target/target.js';
-import { regionShot,screenRegion } from '../../action/target/view.js';
-import { ToolError,unless } from '../../core/errors.js';
+import { columnName, parseRange } from '../../action/target/tables.js';
+import { hasTarget, locateElement } from '../../action/target/target.js';
+import { regionShot, screenRegion } from '../../action/target/view.js';
+import { ToolError, unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { cut,plural,quote } from '../../core/text.js';
-import { describe,describeRect,describeWindow,elementLine,shownStates } from '../../perception/describe.js';
+import { cut, plural, quote } from '../../core/text.js';
+import { describe, describeRect, describeWindow, elementLine, shownStates } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { crop } from '../../perception/imaging/bitmap.js';
 import { takesText } from '../../perception/roles.js';
 import { elementData } from '../reply.js';
 import * as shape from '../shapes.js';
-import { defineTool,type Call } from '../tool.js';
+import { defineTool, type Call } from '../tool.js';
 
 /** Leaves room for the escapes that quoting adds. */
 const PAGE = 12_000;
@@ -133,8 +133,7 @@ function tellText(
   let piece = text;
   while (quote(piece).length > reply.room) piece = cut(piece, Math.floor(piece.length * 0.8));
   const count =
-    measure ??
-    ((each: string): number => (scene.desktop.platform === 'win32' ? each.length : [...each].length));
+    measure ?? ((each: string): number => (scene.desktop.platform === 'win32' ? each.length : [...each].length));
   const next = piece === text ? end : start + count(piece);
   reply.line(quote(piece));
   reply.data.text = piece;

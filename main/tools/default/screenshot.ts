@@ -1,20 +1,20 @@
 import { z } from 'zod';
-import { center,containsPoint,intersect,overlaps,type Rect } from '../../../native/contract/geometry.js';
+import { center, containsPoint, intersect, overlaps, type Rect } from '../../../native/contract/geometry.js';
 import type { Scene } from '../../action/course/scene.js';
 import { lookAtAll } from '../../action/target/cascade.js';
-import { chooseWindow,desktopWindows,isDesktop } from '../../action/target/choose-window.js';
+import { chooseWindow, desktopWindows, isDesktop } from '../../action/target/choose-window.js';
 import { locateElement } from '../../action/target/target.js';
-import { elementShot,regionShot,screenRegion,windowShot,type Shot } from '../../action/target/view.js';
-import { ToolError,unless } from '../../core/errors.js';
+import { elementShot, regionShot, screenRegion, windowShot, type Shot } from '../../action/target/view.js';
+import { ToolError, unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { plural,quote } from '../../core/text.js';
-import { describeWindow,elementLine } from '../../perception/describe.js';
-import { isListed,type Element } from '../../perception/element.js';
+import { plural, quote } from '../../core/text.js';
+import { describeWindow, elementLine } from '../../perception/describe.js';
+import { isListed, type Element } from '../../perception/element.js';
 import { crop } from '../../perception/imaging/bitmap.js';
 import { isControl } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
 import { coversOf } from '../../perception/window-relations.js';
-import { permittedPath,renderShot,sendShot,writeNewFile } from '../images.js';
+import { permittedPath, renderShot, sendShot, writeNewFile } from '../images.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
 

@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import type { } from '../../action/course/perform.js';
 import { chooseWindow } from '../../action/target/choose-window.js';
-import { awaitExpectation,expectationHolds } from '../../action/verdict/expectation.js';
-import { ToolError,toToolError } from '../../core/errors.js';
+import { awaitExpectation, expectationHolds } from '../../action/verdict/expectation.js';
+import { ToolError, toToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural } from '../../core/text.js';
 import { fillFields } from '../../drivers/form.js';
 import { formSteps } from '../../qa/recording/durable-step.js';
-import { headline,tellChanges } from '../report.js';
+import { headline, tellChanges } from '../report.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
 
@@ -48,7 +47,8 @@ export const fillForm = defineTool({
     }
     reply.lines(
       results,
-      ({ label, failure, verdict, note }) => `${label}: ${failure ? `${failure.code}: ${failure.message}` : `${verdict}${note ? ` (${note})` : ''}`}`,
+      ({ label, failure, verdict, note }) =>
+        `${label}: ${failure ? `${failure.code}: ${failure.message}` : `${verdict}${note ? ` (${note})` : ''}`}`,
       (left) => `${left.length} more`,
     );
     if (!call.isStep && !scene.deadline.signal.aborted) await tellChanges(call, { looks: [] });

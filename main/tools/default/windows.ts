@@ -1,22 +1,19 @@
 import { z } from 'zod';
-import { chooseWindow,knownWindows,windowsMatching } from '../../action/target/choose-window.js';
+import { chooseWindow, knownWindows, windowsMatching } from '../../action/target/choose-window.js';
 import { closeWindows, type Closing } from '../../action/windows/closing.js';
 import { launch } from '../../action/windows/launch.js';
-import {
-setWindow as changeWindow,
-WINDOW_ACTIONS,
-} from '../../action/windows/window-actions.js';
+import { setWindow as changeWindow, WINDOW_ACTIONS } from '../../action/windows/window-actions.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { plural,quote } from '../../core/text.js';
-import { describeRect,describeWindow } from '../../perception/describe.js';
+import { plural, quote } from '../../core/text.js';
+import { describeRect, describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
 import { finishSteps } from '../../qa/recording/durable-step.js';
 import type { Intent } from '../../supervision/gate/gate.js';
 import { windowData } from '../reply.js';
-import { headline,report,windowLine } from '../report.js';
+import { headline, report, windowLine } from '../report.js';
 import * as shape from '../shapes.js';
-import { defineTool,type Call } from '../tool.js';
+import { defineTool, type Call } from '../tool.js';
 
 /** Says what a destructive call would do, and whether a person would be asked. */
 export function dryRun({ scene, reply }: Call, intent: Intent, what: string): void {
@@ -81,7 +78,8 @@ export const closeWindow = defineTool({
     if (args.dry_run) return dryRun(call, { kind: 'close', windows: [window] }, `close ${describeWindow(window)}`);
     const { outcome, closings } = await closeWindows(scene, [window]);
     const [closing] = closings;
-    if (closing?.result === 'hung') throw new ToolError('app_hung', `${describeWindow(window)} was asked to close, and does not answer.`);
+    if (closing?.result === 'hung')
+      throw new ToolError('app_hung', `${describeWindow(window)} was asked to close, and does not answer.`);
     if (closing?.result === 'asks') {
       scene.attention.touched.add(closing.dialog.id);
       scene.workIn(closing.dialog);
@@ -149,7 +147,8 @@ export const finish = defineTool({
     const kept = (await choose(keep)).map(({ id }) => id);
     const all = new Map([...(await opened.of(scene)), ...(await choose(named))].map((window) => [window.id, window]));
     const windows = [...all.values()].filter((window) => !kept.includes(window.id) && scene.sees(window));
-    if (dry && windows.length > 0) return dryRun(call, { kind: 'close', windows }, `close ${windows.map(describeWindow).join(', ')}`);
+    if (dry && windows.length > 0)
+      return dryRun(call, { kind: 'close', windows }, `close ${windows.map(describeWindow).join(', ')}`);
     const closings = windows.length > 0 ? (await closeWindows(scene, windows)).closings : [];
     const survivors = windows.filter((_, index) => closings[index]!.result !== 'closed');
     const lines = closings.map(({ result }, index) => {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ProcessInfo } from '../../../native/contract/display.js';
-import { describeProcess,kill } from '../../action/windows/kill.js';
+import { describeProcess, kill } from '../../action/windows/kill.js';
 import { ToolError } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import { isAddressable } from '../../perception/window-relations.js';

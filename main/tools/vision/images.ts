@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import type { Frame } from '../../../native/contract/desktop.js';
-import { area,center,enclose,translate,type Rect } from '../../../native/contract/geometry.js';
-import { regionShot,takeShot,windowShot,type Shot } from '../../action/target/view.js';
+import { area, center, enclose, translate, type Rect } from '../../../native/contract/geometry.js';
+import { regionShot, takeShot, windowShot, type Shot } from '../../action/target/view.js';
 import { ToolError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
-import { describeRect,elementLine } from '../../perception/describe.js';
+import { describeRect, elementLine } from '../../perception/describe.js';
 import type { Sighting } from '../../perception/element.js';
-import { crop,dominantColour } from '../../perception/imaging/bitmap.js';
+import { crop, dominantColour } from '../../perception/imaging/bitmap.js';
 import type { Figure } from '../../perception/pixels/controls.js';
 import { elementData } from '../reply.js';
 import * as shape from '../shapes.js';
-import { defineTool,type Call } from '../tool.js';
-import { openPicture,picture } from './sources.js';
+import { defineTool, type Call } from '../tool.js';
+import { openPicture, picture } from './sources.js';
 
 const SMALLEST_SCALE = 0.25;
 const LARGEST_SCALE = 4;

@@ -1,5 +1,5 @@
-import { intersect,type Rect } from '../../../native/contract/geometry.js';
-import { screenRegion,type Shot } from '../../action/target/view.js';
+import { intersect, type Rect } from '../../../native/contract/geometry.js';
+import { screenRegion, type Shot } from '../../action/target/view.js';
 import { ToolError } from '../../core/errors.js';
 import { crop } from '../../perception/imaging/bitmap.js';
 import { loadImage } from '../../perception/imaging/image-file.js';
