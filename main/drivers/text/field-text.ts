@@ -1,14 +1,14 @@
-import type { Passage,Span } from '../../../native/contract/accessibility.js';
+import type { Passage, Span } from '../../../native/contract/accessibility.js';
 import type { Key } from '../../../native/contract/input.js';
 import type { Scene } from '../../action/course/scene.js';
 import type { Entry } from '../../action/keyboard/entry.js';
-import { focusedIn,tellsFocus } from '../../action/keyboard/focus.js';
+import { focusedIn, tellsFocus } from '../../action/keyboard/focus.js';
 import { Busyness } from '../../action/verdict/busyness.js';
-import { } from '../../action/verdict/expectation.js';
+import {} from '../../action/verdict/expectation.js';
 import { Disappointment } from '../../action/verdict/outcome.js';
-import { ToolError,unless } from '../../core/errors.js';
-import { plural,quote } from '../../core/text.js';
-import { CONTEXT,departure,withoutSelection } from './text-match.js';
+import { ToolError, unless } from '../../core/errors.js';
+import { plural, quote } from '../../core/text.js';
+import { CONTEXT, departure, withoutSelection } from './text-match.js';
 
 /** How long a field may go without changing before what it holds is taken as final. */
 const READ_BACK_MS = 1500;
