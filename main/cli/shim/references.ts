@@ -1,4 +1,5 @@
 // Marks, window ids and image ids start again in a new service, where an old one would name something else.
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 const SHOWN = /\[\d+\]|\bw\d+\b|(?<=\bimage )i\d+\b/g;
@@ -6,8 +7,6 @@ const MARK_KEYS = /^(?:(?:\w+_)?mark|within)$/;
 const ID_KEYS = /^(?:(?:\w+_)?(?:window|image)|before|after|template|look|path)$/;
 /** Their arguments hold further calls or targets, which some clients send as a string of JSON. */
 const NESTING_KEYS = ['steps', 'args', 'fields'];
-/** Without a window, these would act on whichever is in front. */
-const WINDOW_ACTIONS = /^(?:click|type|press|act|scroll|drag|pointer|menu|fill_form|set_window|close_window|batch)$/;
 
 const VOID = 'Deskhand has restarted, so earlier marks, window ids and image ids mean nothing now.';
 
@@ -31,6 +30,12 @@ function referencesIn(args: unknown): string[] {
   });
 }
 
+/** Whether, without a window, a tool or its steps would act on whichever is in front. */
+function actsOnWindow({ annotations, inputSchema: { properties = {} } }: Tool): boolean {
+  const { window, steps } = properties as Record<string, { type?: string }>;
+  return !annotations?.readOnlyHint && (window !== undefined || steps?.type === 'array');
+}
+
 /** What one agent has been shown. After a restart, it may use only what the new service has shown it. */
 export class References {
   private shown = new Set<string>();
@@ -46,12 +51,13 @@ export class References {
   }
 
   /** Why this call must not be sent, if so. */
-  refusal(tool: unknown, args: unknown): string | undefined {
+  async refusal(tool: unknown, args: unknown, listTools: () => Promise<Tool[]>): Promise<string | undefined> {
     if (!this.restarted) return undefined;
     const old = referencesIn(args).find((each) => !this.shown.has(each));
     if (old) return `stale: ${old} is from before. ${VOID} Nothing was done. Use list_windows and observe again.`;
     const namesWindow = typeof args === 'object' && args !== null && 'window' in args && args.window !== null;
-    if (this.shown.size > 0 || namesWindow || !WINDOW_ACTIONS.test(String(tool))) return undefined;
+    if (this.shown.size > 0 || namesWindow) return undefined;
+    if (!(await listTools()).some((each) => each.name === tool && actsOnWindow(each))) return undefined;
     return `stale: ${VOID} It has forgotten your window too. Nothing was done. Use list_windows and observe again.`;
   }
 

@@ -1,4 +1,11 @@
-import type { CallToolResult, JSONRPCMessage, JSONRPCRequest, RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { randomUUID } from 'node:crypto';
+import type {
+  CallToolResult,
+  JSONRPCMessage,
+  JSONRPCRequest,
+  RequestId,
+  Tool,
+} from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { ANSWER_MS, envelopeOf } from '../../mcp/protocol.js';
 import type { Endpoint } from '../endpoint-file.js';
@@ -113,7 +120,8 @@ export class Relay {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const link = await this.linked(request);
       signal.throwIfAborted();
-      const refusal = isCall && this.references.refusal(request.params?.name, request.params?.arguments);
+      const { name, arguments: args } = request.params ?? {};
+      const refusal = isCall && (await this.references.refusal(name, args, () => this.listTools(link, signal)));
       if (refusal) return this.fail(request, refusal);
       const response = await link.post(request, signal, () => this.parts.storedToken());
       if (!response) continue;
@@ -127,6 +135,14 @@ export class Relay {
       throw new Error('The service ended its answer early.');
     }
     throw new UserError('The service keeps ending the session.');
+  }
+
+  private async listTools(link: Link, signal: AbortSignal): Promise<Tool[]> {
+    const request = { jsonrpc: '2.0', id: randomUUID(), method: 'tools/list' } as const;
+    const response = await link.post(request, signal, () => this.parts.storedToken());
+    for await (const message of response ? messagesOf(response) : [])
+      if ('result' in message) return message.result.tools as Tool[];
+    throw new UserError('The service did not list its tools.');
   }
 
   private learn({ content }: Partial<CallToolResult>): void {
