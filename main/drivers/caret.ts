@@ -7,7 +7,7 @@ import { unless } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import { drawsItsText, seenTyped } from './drawn.js';
-import { KEYS_UP_TO, methodsFor, put, type Edit } from './text/edit.js';
+import { KEYS_UP_TO, methodsFor, put, putUnpaired, type Edit } from './text/edit.js';
 import { FieldText, mismatch } from './text/field-text.js';
 import { isInserted, isSpliced } from './text/text-match.js';
 
@@ -53,7 +53,7 @@ export async function typeAtCaret(edit: Edit): Promise<Sent> {
   };
   const chosen = methodsFor(edit, isEditor)[0]!;
   field.expect(former, text);
-  await put(edit, chosen, isRight(former) ? undefined : arrived);
+  await (former.scope === 'unsure' ? putUnpaired : put)(edit, chosen, isRight(former) ? undefined : arrived);
   const now = await field.readBack(isRight);
   if (now && isRight(now)) return { did, proof: PROVEN };
   if (now?.text === former.text && isExact) {

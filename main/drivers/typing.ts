@@ -15,7 +15,6 @@ import { isListed, type Element } from '../perception/element.js';
 import { isControl, takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
 import { typeAtCaret } from './caret.js';
-import {} from './drawn.js';
 import { driversFor } from './index.js';
 import { isCell } from './sheet.js';
 import type { Edit, Typing } from './text/edit.js';

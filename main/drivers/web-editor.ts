@@ -6,7 +6,7 @@ import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import { takesText } from '../perception/roles.js';
-import { methodsFor, put, type Edit } from './text/edit.js';
+import { methodsFor, putUnpaired, type Edit } from './text/edit.js';
 import { mismatch, unselectable, type FieldText } from './text/field-text.js';
 import { isAppended, isSameText, plainLines, withoutSpace } from './text/text-match.js';
 
@@ -30,7 +30,7 @@ export async function editScripted(edit: Edit, field: FieldText, shown: Passage,
     const now = showsAll ? await field.read() : undefined;
     return now !== undefined && now.text !== shown.text && isRight(now.text, shown.text);
   };
-  await put(edit, methodsFor(edit, true)[0]!, isShown);
+  await putUnpaired(edit, methodsFor(edit, true)[0]!, isShown);
   if (await isShown()) return { did, proof: PROVEN };
 
   const held = await copyAll(edit, text + (append ? former : ''));

@@ -26,6 +26,16 @@ function appending(editor: Editor, lines: number): Job {
 
 taskSuite([
   ...(['monaco', 'ace', 'codemirror', 'quill'] as const).map((kind) => appending(webEditor(kind), 300)),
+  {
+    name: 'ace: a lone bracket is not paired, in an editor that was emptied too',
+    async run(bench) {
+      const app = await webEditor('ace').open(bench, 'old text');
+      for (const args of [{ text: '(' }, { text: '' }, { text: '"', append: true }]) {
+        expect(await bench.agent.call('type', { ...(await app.target(0)), ...args })).toContain(': confirmed');
+        expect(await app.held()).toBe(args.text);
+      }
+    },
+  },
   appending(kate, 100_000),
   appending(mousepad, 100_000),
   {

@@ -41,3 +41,10 @@ export function put(
   if (text === '') return entry.strike(['backspace']);
   return method === 'keys' ? entry.keys(text, interval) : entry.paste(text, arrived);
 }
+
+/** As `put`, for an editor that takes a lone bracket or quote for a key even when it is pasted, and pairs it. */
+export async function putUnpaired(edit: Edit, method: Method, arrived?: () => Promise<boolean>): Promise<void> {
+  if (method === 'keys' || !/^[()[\]{}<>"'`]$/.test(edit.text)) return put(edit, method, arrived);
+  await edit.entry.paste(`${edit.text}x`);
+  await edit.entry.strike(['backspace']);
+}

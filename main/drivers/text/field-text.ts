@@ -4,7 +4,6 @@ import type { Scene } from '../../action/course/scene.js';
 import type { Entry } from '../../action/keyboard/entry.js';
 import { focusedIn, tellsFocus } from '../../action/keyboard/focus.js';
 import { Busyness } from '../../action/verdict/busyness.js';
-import {} from '../../action/verdict/expectation.js';
 import { Disappointment } from '../../action/verdict/outcome.js';
 import { ToolError, unless } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
