@@ -12,13 +12,13 @@ import { FieldText, mismatch } from './text/field-text.js';
 import { isInserted, isSpliced } from './text/text-match.js';
 
 export async function typeAtCaret(edit: Edit): Promise<Sent> {
-  const { scene, look, entry, text, method = 'auto' } = edit;
+  const { actor, look, entry, text, method = 'auto' } = edit;
   const { element } = entry;
   const terminal = isTerminal(look.window, element);
   const isField = tellsFocus(element) && !terminal;
   const did = `typed ${plural([...text].length, 'character')} into ${isField ? describe(element) : look.window.id}`;
   if (text === '') return { did };
-  const field = new FieldText(scene, entry);
+  const field = new FieldText(actor, entry);
   const former = isField ? await field.read() : undefined;
   const isEditor = !!former && (element!.states.includes('multiline') || former.scope !== 'whole');
   const breaks = /[\n\t]/.test(text);
@@ -37,7 +37,7 @@ export async function typeAtCaret(edit: Edit): Promise<Sent> {
   const ref = { window: look.window, id: element!.key };
   const selected = former.selection
     ? undefined
-    : (await unless(scene.accessibility.text(ref, 0, 1), 'unsupported'))?.selected;
+    : (await unless(actor.accessibility.text(ref, 0, 1), 'unsupported'))?.selected;
   // Without a selection that lies in this one text, what is replaced is not known.
   const isExact =
     former.scope === 'whole'

@@ -1,8 +1,8 @@
 import type { Role } from '../../native/contract/accessibility.js';
 import { bottom, center, right } from '../../native/contract/geometry.js';
+import type { Actor } from '../action/course/actor.js';
 import type { LocatedElement, Target } from '../action/course/aim.js';
 import { perform } from '../action/course/perform.js';
-import type { Scene } from '../action/course/scene.js';
 import { menuAct } from '../action/pointer/menu.js';
 import { click } from '../action/pointer/pointer.js';
 import { controlAct, holdsValue } from '../action/target/control.js';
@@ -36,12 +36,12 @@ const isChosen = ({ states }: Element): boolean => states.includes('selected') |
 /** Whatever no other driver sets may offer options: a list, a tab bar, a caption over radio buttons. */
 export const choice: Driver = {
   matches: () => true,
-  set: (scene, { element }, value, expected) => selectOption(scene, markOf(element), value, expected),
+  set: (actor, { element }, value, expected) => selectOption(actor, markOf(element), value, expected),
 };
 
 /** Picks one of the options that a target offers. It never types. */
-export async function selectOption(scene: Scene, target: Target, value: string, expected: Expected): Promise<Outcome> {
-  const { look, element: named } = await locateElement(scene, target, { suits: isChooser });
+export async function selectOption(actor: Actor, target: Target, value: string, expected: Expected): Promise<Outcome> {
+  const { look, element: named } = await locateElement(actor, target, { suits: isChooser });
   const family = new Family(look.elements);
   const holder = family.get(named.parent);
   // A list shares its name with its label, and an editable combo box with the field inside it.
@@ -54,20 +54,20 @@ export async function selectOption(scene: Scene, target: Target, value: string, 
   if (isChooser(element)) {
     const act = controlAct({ mark: element.mark }, 'select', value);
     const selected = await unless(
-      giveValue(scene, element, act, expected, `selected ${quote(value, 80)} in ${describe(element)}`),
+      giveValue(actor, element, act, expected, `selected ${quote(value, 80)} in ${describe(element)}`),
       'unsupported',
     );
     if (selected) return selected;
-    if (element.role === 'combobox') return pickFromDropDown(scene, { look, element }, value, expected);
-    return choose(scene, oneOf(inside(element), value, element), expected);
+    if (element.role === 'combobox') return pickFromDropDown(actor, { look, element }, value, expected);
+    return choose(actor, oneOf(inside(element), value, element), expected);
   }
   if (isOption(element) && (isOn(value) || match([element], { name: value }).length > 0))
-    return choose(scene, element, expected);
+    return choose(actor, element, expected);
   if (element.role === 'radio' || element.role === 'tab') {
     const fellows = inside(holder).filter(({ role }) => role === element.role);
-    return choose(scene, oneOf(fellows, value, element), expected);
+    return choose(actor, oneOf(fellows, value, element), expected);
   }
-  if (isToggle(element)) return setToggle(scene, element, value, expected);
+  if (isToggle(element)) return setToggle(actor, element, value, expected);
 
   // The name is a group's caption, and the value one of its radio buttons.
   const radiosIn = (container: Element): Element[] => inside(container).filter(({ role }) => role === 'radio');
@@ -78,7 +78,7 @@ export async function selectOption(scene: Scene, target: Target, value: string, 
     const namesakes = match(group, { name: value });
     // Groups may stand side by side under their captions.
     return choose(
-      scene,
+      actor,
       oneOf(namesakes.length > 1 ? nearestTo(namesakes, element.name, look.elements) : group, value, element),
       expected,
     );
@@ -117,18 +117,18 @@ function oneOf(options: readonly Element[], value: string, chooser: Element): El
   throw new ToolError('not_found', `${describe(chooser)} has no option ${quote(value, 80)}. ${offer}`);
 }
 
-async function choose(scene: Scene, option: Element, expected: Expected): Promise<Outcome> {
-  if (option.role === 'radio') return setToggle(scene, option, 'true', expected);
+async function choose(actor: Actor, option: Element, expected: Expected): Promise<Outcome> {
+  if (option.role === 'radio') return setToggle(actor, option, 'true', expected);
   const { mark } = option;
   const selected = await unless(
-    giveValue(scene, option, controlAct({ mark }, 'select'), expected, `selected ${describe(option)}`),
+    giveValue(actor, option, controlAct({ mark }, 'select'), expected, `selected ${describe(option)}`),
     'unsupported',
   );
-  return selected ?? giveValue(scene, option, proving(click({ mark }), mark, isChosen), expected);
+  return selected ?? giveValue(actor, option, proving(click({ mark }), mark, isChosen), expected);
 }
 
 async function pickFromDropDown(
-  scene: Scene,
+  actor: Actor,
   { look, element }: LocatedElement,
   value: string,
   expected: Expected,
@@ -137,16 +137,16 @@ async function pickFromDropDown(
   if (!element.states.includes('expanded')) {
     // A click on an editable one only places the caret.
     const expanded =
-      hasEntry(element, look) && (await unless(perform(scene, controlAct({ mark }, 'expand')), 'unsupported'));
-    if (!expanded) await perform(scene, click({ mark }));
+      hasEntry(element, look) && (await unless(perform(actor, controlAct({ mark }, 'expand')), 'unsupported'));
+    if (!expanded) await perform(actor, click({ mark }));
   }
   const known = new Set(
     element.states.includes('expanded') ? [] : look.elements.filter(isListed).map((each) => each.mark),
   );
   const revealed = ({ elements }: Look): Element[] =>
     elements.filter((each) => ['listitem', 'menuitem', 'treeitem'].includes(each.role) && !known.has(each.mark));
-  const open = await scene.deadline.poll(OPEN_MS, async () => {
-    const now = await scene.lookAgain(look.window);
+  const open = await actor.deadline.poll(OPEN_MS, async () => {
+    const now = await actor.lookAgain(look.window);
     return (now.popups.length > 0 || revealed(now).some(isListed)) && now;
   });
   // A page draws its options inside its window.
@@ -154,5 +154,5 @@ async function pickFromDropDown(
     ? menuAct({ window: look.window.id }, [value])
     : click({ mark: oneOf(open ? revealed(open) : [], value, element).mark });
   const holds = (field: Element): boolean => holdsValue(field, value);
-  return giveValue(scene, element, proving(pick, mark, holds), expected);
+  return giveValue(actor, element, proving(pick, mark, holds), expected);
 }

@@ -24,7 +24,7 @@ export const drawnField: Driver = {
 };
 
 async function editDrawnField(edit: Edit): Promise<Sent> {
-  const { scene, entry, text, append } = edit;
+  const { actor, entry, text, append } = edit;
   const element = entry.element!;
   if (append) await entry.strike(SHORTCUTS.toEnd);
   else await selectAll(edit);
@@ -38,17 +38,17 @@ async function editDrawnField(edit: Edit): Promise<Sent> {
       (each) => each.role === 'edit' && intersect(each.bounds, element.bounds) && form(each.value ?? '') === wanted,
     );
   const did = `typed into ${describe(element)}`;
-  const isSeen = await scene.deadline.poll(SEEN_MS, async () => proof(await scene.lookAgain(entry.window)));
+  const isSeen = await actor.deadline.poll(SEEN_MS, async () => proof(await actor.lookAgain(entry.window)));
   return isSeen ? { did, proof: PROVEN } : { did, proof: { by: 'nothing', why: 'the text is not seen in the field' } };
 }
 
 /** Only the highlight shows how far select-all reaches. */
-async function selectAll({ scene, look, entry }: Edit): Promise<void> {
+async function selectAll({ actor, look, entry }: Edit): Promise<void> {
   const element = entry.element!;
-  const { version } = await scene.display.changes(undefined);
+  const { version } = await actor.display.changes(undefined);
   await entry.strike(SHORTCUTS.selectAll);
-  await scene.deadline.sleep(HIGHLIGHT_MS);
-  const { changes } = await scene.display.changes(version);
+  await actor.deadline.sleep(HIGHLIGHT_MS);
+  const { changes } = await actor.display.changes(version);
   const outside = changes
     .flatMap(({ rect }) => intersect(rect, look.window.bounds) ?? [])
     .filter(meaningful(look))
@@ -69,7 +69,7 @@ export function drawsItsText({ elements }: Look, focus: Element | undefined): bo
 }
 
 /** Looks for text that was typed at the caret. */
-export async function seenTyped({ scene, look, entry, text }: Edit): Promise<Pick<Sent, 'proof'>> {
+export async function seenTyped({ actor, look, entry, text }: Edit): Promise<Pick<Sent, 'proof'>> {
   const wanted = fold(text);
   const count = (each: Element): number => Math.max(1, formsOf(each).text.split(wanted).length - 1);
   const timesIn = ({ elements }: Look): number =>
@@ -77,14 +77,14 @@ export async function seenTyped({ scene, look, entry, text }: Edit): Promise<Pic
   const former = new Map(look.elements.map(({ mark, value }) => [mark, value]));
   const isMirror = (each: Element): boolean =>
     each.source === 'accessibility' && takesText(each) && each.value === text && former.get(each.mark) !== text;
-  const seen = await scene.deadline.poll(SEEN_MS, async () => {
-    const now = await unless(scene.lookAgain(look.window), 'stale');
+  const seen = await actor.deadline.poll(SEEN_MS, async () => {
+    const now = await unless(actor.lookAgain(look.window), 'stale');
     return !now || ((timesIn(now) > timesIn(look) || now.elements.some(isMirror)) && now);
   });
   if (!seen) return { proof: { by: 'nothing', why: 'the text is not seen' } };
   // A drawn sheet repeats the entry in its input line, without the completion that Enter would accept.
   if (seen !== true && seen.elements.some(isMirror) && /\p{L}/u.test(text)) {
-    await scene.deadline.sleep(HIGHLIGHT_MS);
+    await actor.deadline.sleep(HIGHLIGHT_MS);
     await entry.strike(['delete']);
   }
   return { proof: PROVEN };

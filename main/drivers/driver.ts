@@ -1,5 +1,5 @@
+import type { Actor } from '../action/course/actor.js';
 import type { LocatedElement } from '../action/course/aim.js';
-import type { Scene } from '../action/course/scene.js';
 import type { Expected } from '../action/verdict/expectation.js';
 import type { Outcome, Sent } from '../action/verdict/outcome.js';
 import type { Element } from '../perception/element.js';
@@ -12,7 +12,7 @@ export interface Driver {
   /** What it holds, written as it would be set. By default, the element's value. */
   read?(element: Element): string | undefined;
   /** Gives it a value. Undefined leaves that to the next driver that matches. */
-  set?(scene: Scene, field: LocatedElement, value: string, expected: Expected): Promise<Outcome | undefined>;
+  set?(actor: Actor, field: LocatedElement, value: string, expected: Expected): Promise<Outcome | undefined>;
   /** Enters text, under the desktop lock and once it has the caret. */
   enter?(edit: Edit): Promise<Sent>;
 }

@@ -1,7 +1,7 @@
 import type { Act } from '../action/course/act.js';
+import type { Actor } from '../action/course/actor.js';
 import type { Target } from '../action/course/aim.js';
 import { perform } from '../action/course/perform.js';
-import type { Scene } from '../action/course/scene.js';
 import { isExpecting, type Expected } from '../action/verdict/expectation.js';
 import { Disappointment, PROVEN, type Outcome } from '../action/verdict/outcome.js';
 import { Unanswered } from '../action/verdict/settle.js';
@@ -20,10 +20,10 @@ export const markOf = ({ mark, name }: Element): Target => ({ mark, name: name |
 export function proving(act: Act, mark: number, holds: (field: Element) => boolean): Act {
   const proof = ({ elements }: Look): boolean => elements.some((each) => each.mark === mark && holds(each));
   return {
-    aim: (scene) => act.aim(scene),
-    async attempt(scene, aim, tried) {
+    aim: (actor) => act.aim(actor),
+    async attempt(actor, aim, tried) {
       if (aim.look && proof(aim.look)) return { did: 'kept', proof: PROVEN };
-      const sent = await act.attempt(scene, aim, tried);
+      const sent = await act.attempt(actor, aim, tried);
       return (
         sent &&
         (aim.element?.source === 'accessibility' || !aim.element
@@ -39,7 +39,7 @@ export function proving(act: Act, mark: number, holds: (field: Element) => boole
  * stays as it was may belong to an app that has yet to answer.
  */
 export async function giveValue(
-  scene: Scene,
+  actor: Actor,
   field: Element,
   act: Act,
   expected: Expected,
@@ -55,7 +55,7 @@ export async function giveValue(
   });
   let outcome: Outcome;
   try {
-    outcome = { ...(await perform(scene, act, options)), did };
+    outcome = { ...(await perform(actor, act, options)), did };
   } catch (error) {
     if (error instanceof Unanswered) return unverified('the app does not answer');
     throw error;

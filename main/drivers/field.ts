@@ -30,10 +30,10 @@ export const field: Driver = {
 };
 
 export async function editField(edit: Edit): Promise<Sent> {
-  const { scene, entry, text, append } = edit;
+  const { actor, entry, text, append } = edit;
   const element = entry.element!;
   const did = `typed into ${describe(element)}`;
-  const content = new FieldText(scene, entry);
+  const content = new FieldText(actor, entry);
   const former = await content.read();
   if (former?.scope === 'unsure') return editScripted(edit, content, former, did);
   const isEditor = element.states.includes('multiline') || former?.scope === 'part';
@@ -68,7 +68,7 @@ export async function editField(edit: Edit): Promise<Sent> {
     };
     if (method === 'set')
       await unless(
-        scene.accessibility.perform({ window: entry.window, id: element.key }, 'set_value', text),
+        actor.accessibility.perform({ window: entry.window, id: element.key }, 'set_value', text),
         'unsupported',
       );
     else if (text !== '' || span.start < span.end) await put(edit, method, isRight(former) ? undefined : arrived);

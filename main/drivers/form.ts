@@ -1,5 +1,5 @@
+import type { Actor } from '../action/course/actor.js';
 import type { Target } from '../action/course/aim.js';
-import type { Scene } from '../action/course/scene.js';
 import { Disappointment, type Outcome } from '../action/verdict/outcome.js';
 import { ToolError, toToolError, unless } from '../core/errors.js';
 import { quote } from '../core/text.js';
@@ -21,7 +21,7 @@ export interface FieldResult extends Partial<Pick<Outcome, 'verdict' | 'note'>> 
 
 /** Sets each field in turn, and then checks them all again: leaving a field, or setting another, may change it. */
 export async function fillFields(
-  scene: Scene,
+  actor: Actor,
   window: DeskWindow,
   fields: readonly (Target & { value: string })[],
 ): Promise<{ results: FieldResult[]; last?: Look }> {
@@ -29,7 +29,7 @@ export async function fillFields(
   for (const { value, ...target } of fields) {
     const label = target.name === undefined ? `[${target.mark}]` : quote(target.name, 80);
     try {
-      const { verdict, note, looks, target: set } = await setField(scene, { ...target, window: window.id }, value);
+      const { verdict, note, looks, target: set } = await setField(actor, { ...target, window: window.id }, value);
       results.push({
         label,
         verdict,
@@ -43,7 +43,7 @@ export async function fillFields(
       if (FATAL.includes(failure.code)) return { results };
     }
   }
-  const last = await unless(scene.lookAgain(window), 'stale', 'app_hung');
+  const last = await unless(actor.lookAgain(window), 'stale', 'app_hung');
   for (const [index, result] of results.entries()) {
     const { held } = result;
     const now =

@@ -6,9 +6,9 @@ import { giveValue, markOf } from './field-proof.js';
 
 export const range: Driver = {
   matches: (element) => element.range !== undefined,
-  set(scene, { element }, value, expected) {
+  set(actor, { element }, value, expected) {
     // Typed into a spin button, a number counts only once the focus leaves, so that is the second way.
-    const setting = giveValue(scene, element, controlAct(markOf(element), 'set_value', value), expected);
+    const setting = giveValue(actor, element, controlAct(markOf(element), 'set_value', value), expected);
     return takesText(element) ? unless(setting, 'unsupported') : setting;
   },
 };

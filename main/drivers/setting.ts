@@ -1,6 +1,6 @@
+import type { Actor } from '../action/course/actor.js';
 import type { Target } from '../action/course/aim.js';
 import { perform } from '../action/course/perform.js';
-import type { Scene } from '../action/course/scene.js';
 import { controlAct } from '../action/target/control.js';
 import { locateElement } from '../action/target/target.js';
 import type { Expected } from '../action/verdict/expectation.js';
@@ -18,16 +18,16 @@ const isField = (element: Element): boolean =>
   FIELDS.has(element.role) || takesText(element) || isToggle(element) || element.role === 'list';
 
 /** Gives a field a value in whatever way its kind takes one, and checks that it holds. */
-export async function setField(scene: Scene, target: Target, value: string, expected: Expected = {}): Promise<Outcome> {
-  const located = await locateElement(scene, target, { suits: isField });
+export async function setField(actor: Actor, target: Target, value: string, expected: Expected = {}): Promise<Outcome> {
+  const located = await locateElement(actor, target, { suits: isField });
   const { look, element } = located;
   for (const driver of driversFor(element, look)) {
     if (!driver.set) break;
-    const outcome = await driver.set(scene, located, value, expected);
+    const outcome = await driver.set(actor, located, value, expected);
     if (outcome) return outcome;
   }
   const outcome = {
-    ...(await perform(scene, typeAct(markOf(element), { text: value }), expected)),
+    ...(await perform(actor, typeAct(markOf(element), { text: value }), expected)),
     did: `set ${describe(element)}`,
   };
   if (outcome.verdict === 'no change') throw new Disappointment(outcome, 'it did not take the value.');
@@ -35,7 +35,7 @@ export async function setField(scene: Scene, target: Target, value: string, expe
 }
 
 /** Sets a value through accessibility where the app allows that, and else as a person would. */
-export async function setValue(scene: Scene, target: Target, value: string, expected: Expected): Promise<Outcome> {
-  const set = await unless(perform(scene, controlAct(target, 'set_value', value), expected), 'unsupported');
-  return set ?? setField(scene, target, value, expected);
+export async function setValue(actor: Actor, target: Target, value: string, expected: Expected): Promise<Outcome> {
+  const set = await unless(perform(actor, controlAct(target, 'set_value', value), expected), 'unsupported');
+  return set ?? setField(actor, target, value, expected);
 }

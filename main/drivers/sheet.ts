@@ -87,11 +87,11 @@ async function fillCell(edit: Edit, separator: string, did: string, mayUndo: boo
 
 /** A sheet corrects the last word as it takes an entry, and leaves alone what is pasted onto a cell. */
 async function pasteOver(edit: Edit, cell: Element, text: string, corrected: string): Promise<string> {
-  const { scene, entry } = edit;
+  const { actor, entry } = edit;
   if (cell.value === corrected) return corrected;
   await entry.strike(SHORTCUTS.undo);
   const isBack = async (): Promise<boolean> => focusedIn(await entry.lookAgain())?.mark === cell.mark;
-  if (await scene.deadline.poll(EDITOR_MS, isBack)) {
+  if (await actor.deadline.poll(EDITOR_MS, isBack)) {
     entry.element = cell;
     await entry.paste(text, async () => (await valueOf(edit, cell)) === text);
   }
@@ -100,13 +100,13 @@ async function pasteOver(edit: Edit, cell: Element, text: string, corrected: str
 
 /** Gives what the cell's editor then holds; undefined when the keys were sent and no editor came to show them. */
 async function fillEditor(edit: Edit): Promise<string | undefined> {
-  const { scene, entry, text, append } = edit;
+  const { actor, entry, text, append } = edit;
   const cell = entry.element;
   const first = String.fromCodePoint(text.codePointAt(0)!);
   const opening = edit.method === 'keys' || text.length <= KEYS_UP_TO ? text : first;
   if (append) await entry.strike(SHORTCUTS.editCell);
   else await entry.keys(opening, edit.interval_ms);
-  const look = await scene.deadline.poll(EDITOR_MS, async () => {
+  const look = await actor.deadline.poll(EDITOR_MS, async () => {
     const now = await entry.lookAgain();
     return tellsFocus(focusedIn(now)) && now;
   });
@@ -116,9 +116,9 @@ async function fillEditor(edit: Edit): Promise<string | undefined> {
     return undefined;
   }
   entry.follow(look);
-  const field = new FieldText(scene, entry);
+  const field = new FieldText(actor, entry);
   if (!append && opening === text) {
-    await scene.deadline.sleep(COMPLETION_MS);
+    await actor.deadline.sleep(COMPLETION_MS);
     if ((await field.read())?.text === text) return text;
   }
   // Nothing is in the sheet yet, and what is pasted into the editor is neither completed nor corrected.
@@ -127,12 +127,12 @@ async function fillEditor(edit: Edit): Promise<string | undefined> {
 }
 
 /** Sends Enter or Tab, and goes on in the element that then has the focus. */
-async function leave({ scene, entry }: Edit, cell: Element | undefined, key: string): Promise<void> {
+async function leave({ actor, entry }: Edit, cell: Element | undefined, key: string): Promise<void> {
   await entry.keys(key);
   let look: Look | undefined;
   const editor = tellsFocus(entry.element) ? entry.element.mark : undefined;
   const started = performance.now();
-  await scene.deadline.poll(EDITOR_MS, async () => {
+  await actor.deadline.poll(EDITOR_MS, async () => {
     const focus = focusedIn((look = await entry.lookAgain()));
     if (!focus || focus.mark === editor || focus.role === 'table') return false;
     return focus.mark !== cell?.mark || performance.now() - started > MOVE_MS;
@@ -140,8 +140,8 @@ async function leave({ scene, entry }: Edit, cell: Element | undefined, key: str
   entry.follow(look!);
 }
 
-async function valueOf({ scene, entry }: Edit, cell: Element): Promise<string | undefined> {
-  const node = await scene.accessibility.node({ window: entry.window, id: cell.key });
+async function valueOf({ actor, entry }: Edit, cell: Element): Promise<string | undefined> {
+  const node = await actor.accessibility.node({ window: entry.window, id: cell.key });
   return node && (node.value ?? node.name);
 }
 
@@ -153,7 +153,7 @@ const isWords = (typed: string, shown: string): boolean =>
 async function shownIn(edit: Edit, cell: Element, typed: string): Promise<string | undefined> {
   const former = cell.value ?? cell.name;
   let shown: string | undefined;
-  await edit.scene.deadline.poll(EDITOR_MS, async () => {
+  await edit.actor.deadline.poll(EDITOR_MS, async () => {
     shown = await valueOf(edit, cell);
     return shown === undefined || shown === typed || shown !== former;
   });

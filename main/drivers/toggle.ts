@@ -1,4 +1,4 @@
-import type { Scene } from '../action/course/scene.js';
+import type { Actor } from '../action/course/actor.js';
 import { click } from '../action/pointer/pointer.js';
 import type { Expected } from '../action/verdict/expectation.js';
 import type { Outcome } from '../action/verdict/outcome.js';
@@ -18,11 +18,11 @@ export const isToggle = ({ role, states }: Element): boolean =>
 export const toggle: Driver = {
   matches: isToggle,
   read: ({ states }) => (states.includes('mixed') ? 'mixed' : String(states.includes('checked'))),
-  set: (scene, { element }, value, expected) => setToggle(scene, element, value, expected),
+  set: (actor, { element }, value, expected) => setToggle(actor, element, value, expected),
 };
 
 /** Ticks or clears a checkbox, a switch or a radio button, unless it is so already. */
-export async function setToggle(scene: Scene, element: Element, value: string, expected: Expected): Promise<Outcome> {
+export async function setToggle(actor: Actor, element: Element, value: string, expected: Expected): Promise<Outcome> {
   if (!isOn(value) && !isOff(value)) {
     throw new ToolError('invalid_argument', `${describe(element)} takes true or false, not ${quote(value, 40)}.`);
   }
@@ -30,5 +30,5 @@ export async function setToggle(scene: Scene, element: Element, value: string, e
     throw new ToolError('invalid_argument', `${describe(element)} is cleared by choosing another of its group.`);
   }
   const holds = (now: Element): boolean => toggle.read!(now) === String(isOn(value));
-  return giveValue(scene, element, proving(click(markOf(element)), element.mark, holds), expected);
+  return giveValue(actor, element, proving(click(markOf(element)), element.mark, holds), expected);
 }

@@ -1,11 +1,11 @@
 import type { Act } from '../action/course/act.js';
 import type { Aim, Target } from '../action/course/aim.js';
 import { checkEnabled, checkNoKeyHeld, checkReceptive, hasKeyboard, isSteady } from '../action/course/readiness.js';
-import type { Scene } from '../action/course/scene.js';
 import { hasCaret } from '../action/keyboard/caret.js';
 import { Entry } from '../action/keyboard/entry.js';
 import { focusedIn, holdsFocus, tellsFocus } from '../action/keyboard/focus.js';
 import { chooseWindow } from '../action/target/choose-window.js';
+import type { Sight } from '../action/target/sight.js';
 import { hasTarget, locate } from '../action/target/target.js';
 import { PROVEN, type Sent } from '../action/verdict/outcome.js';
 import { isTerminal } from '../conventions/apps.js';
@@ -28,9 +28,9 @@ export function typeAct(target: Target, typing: Typing): Act {
   const text = plainLines(typing.text).toWellFormed();
   const named = hasTarget(target);
   return {
-    async aim(scene) {
-      const located = named ? await locate(scene, target, { suits: takesText }) : undefined;
-      const look = located ? located.look : await scene.look(await chooseWindow(scene, target.window));
+    async aim(actor) {
+      const located = named ? await locate(actor, target, { suits: takesText }) : undefined;
+      const look = located ? located.look : await actor.look(await chooseWindow(actor, target.window));
       if (!look) throw new ToolError('not_found', 'No window lies at that point.');
       const element = located ? fieldOf(look, located.element) : focusedIn(look);
       const all = typing.submit ? `${text}\n` : text;
@@ -41,36 +41,36 @@ export function typeAct(target: Target, typing: Typing): Act {
         intent: { kind: 'text', window: look.window, element, elements: look.elements, text: all },
       };
     },
-    async attempt(scene, aim, tried) {
+    async attempt(actor, aim, tried) {
       const look = aim.look!;
-      checkNoKeyHeld(scene);
+      checkNoKeyHeld(actor);
       if (named) checkWritable(aim);
-      await checkReceptive(scene, look);
-      if (!(await hasKeyboard(scene, look, tried))) return undefined;
-      if (named ? !(await hasCaret(scene, aim, tried)) : !(await isSteady(scene, look, tried))) return undefined;
+      await checkReceptive(actor, look);
+      if (!(await hasKeyboard(actor, look, tried))) return undefined;
+      if (named ? !(await hasCaret(actor, aim, tried)) : !(await isSteady(actor, look, tried))) return undefined;
 
       // The caret may have moved since the window was read.
       const { element } = aim;
-      if (!named && tellsFocus(element) && tried.may('checkCaret') && !(await holdsFocus(scene, look, element)))
+      if (!named && tellsFocus(element) && tried.may('checkCaret') && !(await holdsFocus(actor, look, element)))
         return undefined;
 
-      const entry = new Entry(scene, look, element);
-      const edit = { ...typing, text, scene, look, entry, named };
+      const entry = new Entry(actor, look, element);
+      const edit = { ...typing, text, actor, look, entry, named };
       const isOwn = element && (isCell(element) || (named && takesText(element) && !isTerminal(look.window, element)));
       const driver = isOwn ? driversFor(element, look).find((each) => each.enter) : undefined;
       const sent = { ...(await (driver?.enter?.(edit) ?? typeAtCaret(edit))), typed: text };
       if (isCell(element)) return sent;
-      if (sent.proof === PROVEN) await awaitValidation(scene, look);
+      if (sent.proof === PROVEN) await awaitValidation(actor, look);
       return typing.submit ? submit(edit, sent) : sent;
     },
   };
 }
 
 /** What Enter does is judged apart from the text, and says nothing of a text that was looked for and not found. */
-async function submit({ scene, look, entry, text }: Edit, sent: Sent): Promise<Sent> {
+async function submit({ actor, look, entry, text }: Edit, sent: Sent): Promise<Sent> {
   const isIn = sent.proof === PROVEN;
   const isMissing = sent.proof?.by === 'nothing' && !entry.element?.states.includes('password');
-  const before = isIn ? await scene.lookAgain(look.window) : undefined;
+  const before = isIn ? await actor.lookAgain(look.window) : undefined;
   if (/[\n\t]/.test(text)) await entry.authorise('\n');
   await entry.strike(['enter']);
   const proof = isMissing ? sent.proof : ({ by: 'change', counts: 'focus' } as const);
@@ -84,14 +84,14 @@ async function submit({ scene, look, entry, text }: Edit, sent: Sent): Promise<S
 }
 
 /** A dialog may enable its default button only a moment after the last key, and ignores Enter until then. */
-async function awaitValidation(scene: Scene, { window, elements }: Look): Promise<void> {
+async function awaitValidation(sight: Sight, { window, elements }: Look): Promise<void> {
   const last = elements.findLast(
     (each) => each.role === 'button' && isListed(each) && each.states.includes('disabled'),
   );
   const waiting = elements.find(({ states }) => states.includes('default') && states.includes('disabled')) ?? last;
   if (window.kind !== 'dialog' || !waiting) return;
-  await scene.deadline.poll(VALIDATION_MS, async () => {
-    const node = await scene.accessibility.node({ window, id: waiting.key });
+  await sight.deadline.poll(VALIDATION_MS, async () => {
+    const node = await sight.accessibility.node({ window, id: waiting.key });
     return !node?.states.includes('disabled');
   });
 }

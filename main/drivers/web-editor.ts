@@ -47,12 +47,12 @@ async function copyAll({ entry }: Edit, likely: string): Promise<string> {
 }
 
 /** Text that came while all is selected would replace it. */
-async function toEnd({ scene, entry }: Edit): Promise<void> {
+async function toEnd({ actor, entry }: Edit): Promise<void> {
   await entry.strike(SHORTCUTS.toEnd);
   const ref = { window: entry.window, id: entry.element!.key };
   const isClear = async (): Promise<boolean> =>
-    withoutSpace((await unless(scene.accessibility.text(ref, 0, 1), 'unsupported'))?.selected ?? '') === '';
-  if (!(await scene.deadline.poll(CARET_MS, isClear)))
+    withoutSpace((await unless(actor.accessibility.text(ref, 0, 1), 'unsupported'))?.selected ?? '') === '';
+  if (!(await actor.deadline.poll(CARET_MS, isClear)))
     throw unselectable(`The end of ${describe(entry.element!)}`, BY_CARET);
 }
 

@@ -1,8 +1,8 @@
 import type { Desktop } from '../../native/contract/desktop.js';
+import type { Machine } from '../action/course/actor.js';
 import { Attention } from '../action/course/attention.js';
 import { Holds } from '../action/course/holds.js';
 import { OpenedWindows } from '../action/windows/opened-windows.js';
-import type { Machine } from '../action/course/scene.js';
 import { removeEndpoint, writeEndpoint } from '../cli/endpoint-file.js';
 import { PerClient } from '../core/client.js';
 import { Clients } from '../core/clients.js';
@@ -14,7 +14,6 @@ import { Queue } from '../core/queue.js';
 import { listen } from '../mcp/endpoint.js';
 import { Sessions } from '../mcp/sessions.js';
 import { newToken, storedToken } from '../mcp/token.js';
-import { openSession } from './open-session.js';
 import type { DeskWindow } from '../perception/element.js';
 import { ImageStore } from '../perception/image-store.js';
 import { createPredictions } from '../perception/memory/predictions.js';
@@ -25,10 +24,11 @@ import type { LoadedSettings } from '../settings/load.js';
 import { openDatabase } from '../store/database.js';
 import { lockFolder } from '../store/folder-lock.js';
 import { OpenedStore } from '../store/opened-store.js';
-import { supervisedService } from './supervised-service.js';
 import { createSupervision, type Supervision, type SupervisionOptions } from '../supervision/index.js';
 import { catalog } from '../tools/catalog.js';
 import { Dispatcher } from '../tools/dispatcher.js';
+import { openSession } from './open-session.js';
+import { supervisedService } from './supervised-service.js';
 
 const LOOKUP_MS = 5000;
 

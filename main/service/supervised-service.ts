@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Machine } from '../action/course/scene.js';
+import { center, containsPoint, sameRect } from '../../native/contract/geometry.js';
+import type { Machine } from '../action/course/actor.js';
 import { connectClient, describeClients } from '../cli/connect/index.js';
+import { examine } from '../cli/doctor/index.js';
 import { coreOf } from '../core/coerce.js';
 import type { DataFolder } from '../core/data-folder.js';
 import { withDeadline } from '../core/deadline.js';
 import { UserError } from '../core/errors.js';
-import { examine } from '../cli/doctor/index.js';
-import type { DesktopSession } from './open-session.js';
 import { isListed } from '../perception/element.js';
 import { encode, fit } from '../perception/pictures.js';
 import type { Pixels } from '../perception/pixels/index.js';
@@ -15,7 +15,7 @@ import { choicesOf, readConfig, saveSetting, SETTING_NAMES, type LoadedSettings 
 import { settingsSchema, type SettingName, type Settings } from '../settings/schema.js';
 import type { SettingInfo, SupervisedService } from '../supervision/supervisor/api.js';
 import { catalog } from '../tools/catalog.js';
-import { center, containsPoint, sameRect } from '../../native/contract/geometry.js';
+import type { DesktopSession } from './open-session.js';
 
 const PICTURE_MS = 10_000;
 const PICTURE_BYTES = 600_000;

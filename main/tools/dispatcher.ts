@@ -1,5 +1,4 @@
-import { Scene, type Machine } from '../action/course/scene.js';
-import {} from '../action/verdict/expectation.js';
+import { Actor, type Machine } from '../action/course/actor.js';
 import { Disappointment } from '../action/verdict/outcome.js';
 import { Deadline } from '../core/deadline.js';
 import { ToolError, toToolError } from '../core/errors.js';
@@ -7,7 +6,6 @@ import { LIMITS } from '../core/limits.js';
 import type { Log } from '../core/log.js';
 import { quote, suggestion } from '../core/text.js';
 import { describeWindow } from '../perception/describe.js';
-import {} from '../qa/recording/recorder.js';
 import { TOOL_GROUPS } from '../settings/schema.js';
 import type { Gate, Gatekeeper } from '../supervision/gate/gate.js';
 import { parseArguments } from './arguments.js';
@@ -120,14 +118,14 @@ export class Dispatcher {
 
     const reply = new Reply();
     const recorder = this.services.recorders.get(client);
-    const scene = new Scene(this.parts.machine, client, gate, deadline);
+    const actor = new Actor(this.parts.machine, client, gate, deadline);
     // A target may be gone by the time that it is recorded.
-    scene.readsDetail = recorder !== undefined;
-    const record = valid && (await recorder?.begin(scene, valid.tool, valid.args));
+    actor.readsDetail = recorder !== undefined;
+    const record = valid && (await recorder?.begin(actor, valid.tool, valid.args));
     if (valid) {
       const self = { tool: valid.tool, gate, deadline };
       const call: Call = {
-        scene,
+        actor,
         reply,
         powers,
         services: this.services,
@@ -139,7 +137,7 @@ export class Dispatcher {
       failure = await this.withinDeadline(this.execute(valid.tool, valid.args, call), deadline);
     }
     gate.end(failure?.code ?? 'ok');
-    reply.data.acted = scene.aims.length > 0;
+    reply.data.acted = actor.aims.length > 0;
     if (failure) reply.data.retryable = valid?.tool.retryable ?? true;
     const result = reply.result(failure);
     record?.(result);
@@ -149,7 +147,7 @@ export class Dispatcher {
   private async execute(tool: Tool, args: Record<string, unknown>, call: Call): Promise<ToolError | undefined> {
     try {
       await tool.run(args, call);
-      for (const window of call.isStep ? [] : await call.scene.opened.takeLeftovers(call.scene)) {
+      for (const window of call.isStep ? [] : await call.actor.opened.takeLeftovers(call.actor)) {
         call.reply.line(`left open by an earlier client: ${describeWindow(window)}`);
       }
       return undefined;

@@ -50,12 +50,12 @@ export function renderShot(
 }
 
 /** Attaches an image to the reply, and keeps it so that its pixels can be used as coordinates. */
-export async function sendShot({ scene, reply }: Call, shot: Shot, options: ShotOptions): Promise<void> {
+export async function sendShot({ actor, reply }: Call, shot: Shot, options: ShotOptions): Promise<void> {
   // Clients measure an image as it travels, in base64.
   const maxBytes = (options.maxEdge ?? 0) > LIMITS.imageEdge ? LIMITS.requestBytes : (LIMITS.imageBytes * 3) / 4;
-  const picture = await scene.deadline.race(renderShot(shot, options, maxBytes));
+  const picture = await actor.deadline.race(renderShot(shot, options, maxBytes));
   const { frame, window, windows } = shot;
-  const { id } = scene.images.add(scene.client, {
+  const { id } = actor.images.add(actor.client, {
     frame,
     window,
     windows,
@@ -66,10 +66,10 @@ export async function sendShot({ scene, reply }: Call, shot: Shot, options: Shot
 }
 
 /** An agent's path made absolute, once the policy has allowed it. */
-export async function permittedPath({ scene }: Call, given: string, access: 'read' | 'write'): Promise<string> {
+export async function permittedPath({ actor }: Call, given: string, access: 'read' | 'write'): Promise<string> {
   if (given.includes('\0')) throw new ToolError('invalid_argument', 'A path cannot hold a NUL character.');
   const path = resolve(given);
-  await scene.gate.permit({ kind: 'file', path, access });
+  await actor.gate.permit({ kind: 'file', path, access });
   return path;
 }
 

@@ -37,40 +37,40 @@ export function windowLine(window: DeskWindow): string {
 
 /** Reports the windows that the client's actions touched, against what it was last told of each. */
 export async function tellChanges(call: Call, { looks, target }: Pick<Outcome, 'looks' | 'target'>): Promise<void> {
-  const { scene, reply } = call;
-  const { attention } = scene;
-  const { observation } = scene.settings;
-  if (looks.length === 0) await scene.list();
+  const { actor, reply } = call;
+  const { attention } = actor;
+  const { observation } = actor.settings;
+  if (looks.length === 0) await actor.list();
   const touched = [...attention.touched];
   attention.touched.clear();
   for (const [id, { window }] of attention.told) {
-    if (scene.byId(id)) continue;
+    if (actor.byId(id)) continue;
     if (touched.includes(id)) reply.line(`- ${describeWindow(window)}`);
     attention.told.delete(id);
   }
 
-  const open = touched.flatMap((id) => scene.byId(id) ?? []);
+  const open = touched.flatMap((id) => actor.byId(id) ?? []);
   const lateDialogs = open
-    .flatMap((window) => dialogsOf(window, scene.windows))
+    .flatMap((window) => dialogsOf(window, actor.windows))
     .filter(({ id }) => !attention.told.has(id));
   // The lines of the window that was acted in need no heading, so they come first.
-  const main = open.find(({ id }) => id === (scene.aims.at(-1)?.look?.window.id ?? attention.lastWindows[0]));
+  const main = open.find(({ id }) => id === (actor.aims.at(-1)?.look?.window.id ?? attention.lastWindows[0]));
   const windows = [...new Set([...(main ? [main] : []), ...open, ...lateDialogs])].filter(
-    (window) => scene.sees(window) && isShown(window),
+    (window) => actor.sees(window) && isShown(window),
   );
   reply.data.windows = windows.map(windowData);
   for (const window of observation === 'screenshot' ? [] : windows) {
     const look =
       looks.find((each) => each.window.id === window.id) ??
-      (await unless(scene.look(window), 'stale', 'denied', 'app_hung'));
+      (await unless(actor.look(window), 'stale', 'denied', 'app_hung'));
     if (look) tellWindow(call, look, window !== main, target?.mark);
   }
   const shown = windows.at(-1);
-  if (observation !== 'delta' && shown) await sendShot(call, await windowShot(scene, shown), {});
+  if (observation !== 'delta' && shown) await sendShot(call, await windowShot(actor, shown), {});
 }
 
-function tellWindow({ scene, reply }: Call, look: Look, named: boolean, target: number | undefined): void {
-  const { attention } = scene;
+function tellWindow({ actor, reply }: Call, look: Look, named: boolean, target: number | undefined): void {
+  const { attention } = actor;
   const { window } = look;
   const told = attention.told.get(window.id);
   const listed = told ? [] : look.elements.filter(isListed);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Scene } from '../action/course/scene.js';
+import type { Actor } from '../action/course/actor.js';
 import type { Client, ClientPowers } from '../core/client.js';
 import type { DataFolder } from '../core/data-folder.js';
 import type { ProgressListener } from '../core/deadline.js';
@@ -31,7 +31,7 @@ export interface Services {
 
 /** What a tool is given to do its work. */
 export interface Call {
-  scene: Scene;
+  actor: Actor;
   reply: Reply;
   powers: ClientPowers;
   services: Services;

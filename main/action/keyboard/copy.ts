@@ -17,20 +17,20 @@ const SHOWN = 12_000;
 /** Copies what is selected and returns it, leaving the clipboard as it was. */
 export function copyAct(target: Target): Act {
   return {
-    async aim(scene) {
-      const located = hasTarget(target) ? await locate(scene, target) : undefined;
-      const look = located?.look ?? (await scene.look(await chooseWindow(scene, target.window)));
+    async aim(actor) {
+      const located = hasTarget(target) ? await locate(actor, target) : undefined;
+      const look = located?.look ?? (await actor.look(await chooseWindow(actor, target.window)));
       const element = located?.element ?? focusedIn(look);
       const { window, elements } = look;
       if (element) return { look, element, intent: { kind: 'control', window, element, action: 'copy' } };
       return { look, intent: { kind: 'keys', window, elements, keys: clipboardKeys(window).copy ?? ['ctrl', 'c'] } };
     },
-    async attempt(scene, aim, tried) {
+    async attempt(actor, aim, tried) {
       const [look, { element }] = [aim.look!, aim];
       const focused = focusedIn(look);
       if (element?.states.includes('password')) throw new ToolError('denied', 'A password is never copied.');
-      await checkReceptive(scene, look);
-      if (!(await hasKeyboard(scene, look, tried))) return undefined;
+      await checkReceptive(actor, look);
+      if (!(await hasKeyboard(actor, look, tried))) return undefined;
       if (
         element?.states.includes('focusable') &&
         element.role === 'edit' &&
@@ -43,7 +43,7 @@ export function copyAct(target: Target): Act {
         );
       }
       const { copy } = clipboardKeys(look.window, element);
-      const text = copy && (await new Entry(scene, look, element).copy(copy, COPY_MS));
+      const text = copy && (await new Entry(actor, look, element).copy(copy, COPY_MS));
       if (!text) throw new ToolError('not_found', `${look.window.id} copied no text. Select some first, or use read.`);
       const lines = [
         quote(text, SHOWN),

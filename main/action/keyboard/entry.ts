@@ -8,8 +8,8 @@ import { describe } from '../../perception/describe.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
 import type { Look } from '../../perception/screen-model.js';
 import { recheck } from '../course/act.js';
+import type { Actor } from '../course/actor.js';
 import { focusLost, keyboardOwner } from '../course/readiness.js';
-import type { Scene } from '../course/scene.js';
 import { Busyness } from '../verdict/busyness.js';
 import { Stillness } from '../verdict/stillness.js';
 import { borrowClipboard } from './clipboard.js';
@@ -32,7 +32,7 @@ export class Entry {
   private excused: number[];
 
   constructor(
-    private readonly scene: Scene,
+    private readonly actor: Actor,
     private readonly look: Look,
     public element: Element | undefined,
   ) {
@@ -48,7 +48,7 @@ export class Entry {
   }
 
   lookAgain(): Promise<Look> {
-    return this.scene.lookAgain(this.window, { ocr: 'never' });
+    return this.actor.lookAgain(this.window, { ocr: 'never' });
   }
 
   /** Goes on in the element that has the focus in this look. */
@@ -69,32 +69,32 @@ export class Entry {
       await this.send([{ type: 'text', text: piece }]);
       this.typed += [...piece].length;
       rest = rest.slice(piece.length);
-      this.scene.deadline.doing = `typing, after ${this.typed} characters`;
+      this.actor.deadline.doing = `typing, after ${this.typed} characters`;
       if (/[\n\t]$/.test(piece) && rest !== '') await this.authorise(rest);
-      if (intervalMs > 0 && rest !== '') await this.scene.deadline.sleep(intervalMs);
+      if (intervalMs > 0 && rest !== '') await this.actor.deadline.sleep(intervalMs);
     }
   }
 
   /** After Enter or Tab the focus may be on something else, which the policy has not seen yet. */
   async authorise(rest: string): Promise<void> {
-    const { scene, element } = this;
+    const { actor, element } = this;
     if (isTerminal(this.window, element)) return;
     const stillness = new Stillness(this.look);
     let look = this.look;
-    await scene.deadline.poll(SETTLE_MS, async () =>
-      stillness.update(scene.windows, [(look = await scene.lookAgain(look.window))]),
+    await actor.deadline.poll(SETTLE_MS, async () =>
+      stillness.update(actor.windows, [(look = await actor.lookAgain(look.window))]),
     );
     if (this.followsFocus) this.follow(look);
     const { window, elements } = look;
     const way = `Typing stopped after ${this.typed} characters. Send the rest alone.`;
-    await recheck(scene, { kind: 'text', window, elements, element: focusedIn(look), text: rest }, way);
+    await recheck(actor, { kind: 'text', window, elements, element: focusedIn(look), text: rest }, way);
   }
 
   /** The clipboard is put back once `arrived` says so, or the app has fetched the text. */
   async paste(text: string, arrived?: () => Promise<boolean>): Promise<void> {
-    const { display } = this.scene;
+    const { display } = this.actor;
     const { paste, selection } = clipboardKeys(this.look.window, this.element);
-    await borrowClipboard(this.scene, selection, text, async () => {
+    await borrowClipboard(this.actor, selection, text, async () => {
       // A clipboard manager fetches at once, so only a later fetch is the app's.
       const fetched = await display.clipboardFetches(selection);
       await this.strike(paste);
@@ -108,10 +108,10 @@ export class Entry {
     before: number | undefined,
     arrived?: () => Promise<boolean>,
   ): Promise<void> {
-    const { display, deadline } = this.scene;
+    const { display, deadline } = this.actor;
     const { handle, pid } = this.look.window;
     if (!arrived) await unless(display.responds(handle, FETCH_MS), 'stale');
-    const busyness = new Busyness(this.scene, pid);
+    const busyness = new Busyness(this.actor, pid);
     let fetches = before;
     let since = performance.now();
     await deadline.poll(PASTE_LIMIT_MS, async () => {
@@ -125,20 +125,20 @@ export class Entry {
 
   /** What the app copies of its selection; empty when nothing comes within `limitMs`. */
   async copy(keys: readonly Key[], limitMs: number): Promise<string> {
-    const { scene } = this;
-    return borrowClipboard(scene, 'clipboard', '', async () => {
+    const { actor } = this;
+    return borrowClipboard(actor, 'clipboard', '', async () => {
       await this.strike(keys);
-      const copied = async (): Promise<string | undefined> => (await scene.display.readClipboard()).text || undefined;
-      return (await scene.deadline.poll(limitMs, copied)) ?? '';
+      const copied = async (): Promise<string | undefined> => (await actor.display.readClipboard()).text || undefined;
+      return (await actor.deadline.poll(limitMs, copied)) ?? '';
     });
   }
 
   /** Refuses to go on once the field has lost the focus to something else in its window. */
   private async checkFocus(): Promise<void> {
-    const { scene, look, element } = this;
-    if (!tellsFocus(element) || (await holdsFocus(scene, look, element, this.excused))) return;
-    if ((await keyboardOwner(scene, await this.lookAgain())) === undefined)
-      throw await focusLost(scene, look.window, this.stopped);
+    const { actor, look, element } = this;
+    if (!tellsFocus(element) || (await holdsFocus(actor, look, element, this.excused))) return;
+    if ((await keyboardOwner(actor, await this.lookAgain())) === undefined)
+      throw await focusLost(actor, look.window, this.stopped);
     const other = focusedIn(await this.lookAgain());
     const who = other && other.mark !== element.mark ? `${describe(other)} has the focus, not` : 'The focus has left';
     throw new ToolError('focus_lost', `${who} ${describe(element)}, ${this.stopped}. Observe before you go on.`);
@@ -149,12 +149,12 @@ export class Entry {
   }
 
   private async send(events: InputEvent[]): Promise<void> {
-    const { scene, look } = this;
+    const { actor, look } = this;
     await this.checkFocus();
-    if ((await scene.display.input(events, { focus: look.window.handle })) === 'sent') return;
+    if ((await actor.display.input(events, { focus: look.window.handle })) === 'sent') return;
     // A completion list may take the keyboard on its owner's behalf.
-    const focus = await keyboardOwner(scene, await scene.lookAgain(look.window, { ocr: 'never' }));
-    if (focus !== undefined && (await scene.display.input(events, { focus })) === 'sent') return;
-    throw await focusLost(scene, look.window, this.stopped);
+    const focus = await keyboardOwner(actor, await actor.lookAgain(look.window, { ocr: 'never' }));
+    if (focus !== undefined && (await actor.display.input(events, { focus })) === 'sent') return;
+    throw await focusLost(actor, look.window, this.stopped);
   }
 }

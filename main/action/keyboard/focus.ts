@@ -4,8 +4,7 @@ import { Family } from '../../perception/family.js';
 import { prefer } from '../../perception/match.js';
 import { isControl, takesText } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
-import {} from '../course/act.js';
-import type { Scene } from '../course/scene.js';
+import type { Sight } from '../target/sight.js';
 
 /** A field with suggestions gives the focus to the one that is highlighted, and still takes the keys. */
 const SUGGESTIONS = ['listitem', 'menuitem', 'treeitem', 'row'];
@@ -54,14 +53,14 @@ function rivalsOf(element: Element, { elements }: Look): Element[] {
 
 /** Whether the app says, this instant, that the keys go to the element. `excused` rivals claimed it all along. */
 export async function holdsFocus(
-  scene: Scene,
+  sight: Sight,
   { window }: Look,
   element: Element,
   excused: readonly number[] = [],
 ): Promise<boolean> {
-  const node = await scene.accessibility.node({ window, id: element.key });
+  const node = await sight.accessibility.node({ window, id: element.key });
   if (!node) return false;
-  const look = await scene.look(window, { ocr: 'never' });
+  const look = await sight.look(window, { ocr: 'never' });
   if (rivalsOf(element, look).some(({ mark }) => !excused.includes(mark))) return false;
   if (node.states.includes('focused')) return true;
   const other = focusedIn(look);

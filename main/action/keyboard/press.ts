@@ -5,9 +5,9 @@ import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import { isAddressable } from '../../perception/window-relations.js';
 import type { Act } from '../course/act.js';
+import type { Actor } from '../course/actor.js';
 import { perform } from '../course/perform.js';
 import { checkReceptive, hasKeyboard, isSteady, keyboardOwner } from '../course/readiness.js';
-import type { Scene } from '../course/scene.js';
 import { chooseWindow, isDesktop } from '../target/choose-window.js';
 import type { Expected } from '../verdict/expectation.js';
 import type { Outcome } from '../verdict/outcome.js';
@@ -29,15 +29,15 @@ const nameOf = (keys: readonly Key[]): string => keys.map((key) => (/^\w+$/.test
 
 function chordAct(window: string | undefined, keys: Key[], times: number, hold: Press['hold']): Act {
   return {
-    async aim(scene) {
-      const held = scene.desktop.held().flatMap((press) => (press.type === 'key' ? press.key : []));
+    async aim(actor) {
+      const held = actor.desktop.held().flatMap((press) => (press.type === 'key' ? press.key : []));
       const chord = { keys: [...new Set([...held, ...keys])], holds: hold === 'down' || undefined };
       if (isDesktop(window)) {
         // A global shortcut that nothing takes goes to the foreground window, so the policy must know what is there.
-        const front = (await scene.list()).find((each) => each.focused && isAddressable(each));
+        const front = (await actor.list()).find((each) => each.focused && isAddressable(each));
         const look =
-          front && scene.sees(front) && !(await scene.hostsClient(front))
-            ? await scene.look(front, { ocr: 'never' })
+          front && actor.sees(front) && !(await actor.hostsClient(front))
+            ? await actor.look(front, { ocr: 'never' })
             : undefined;
         return {
           intent: {
@@ -49,18 +49,18 @@ function chordAct(window: string | undefined, keys: Key[], times: number, hold: 
           },
         };
       }
-      const look = await scene.look(await chooseWindow(scene, window));
+      const look = await actor.look(await chooseWindow(actor, window));
       return {
         look,
         intent: { kind: 'keys', window: look.window, element: focusedIn(look), elements: look.elements, ...chord },
       };
     },
-    async attempt(scene, { look, intent }, tried) {
-      await checkReceptive(scene, look);
-      if (look && hold !== 'up' && !((await hasKeyboard(scene, look, tried)) && (await isSteady(scene, look, tried))))
+    async attempt(actor, { look, intent }, tried) {
+      await checkReceptive(actor, look);
+      if (look && hold !== 'up' && !((await hasKeyboard(actor, look, tried)) && (await isSteady(actor, look, tried))))
         return undefined;
       const focus = look
-        ? await keyboardOwner(scene, look)
+        ? await keyboardOwner(actor, look)
         : intent.kind === 'keys'
           ? intent.window?.handle
           : undefined;
@@ -68,7 +68,7 @@ function chordAct(window: string | undefined, keys: Key[], times: number, hold: 
       const events = hold
         ? { down: keysDown, up: keysUp }[hold](keys)
         : Array.from({ length: times }, () => strike(keys)).flat();
-      if ((await scene.display.input(events, hold === 'up' ? {} : { focus })) !== 'sent') return undefined;
+      if ((await actor.display.input(events, hold === 'up' ? {} : { focus })) !== 'sent') return undefined;
       const silent = hold === 'up' || keys.every(isModifier);
       return {
         did: `${hold ? { down: 'holding', up: 'released' }[hold] : 'pressed'} ${nameOf(keys)}`,
@@ -82,7 +82,7 @@ function chordAct(window: string | undefined, keys: Key[], times: number, hold: 
 }
 
 export async function press(
-  scene: Scene,
+  actor: Actor,
   { window, chords, repeat = 1, hold }: Press,
   expected: Expected = {},
 ): Promise<Outcome> {
@@ -101,11 +101,11 @@ export async function press(
 
   let confirmed = false;
   for (const [index, act] of acts.slice(0, -1).entries()) {
-    const lagMs = scene.aims.at(-1)?.look?.lagMs ?? 0;
-    const step = perform(scene, act, { watchMs: Math.max(BETWEEN_MS, lagMs) });
+    const lagMs = actor.aims.at(-1)?.look?.lagMs ?? 0;
+    const step = perform(actor, act, { watchMs: Math.max(BETWEEN_MS, lagMs) });
     confirmed = (await afterPresses(index, step)).verdict === 'confirmed' || confirmed;
   }
-  const last = await afterPresses(acts.length - 1, perform(scene, acts.at(-1)!, expected));
+  const last = await afterPresses(acts.length - 1, perform(actor, acts.at(-1)!, expected));
   if (acts.length === 1 && repeat === 1) return last;
   const did = `pressed ${chords.map(nameOf).join(' ')}${repeat > 1 ? ` ${repeat} times` : ''}`;
   return confirmed && last.verdict !== 'confirmed'

@@ -5,10 +5,9 @@ import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { VIEWPORTS } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
-import {} from '../course/act.js';
 import { raise } from '../course/readiness.js';
-import type { Scene } from '../course/scene.js';
 import type { Tried } from '../course/tried.js';
+import type { Sight } from '../target/sight.js';
 import { wheelPoint } from './wheel-point.js';
 
 const MOVE_MS = 700;
@@ -17,19 +16,19 @@ const NOTCH = 120;
 const MAX_NOTCHES = 40;
 
 /** Makes one try at scrolling an element into view: by asking the app, or else with the wheel. */
-export async function bringIntoView(scene: Scene, look: Look, element: Element, tried: Tried): Promise<void> {
+export async function bringIntoView(sight: Sight, look: Look, element: Element, tried: Tried): Promise<void> {
   const { window } = look;
   const moved = (): Promise<true | undefined> =>
-    scene.deadline.poll(MOVE_MS + look.lagMs, async () => {
-      const now = (await scene.lookAgain(window)).elements.find(({ mark }) => mark === element.mark);
+    sight.deadline.poll(MOVE_MS + look.lagMs, async () => {
+      const now = (await sight.lookAgain(window)).elements.find(({ mark }) => mark === element.mark);
       return !now || !now.states.includes('offscreen') || !sameRect(now.bounds, element.bounds);
     });
 
   if (tried.may('scrollByApp')) {
-    const asked = scene.accessibility.perform({ window, id: element.key }, 'scroll_into_view').then(() => true);
+    const asked = sight.accessibility.perform({ window, id: element.key }, 'scroll_into_view').then(() => true);
     if ((await unless(asked, 'unsupported')) && (await moved())) return;
   }
-  if (!window.focused && tried.may('raiseWindow')) await raise(scene, window);
+  if (!window.focused && tried.may('raiseWindow')) await raise(sight, window);
 
   const holders = new Family(look.elements).ancestors(element);
   const view = holders.find((each) => VIEWPORTS.has(each.role) && !each.states.includes('offscreen'))?.bounds;
@@ -41,7 +40,7 @@ export async function bringIntoView(scene: Scene, look: Look, element: Element, 
     const dx = dy === 0 ? notches(x < view.x ? x - view.x : Math.max(0, x - right(view))) : 0;
     const point = wheelPoint(look, view);
     const guard = { under: { point, window: element.popup ?? window.handle } };
-    const result = await scene.display.input(
+    const result = await sight.display.input(
       [
         { type: 'move', ...point },
         { type: 'wheel', dx, dy },

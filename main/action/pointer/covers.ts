@@ -5,7 +5,7 @@ import { unless } from '../../core/errors.js';
 import { isListed, type Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import type { Look } from '../../perception/screen-model.js';
-import type { Scene } from '../course/scene.js';
+import type { Sight } from '../target/sight.js';
 
 /** What takes a press wherever it lies. A field or a list may have a button of another family drawn inside it. */
 const SOLID = new Set<Role>(['dialog', 'alert', 'button', 'link', 'checkbox', 'radio', 'switch']);
@@ -47,7 +47,7 @@ export function modalOver({ elements, popups }: Look, point: Point): Element | u
 
 /** Whether one flat colour shows where a control should: the sign of a cover that is in no tree. */
 export async function isPaintedOver(
-  scene: Scene,
+  sight: Sight,
   { window }: Look,
   element: Element,
   hitTested: boolean,
@@ -55,14 +55,14 @@ export async function isPaintedOver(
   const { bounds, name, role } = element;
   if (!ALWAYS_DRAWN.has(role) || name === '' || Math.min(bounds.width, bounds.height) < MIN_SIDE) return false;
   const region = intersect(inflate(bounds, MARGIN), window.bounds);
-  if (!region || element.popup || !(await isFlat(scene, region))) return false;
+  if (!region || element.popup || !(await isFlat(sight, region))) return false;
   // A page may lay an invisible button over a picture. One that holds text is meant to be seen.
   if (!hitTested) return true;
-  const drawn = await unless(scene.accessibility.locateText({ window, id: element.key }, name), 'unsupported', 'stale');
+  const drawn = await unless(sight.accessibility.locateText({ window, id: element.key }, name), 'unsupported', 'stale');
   return drawn?.some((rect) => intersect(rect, bounds)) ?? false;
 }
 
-async function isFlat(scene: Scene, region: Rect): Promise<boolean> {
-  const { rgba } = await scene.display.capture(region);
+async function isFlat(sight: Sight, region: Rect): Promise<boolean> {
+  const { rgba } = await sight.display.capture(region);
   return rgba.every((byte, at) => byte === rgba[at % BYTES_PER_PIXEL]);
 }

@@ -29,18 +29,18 @@ export function dragAct(
   { to, via = [], modifiers = [], duration_ms: durationMs = DEFAULT_MS }: Drag,
 ): Act {
   return {
-    async aim(scene) {
-      const source = await locate(scene, from);
+    async aim(actor) {
+      const source = await locate(actor, from);
       // A named destination is in the same window unless another is given. A point may be anywhere.
       const window = to.window ?? (to.name === undefined ? undefined : source.look?.window.id);
-      const end = await locate(scene, { ...to, window, image: to.x === undefined ? undefined : from.image });
+      const end = await locate(actor, { ...to, window, image: to.x === undefined ? undefined : from.image });
       return {
         ...source,
         intent: pointerIntent(source, 'left'),
         destination: { ...end, intent: pointerIntent(end, 'left') },
       };
     },
-    async attempt(scene, aim, tried) {
+    async attempt(actor, aim, tried) {
       const destination = aim.destination!;
       const { look, element, point } = destination;
       if (!point && element?.states.includes('offscreen')) {
@@ -50,20 +50,20 @@ export function dragAct(
         );
       }
       const end = point ?? center(element!.bounds);
-      const under = await windowAt(scene, end);
+      const under = await windowAt(actor, end);
       if (under?.id !== look?.window.id) {
-        if (look && tried.may('raiseDestination')) return void (await raise(scene, look.window));
+        if (look && tried.may('raiseDestination')) return void (await raise(actor, look.window));
         throw new ToolError(
           'obscured',
-          `The drag would end on ${under ? describeCover(scene, under) : 'the desktop'}. Move the windows apart.`,
+          `The drag would end on ${under ? describeCover(actor, under) : 'the desktop'}. Move the windows apart.`,
         );
       }
-      const corners = via.map((each) => screenPoint(scene, { ...each, image: from.image }));
-      for (const corner of corners) await checkOnScreen(scene, corner);
-      const reached = await reach(scene, aim, tried);
+      const corners = via.map((each) => screenPoint(actor, { ...each, image: from.image }));
+      for (const corner of corners) await checkOnScreen(actor, corner);
+      const reached = await reach(actor, aim, tried);
       if (!reached) return undefined;
 
-      const { display, deadline } = scene;
+      const { display, deadline } = actor;
       const grip = await display.input(
         [{ type: 'move', ...reached.point }, ...keysDown(modifiers), { type: 'button', button: 'left', down: true }],
         reached.guard,
@@ -71,17 +71,17 @@ export function dragAct(
       if (grip !== 'sent') return undefined;
       deadline.doing = 'dragging';
       await deadline.sleep(GRIP_MS);
-      await travel(scene, along([reached.point, ...corners, end], stepsIn(durationMs)), durationMs);
+      await travel(actor, along([reached.point, ...corners, end], stepsIn(durationMs)), durationMs);
       // Moves that go nowhere keep the exchange between source and target going, and draw nothing.
-      await travel(scene, [end, end, end], HOVER_MS);
-      if (!scene.desktop.held().some(({ type }) => type === 'button')) {
+      await travel(actor, [end, end, end], HOVER_MS);
+      if (!actor.desktop.held().some(({ type }) => type === 'button')) {
         throw new ToolError(
           'unknown_outcome',
           'The button was let go in mid-drag, when a broker was replaced. Observe.',
         );
       }
       await display.input([{ type: 'button', button: 'left', down: false }, ...keysUp(modifiers)], {});
-      if (look) scene.attention.touch(look);
+      if (look) actor.attention.touch(look);
       return {
         did: `dragged ${describeLocated(aim)} to ${describeLocated(destination)}`,
         proof: { by: 'change', counts: 'movement' },

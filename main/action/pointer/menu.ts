@@ -8,11 +8,12 @@ import { likeliest, match, prefer } from '../../perception/match.js';
 import { plainName } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
 import { recheck, type Act } from '../course/act.js';
+import type { Actor } from '../course/actor.js';
 import type { Aim, LocatedElement, Target } from '../course/aim.js';
 import { carryOut } from '../course/perform.js';
 import { checkNoKeyHeld, checkReceptive, hasKeyboard } from '../course/readiness.js';
-import type { Scene } from '../course/scene.js';
 import { chooseWindow } from '../target/choose-window.js';
+import type { Sight } from '../target/sight.js';
 import { hasTarget, locate } from '../target/target.js';
 import type { Sent } from '../verdict/outcome.js';
 import { click, clickOn } from './pointer.js';
@@ -46,53 +47,53 @@ function entries(look: Look, known: ReadonlySet<number> | undefined): Element[] 
 /** Follows a path through the menu bar, or through the context menu of a target. */
 export function menuAct(target: Target, path: string[]): Act {
   return {
-    async aim(scene) {
-      const located = hasTarget(target) ? await locate(scene, target) : undefined;
-      const look = located?.look ?? (await scene.look(await chooseWindow(scene, target.window)));
+    async aim(actor) {
+      const located = hasTarget(target) ? await locate(actor, target) : undefined;
+      const look = located?.look ?? (await actor.look(await chooseWindow(actor, target.window)));
       return { ...located, look, intent: { kind: 'menu', window: look.window, path, element: located?.element } };
     },
-    async attempt(scene, aim, tried) {
+    async attempt(actor, aim, tried) {
       const look = aim.look!;
-      checkNoKeyHeld(scene);
-      await checkReceptive(scene, look);
-      if (!(await hasKeyboard(scene, look, tried))) return undefined;
+      checkNoKeyHeld(actor);
+      await checkReceptive(actor, look);
+      if (!(await hasKeyboard(actor, look, tried))) return undefined;
       const continues = !hasTarget(target) && match(entries(look, undefined), { name: path[0] }).length > 0;
       if (look.popups.length > 0 && !continues && tried.may('closeMenus'))
-        return void (await closeMenus(scene, look.window));
+        return void (await closeMenus(actor, look.window));
       try {
-        return await follow(scene, aim, target, path);
+        return await follow(actor, aim, target, path);
       } catch (error) {
-        await closeMenus(scene, look.window);
+        await closeMenus(actor, look.window);
         throw error;
       }
     },
   };
 }
 
-async function follow(scene: Scene, aim: Aim, target: Target, path: string[]): Promise<Sent> {
+async function follow(actor: Actor, aim: Aim, target: Target, path: string[]): Promise<Sent> {
   const { window } = aim.look!;
   const marksOf = (look: Look): Set<number> => new Set(look.elements.map(({ mark }) => mark));
   let known: Set<number> | undefined;
   if (hasTarget(target))
-    known = marksOf((await carryOut(scene, withinMenu(click(target, { button: 'right' })))).aim.look!);
+    known = marksOf((await carryOut(actor, withinMenu(click(target, { button: 'right' })))).aim.look!);
 
   const chosen: string[] = [];
   let last: Aim = aim;
   for (const name of path) {
     const before = known;
-    const find = (): Promise<LocatedElement> => findEntry(scene, window, name, before, chosen);
+    const find = (): Promise<LocatedElement> => findEntry(actor, window, name, before, chosen);
     const authorise = async ({ element }: Aim): Promise<void> => {
       const found = element?.name ?? '';
       // The policy judged the names that were asked for, and a loose match may be another.
       if (` ${plainName(found)} `.includes(` ${plainName(name)} `)) return;
       await recheck(
-        scene,
+        actor,
         { kind: 'menu', window, path: [...chosen, found] },
         `The entry is named ${quote(found, 80)}. Use that name.`,
         'not_found',
       );
     };
-    last = (await carryOut(scene, withinMenu(clickOn(find)), authorise)).aim;
+    last = (await carryOut(actor, withinMenu(clickOn(find)), authorise)).aim;
     chosen.push(last.element?.words ? name : (last.element?.name ?? name));
     known = marksOf(last.look!);
   }
@@ -103,24 +104,24 @@ async function follow(scene: Scene, aim: Aim, target: Target, path: string[]): P
 function withinMenu(act: Act): Act {
   return {
     ...act,
-    attempt: (scene, aim, tried) =>
-      act.attempt(scene, { ...aim, intent: { kind: 'menu', window: aim.look!.window, path: [] } }, tried),
+    attempt: (actor, aim, tried) =>
+      act.attempt(actor, { ...aim, intent: { kind: 'menu', window: aim.look!.window, path: [] } }, tried),
   };
 }
 
 async function findEntry(
-  scene: Scene,
+  sight: Sight,
   window: DeskWindow,
   name: string,
   known: Set<number> | undefined,
   trail: string[],
 ): Promise<LocatedElement> {
   let offered: Element[] = [];
-  const found = await scene.deadline.poll(known ? OPEN_MS : 0, async () => {
-    let look = await scene.lookAgain(window);
+  const found = await sight.deadline.poll(known ? OPEN_MS : 0, async () => {
+    let look = await sight.lookAgain(window);
     // A menu bar may be in no tree, though the rest of its window is.
     if (!known && match(entries(look, known), { name }).length === 0)
-      look = await scene.look(look.window, { ocr: 'always', wanted: name });
+      look = await sight.look(look.window, { ocr: 'always', wanted: name });
     offered = entries(look, known);
     const matches = prefer(match(offered, { name }), ({ role }) => role === 'menuitem');
     return matches.length > 0 && { look, matches: likeliest(matches, name) };
@@ -150,10 +151,10 @@ async function findEntry(
 }
 
 /** Leaves no menu open, even when the call has ended. Escape goes only to a window that has one. */
-async function closeMenus(scene: Scene, window: DeskWindow): Promise<void> {
-  if (scene.deadline.signal.aborted && (scene.deadline.signal.reason as ToolError).code === 'paused') return;
+async function closeMenus(actor: Actor, window: DeskWindow): Promise<void> {
+  if (actor.deadline.signal.aborted && (actor.deadline.signal.reason as ToolError).code === 'paused') return;
   await withDeadline(CLOSE_MS, async (deadline) => {
-    const display = scene.desktop.display(deadline);
+    const display = actor.desktop.display(deadline);
     const open = async (): Promise<number> =>
       (await display.windows()).filter(({ kind, pid }) => kind === 'menu' && pid === window.pid).length;
     for (let count = await open(); count > 0; count = await open()) {

@@ -1,5 +1,5 @@
 import type { Point } from '../../../native/contract/geometry.js';
-import type { Scene } from '../course/scene.js';
+import type { Sight } from '../target/sight.js';
 
 const FRAME_MS = 8;
 const GLIDE_BASE_MS = 140;
@@ -24,18 +24,18 @@ export function along(path: readonly Point[], steps: number): Point[] {
 }
 
 /** Moves the pointer through the points, spread over a time. The pace is the point: apps read it as a hand's. */
-export async function travel(scene: Scene, points: readonly Point[], durationMs: number): Promise<void> {
+export async function travel(sight: Sight, points: readonly Point[], durationMs: number): Promise<void> {
   for (const point of points) {
-    await scene.display.input([{ type: 'move', ...point }], {});
-    await scene.deadline.sleep(Math.max(FRAME_MS / 2, durationMs / points.length));
+    await sight.display.input([{ type: 'move', ...point }], {});
+    await sight.deadline.sleep(Math.max(FRAME_MS / 2, durationMs / points.length));
   }
 }
 
 export const stepsIn = (durationMs: number): number => Math.max(1, Math.round(durationMs / FRAME_MS));
 
 /** A visible, eased and slightly bowed move, which a person can follow. */
-export async function glide(scene: Scene, to: Point): Promise<void> {
-  const from = await scene.display.pointer();
+export async function glide(sight: Sight, to: Point): Promise<void> {
+  const from = await sight.display.pointer();
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   if (length < 2) return;
   const durationMs = GLIDE_BASE_MS + GLIDE_MS_PER_DOUBLING * Math.log2(1 + length / 20);
@@ -47,5 +47,5 @@ export async function glide(scene: Scene, to: Point): Promise<void> {
     const bow = BOW * Math.sin(Math.PI * share);
     return { x: Math.round(x - (to.y - from.y) * bow), y: Math.round(y + (to.x - from.x) * bow) };
   });
-  await travel(scene, points, durationMs);
+  await travel(sight, points, durationMs);
 }

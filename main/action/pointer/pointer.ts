@@ -5,8 +5,8 @@ import { describe } from '../../perception/describe.js';
 import { takesText } from '../../perception/roles.js';
 import type { Intent } from '../../supervision/gate/gate.js';
 import type { Act } from '../course/act.js';
+import type { Actor } from '../course/actor.js';
 import type { Located, Target } from '../course/aim.js';
-import type { Scene } from '../course/scene.js';
 import { windowAt } from '../target/point-target.js';
 import { hasTarget, locate, type LocateOptions } from '../target/target.js';
 import { reach } from './reach.js';
@@ -40,16 +40,16 @@ export function pointerIntent({ look, element, point }: Located, button: Button 
 
 /** Finds a target with `find`, which may be `locate` or something that knows better. */
 export function clickOn(
-  find: (scene: Scene) => Promise<Located>,
+  find: (actor: Actor) => Promise<Located>,
   { button = 'left', count = 1, modifiers = [] }: Click = {},
 ): Act {
   return {
-    async aim(scene) {
-      const located = await find(scene);
+    async aim(actor) {
+      const located = await find(actor);
       return { ...located, intent: pointerIntent(located, button) };
     },
-    async attempt(scene, aim, tried) {
-      const reached = await reach(scene, aim, tried);
+    async attempt(actor, aim, tried) {
+      const reached = await reach(actor, aim, tried);
       if (!reached) return undefined;
       const stroke = [true, false].map((down): InputEvent => ({ type: 'button', button, down }));
       const events: InputEvent[] = [
@@ -58,13 +58,13 @@ export function clickOn(
         ...stroke,
         ...keysUp(modifiers),
       ];
-      if ((await scene.display.input(events, reached.guard)) !== 'sent') return undefined;
+      if ((await actor.display.input(events, reached.guard)) !== 'sent') return undefined;
 
       for (let more = count - 1; more > 0; more--) {
-        await scene.deadline.sleep(REPEAT_MS);
-        await scene.display.input(events, { under: reached.guard.under });
+        await actor.deadline.sleep(REPEAT_MS);
+        await actor.display.input(events, { under: reached.guard.under });
       }
-      scene.holds.lastClick = { point: reached.point, time: performance.now() };
+      actor.holds.lastClick = { point: reached.point, time: performance.now() };
 
       const { element } = aim;
       const verb = `${['', 'double-', 'triple-'][count - 1] ?? ''}${button === 'left' ? '' : `${button}-`}clicked`;
@@ -81,31 +81,31 @@ export function clickOn(
 }
 
 export function click(target: Target, how?: Click, options?: LocateOptions): Act {
-  return clickOn((scene) => locate(scene, target, options), how);
+  return clickOn((actor) => locate(actor, target, options), how);
 }
 
 /** Without a target, it acts where the pointer is. */
 export function pointerAct(target: Target, action: 'hover' | 'down' | 'up', button: Button = 'left'): Act {
   return {
-    async aim(scene) {
+    async aim(actor) {
       const here =
-        hasTarget(target) || action === 'hover' ? target : { window: 'desktop', ...(await scene.display.pointer()) };
-      const located = await locate(scene, here);
+        hasTarget(target) || action === 'hover' ? target : { window: 'desktop', ...(await actor.display.pointer()) };
+      const located = await locate(actor, here);
       return { ...located, intent: pointerIntent(located, action === 'hover' ? undefined : button) };
     },
-    async attempt(scene, aim, tried) {
+    async attempt(actor, aim, tried) {
       // What is being dragged lies under the pointer, so nothing can be checked there.
-      const dragging = scene.desktop.held().some(({ type }) => type === 'button');
+      const dragging = actor.desktop.held().some(({ type }) => type === 'button');
       const point = aim.intent.kind === 'pointer' ? aim.intent.point : undefined;
-      const under = dragging && point && action !== 'down' ? await windowAt(scene, point) : undefined;
-      if (under) scene.admit(under);
+      const under = dragging && point && action !== 'down' ? await windowAt(actor, point) : undefined;
+      if (under) actor.admit(under);
       const reached =
         dragging && point && action !== 'down'
           ? { point, guard: {} }
-          : await reach(scene, aim, tried, action === 'down');
+          : await reach(actor, aim, tried, action === 'down');
       if (!reached) return undefined;
       const press: InputEvent[] = action === 'hover' ? [] : [{ type: 'button', button, down: action === 'down' }];
-      if ((await scene.display.input([{ type: 'move', ...reached.point }, ...press], reached.guard)) !== 'sent')
+      if ((await actor.display.input([{ type: 'move', ...reached.point }, ...press], reached.guard)) !== 'sent')
         return undefined;
       const verb = {
         hover: 'hovered over',

@@ -20,10 +20,11 @@ import type { Look } from '../../perception/screen-model.js';
 import { isShown } from '../../perception/window-relations.js';
 import type { Intent } from '../../supervision/gate/gate.js';
 import { recheck } from '../course/act.js';
+import type { Actor } from '../course/actor.js';
 import type { Located } from '../course/aim.js';
 import { checkEnabled, checkReceptive, describeCover, isSteady, raise } from '../course/readiness.js';
-import type { Scene } from '../course/scene.js';
 import type { Tried } from '../course/tried.js';
+import type { Sight } from '../target/sight.js';
 import { bringIntoView } from './bring-into-view.js';
 import { isPaintedOver, modalOver, rivalAt } from './covers.js';
 import { glide } from './motion.js';
@@ -50,7 +51,7 @@ const OTHER_SPOTS = [[0.15, 0.5], [0.85, 0.5], [0.5, 0.2], [0.5, 0.8]] as const;
  * finds under the point. Undefined when something was prepared, and the target must be found again.
  */
 export async function reach(
-  scene: Scene,
+  actor: Actor,
   located: Located & { intent?: Intent },
   tried: Tried,
   presses = true,
@@ -58,22 +59,22 @@ export async function reach(
   const { look } = located;
   const element = located.point ? undefined : located.element;
   if (presses) checkEnabled(located.element);
-  await checkReceptive(scene, look, located.point);
+  await checkReceptive(actor, look, located.point);
   if (!look) return located.point && { point: located.point, guard: {} };
 
-  if (!isShown(look.window) && tried.may('raiseWindow')) return void (await raise(scene, look.window));
-  if (element?.states.includes('offscreen')) return void (await bringIntoView(scene, look, element, tried));
-  if (!(await isSteady(scene, look, tried))) return undefined;
+  if (!isShown(look.window) && tried.may('raiseWindow')) return void (await raise(actor, look.window));
+  if (element?.states.includes('offscreen')) return void (await bringIntoView(actor, look, element, tried));
+  if (!(await isSteady(actor, look, tried))) return undefined;
 
   const bounds = element?.bounds ?? { ...(located.point ?? center(look.window.bounds)), width: 1, height: 1 };
-  const open = await uncovered(scene, look, bounds, element, tried);
+  const open = await uncovered(actor, look, bounds, element, tried);
   if (!open) return undefined;
-  let point = presses ? await apartFromLastClick(scene, open.part) : center(open.part);
+  let point = presses ? await apartFromLastClick(actor, open.part) : center(open.part);
   if (!point) return undefined;
-  if (scene.settings.motion === 'natural' && tried.may('glide')) return void (await glide(scene, point));
+  if (actor.settings.motion === 'natural' && tried.may('glide')) return void (await glide(actor, point));
 
   if (element?.source === 'accessibility') {
-    const verified = await verifiedPoint(scene, look, element, [point, ...otherSpots(open.part)], tried, presses);
+    const verified = await verifiedPoint(actor, look, element, [point, ...otherSpots(open.part)], tried, presses);
     if (!verified) return undefined;
     point = verified;
   } else if (element && presses) {
@@ -84,13 +85,13 @@ export async function reach(
   // The point may not be the middle that the policy judged.
   if (located.intent?.kind === 'pointer' && (point.x !== located.intent.point.x || point.y !== located.intent.point.y))
     await recheck(
-      scene,
+      actor,
       { ...located.intent, point },
       'The press would land on such a control. Name that control itself.',
     );
   const guard: InputGuard = { under: { point, window: open.surface.handle } };
   const checks = tried.checksAt(bounds);
-  if (checks > 0) await scene.deadline.sleep(RECHECK_MS);
+  if (checks > 0) await actor.deadline.sleep(RECHECK_MS);
   if (presses && (checks < STEADY_CHECKS || (element && element.source !== 'accessibility'))) {
     guard.unchanged = { region: inflate({ ...point, width: 1, height: 1 }, GUARDED), since: look.version };
   }
@@ -102,21 +103,21 @@ function otherSpots({ x, y, width, height }: Rect): Point[] {
 }
 
 /** Two clicks close in time and place are a double click to the app. Undefined when only waiting could part them. */
-async function apartFromLastClick(scene: Scene, part: Rect): Promise<Point | undefined> {
+async function apartFromLastClick(actor: Actor, part: Rect): Promise<Point | undefined> {
   const middle = center(part);
-  const last = scene.holds.lastClick;
+  const last = actor.holds.lastClick;
   const leftMs = last ? last.time + DOUBLE_CLICK_MS - performance.now() : 0;
   const isApart = ({ x, y }: Point): boolean =>
     !last || leftMs <= 0 || Math.max(Math.abs(x - last.point.x), Math.abs(y - last.point.y)) >= DOUBLE_CLICK_REACH;
   const aside = [0, DOUBLE_CLICK_REACH, -DOUBLE_CLICK_REACH].map((dx) => ({ ...middle, x: middle.x + dx }));
   const point = aside.find((each) => isApart(each) && (each.x === middle.x || containsPoint(inflate(part, -2), each)));
-  if (!point) await scene.deadline.sleep(leftMs);
+  if (!point) await actor.deadline.sleep(leftMs);
   return point;
 }
 
 /** The largest part of `bounds` that is on a screen and under no other window. */
 async function uncovered(
-  scene: Scene,
+  sight: Sight,
   look: Look,
   bounds: Rect,
   element: Element | undefined,
@@ -136,7 +137,7 @@ async function uncovered(
     ),
   );
   const covers = above.filter((each) => isShown(each) && intersect(each.frame, bounds));
-  const onScreen = (await scene.display.monitors()).flatMap((monitor) => intersect(monitor.bounds, bounds) ?? []);
+  const onScreen = (await sight.display.monitors()).flatMap((monitor) => intersect(monitor.bounds, bounds) ?? []);
   if (onScreen.length === 0)
     throw new ToolError('obscured', `${what} is off the screen. Move or maximize ${look.window.id} with set_window.`);
 
@@ -153,35 +154,35 @@ async function uncovered(
   const parts = [free && area(free) >= Math.min(area(bounds), 16) ? free : undefined, largest(onScreen)];
   let handle: string | undefined;
   for (const part of parts.filter((each) => each !== undefined)) {
-    handle = await scene.display.windowAt(center(part));
+    handle = await sight.display.windowAt(center(part));
     if (handle === surface.handle) return { part, surface };
   }
 
   const cover = look.windows.find((each) => each.handle === handle) ?? covers[0];
   if (cover?.kind === 'tooltip' && tried.may('leaveTooltip')) {
     // A tooltip goes when the pointer leaves what it describes.
-    await scene.display.input([{ type: 'move', ...center(bounds) }], {});
-    await scene.deadline.poll(500, async () => (await scene.display.windowAt(center(bounds))) !== cover.handle);
+    await sight.display.input([{ type: 'move', ...center(bounds) }], {});
+    await sight.deadline.poll(500, async () => (await sight.display.windowAt(center(bounds))) !== cover.handle);
     return undefined;
   }
   if (cover && look.popups.some(({ id }) => id === cover.id)) {
     throw new ToolError('obscured', `${what} lies under an open menu. Choose from it, or press escape.`);
   }
-  if (tried.may('raiseWindow')) return void (await raise(scene, look.window));
+  if (tried.may('raiseWindow')) return void (await raise(sight, look.window));
   if (tried.may('awaitRestacking'))
-    return void (await scene.deadline.poll(
+    return void (await sight.deadline.poll(
       300,
-      async () => (await scene.display.windowAt(center(bounds))) === surface.handle,
+      async () => (await sight.display.windowAt(center(bounds))) === surface.handle,
     ));
   throw new ToolError(
     'obscured',
-    `${what} lies under ${cover ? describeCover(scene, cover) : 'another window'}. Close or move that window.`,
+    `${what} lies under ${cover ? describeCover(sight, cover) : 'another window'}. Close or move that window.`,
   );
 }
 
 /** Asks the app where the element is now, and what lies under the point. */
 async function verifiedPoint(
-  scene: Scene,
+  sight: Sight,
   look: Look,
   element: Element,
   points: Point[],
@@ -193,11 +194,11 @@ async function verifiedPoint(
 
   let cover: Element | undefined;
   for (const point of points) {
-    const chain = await unless(scene.accessibility.hitTest(window, point), 'unsupported');
+    const chain = await unless(sight.accessibility.hitTest(window, point), 'unsupported');
     // The hit test made a browser publish what it had kept back, which must not pass for the effect of the press.
     const [node, now] = await Promise.all([
-      scene.accessibility.node({ window, id: element.key }),
-      look.lagMs > 0 && tried.may('catchUp') ? scene.look(window, { ocr: 'never' }) : undefined,
+      sight.accessibility.node({ window, id: element.key }),
+      look.lagMs > 0 && tried.may('catchUp') ? sight.look(window, { ocr: 'never' }) : undefined,
     ]);
     if (now && now.reread !== 'nothing') return undefined;
     const isClipped = node && !sameRect(node.bounds, element.bounds) && containsRect(node.bounds, element.bounds);
@@ -212,7 +213,7 @@ async function verifiedPoint(
         !element.aliases?.includes(node.name.trim()) &&
         tried.may('acceptName'))
     ) {
-      return void (await scene.look(window, { fresh: !tried.may('rereadChanges') && tried.may('rereadTree') }));
+      return void (await sight.look(window, { fresh: !tried.may('rereadChanges') && tried.may('rereadTree') }));
     }
     const tested = chain !== undefined && chain.length > 0;
     const hit = tested
@@ -222,15 +223,15 @@ async function verifiedPoint(
       ? chain.includes(element.key) || (hit !== undefined && accepts(family, element, hit, hit.key === chain[0]))
       : hit === undefined;
     if (!lands) cover ??= hit;
-    else if (presses && (await isPaintedOver(scene, look, element, tested))) break;
+    else if (presses && (await isPaintedOver(sight, look, element, tested))) break;
     else return point;
   }
-  if (tried.may('repeatHitTest')) return void (await scene.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
+  if (tried.may('repeatHitTest')) return void (await sight.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
   // A sticky header or footer covers what was scrolled beneath it.
   const inPage = family.ancestors(element).some(({ url }) => url !== undefined);
   if ((inPage || element.actions.includes('scroll_into_view')) && tried.may('scrollFromCover')) {
-    await unless(scene.accessibility.perform({ window, id: element.key }, 'scroll_into_view'), 'unsupported');
-    return void (await scene.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
+    await unless(sight.accessibility.perform({ window, id: element.key }, 'scroll_into_view'), 'unsupported');
+    return void (await sight.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
   }
   const named =
     cover && [cover, ...family.ancestors(cover)].find((each) => each.name && !family.ancestors(element).includes(each));

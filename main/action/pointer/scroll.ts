@@ -7,9 +7,9 @@ import { match } from '../../perception/match.js';
 import { VIEWPORTS } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
 import type { Act } from '../course/act.js';
+import type { Actor } from '../course/actor.js';
 import type { Target } from '../course/aim.js';
 import { perform } from '../course/perform.js';
-import type { Scene } from '../course/scene.js';
 import { chooseWindow } from '../target/choose-window.js';
 import { controlAct } from '../target/control.js';
 import { hasTarget, locate } from '../target/target.js';
@@ -37,21 +37,21 @@ const RESERVE_MS = 4000;
 
 function wheelAct(target: Target, direction: Direction, notches: number): Act {
   return {
-    async aim(scene) {
+    async aim(actor) {
       const located = hasTarget(target)
-        ? await locate(scene, target)
-        : { look: await scene.look(await chooseWindow(scene, target.window)) };
+        ? await locate(actor, target)
+        : { look: await actor.look(await chooseWindow(actor, target.window)) };
       return { ...located, intent: pointerIntent(located, undefined) };
     },
-    async attempt(scene, aim, tried) {
+    async attempt(actor, aim, tried) {
       const { look, element } = aim;
       const view = look && !aim.point ? viewOf(look, element) : undefined;
-      const reached = await reach(scene, look && view ? { look, point: wheelPoint(look, view) } : aim, tried, false);
+      const reached = await reach(actor, look && view ? { look, point: wheelPoint(look, view) } : aim, tried, false);
       if (!reached) return undefined;
       const sign = direction === 'down' || direction === 'right' ? notches : -notches;
       const [dx, dy] = direction === 'down' || direction === 'up' ? [0, sign] : [sign, 0];
       if (
-        (await scene.display.input(
+        (await actor.display.input(
           [
             { type: 'move', ...reached.point },
             { type: 'wheel', dx, dy },
@@ -79,14 +79,14 @@ function viewOf(look: Look, element: Element | undefined): Element['bounds'] | u
 }
 
 export async function scroll(
-  scene: Scene,
+  actor: Actor,
   target: Target,
   { direction = 'down', amount, until }: Scroll,
   expected: Expected,
 ): Promise<Outcome> {
-  if (until === undefined) return perform(scene, wheelAct(target, direction, amount ?? DEFAULT_NOTCHES), expected);
+  if (until === undefined) return perform(actor, wheelAct(target, direction, amount ?? DEFAULT_NOTCHES), expected);
 
-  const first = await wheelAct(target, direction, 0).aim(scene);
+  const first = await wheelAct(target, direction, 0).aim(actor);
   if (!first.look) throw new ToolError('not_found', 'No window lies at that point.');
   let look = first.look;
   const { window } = look;
@@ -109,23 +109,23 @@ export async function scroll(
     const shown = matches.find(({ states }) => !states.includes('offscreen'));
     if (shown)
       return {
-        ...(await perform(scene, reached(shown, look), expected)),
+        ...(await perform(actor, reached(shown, look), expected)),
         did: `scrolled to ${describeLocated({ element: shown })}`,
       };
     if (matches[0] && !asked) {
       asked = true;
-      await unless(perform(scene, controlAct({ mark: matches[0].mark }, 'scroll_into_view')), 'obscured', 'stale');
-      look = await scene.lookAgain(window);
+      await unless(perform(actor, controlAct({ mark: matches[0].mark }, 'scroll_into_view')), 'obscured', 'stale');
+      look = await actor.lookAgain(window);
       continue;
     }
     const sofar = `${quote(until, 80)} did not appear in ${plural(turned, 'notch')} ${direction}`;
-    if (scene.deadline.remainingMs < RESERVE_MS) throw new ToolError('timeout', `${sofar}. Call again to go on.`);
-    const step = await perform(scene, wheelAct(place, direction, notches));
+    if (actor.deadline.remainingMs < RESERVE_MS) throw new ToolError('timeout', `${sofar}. Call again to go on.`);
+    const step = await perform(actor, wheelAct(place, direction, notches));
     if (step.verdict === 'no change')
       throw new ToolError('not_found', `${sofar}, and ${window.id} scrolls no further that way.`);
     turned += notches;
-    scene.deadline.progress(turned, undefined, `Scrolled ${plural(turned, 'notch')}`);
-    const after = step.looks.find((each) => each.window.id === window.id) ?? (await scene.lookAgain(window));
+    actor.deadline.progress(turned, undefined, `Scrolled ${plural(turned, 'notch')}`);
+    const after = step.looks.find((each) => each.window.id === window.id) ?? (await actor.lookAgain(window));
     const { shift, extent } = travelBetween(
       look,
       after,

@@ -4,7 +4,7 @@ import { plural } from '../../core/text.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
 import { fold, holdsText } from '../../perception/names.js';
 import type { Look, LookOptions } from '../../perception/screen-model.js';
-import type { Scene } from '../course/scene.js';
+import type { Sight } from './sight.js';
 
 export type Rung = 'model' | 'changed regions' | 'tree' | 'text ranges' | 'ocr';
 
@@ -33,14 +33,14 @@ const HAS_TEXT = ['edit', 'terminal', 'text'];
 
 /** Searches from the cheapest source to the dearest, and stops at the first that can answer. */
 export async function cascade(
-  scene: Scene,
+  sight: Sight,
   windows: readonly DeskWindow[],
   search: Search,
 ): Promise<{ looks: Look[]; hits: Hit[]; rung: Rung }> {
   const hitsIn = (looks: Look[]): Hit[] =>
     looks.flatMap((look) => search.select(look).map((element) => ({ look, element })));
   const read = (options: LookOptions): Promise<Look[]> =>
-    lookAtAll(scene, windows, { detail: search.detail, ...options }).then((all) => all.map(withUnreadFrames));
+    lookAtAll(sight, windows, { detail: search.detail, ...options }).then((all) => all.map(withUnreadFrames));
 
   let looks = await read({});
   let hits = hitsIn(looks);
@@ -54,7 +54,7 @@ export async function cascade(
   const { name } = search;
   if (hits.length > 0 || name === undefined || search.detail) return { looks, hits, rung: 'tree' };
 
-  const ranges = search.inText ? await Promise.all(looks.map((look) => inTextRanges(scene, look, name))) : [];
+  const ranges = search.inText ? await Promise.all(looks.map((look) => inTextRanges(sight, look, name))) : [];
   const noted = (look: Look, at: number): Look =>
     ranges[at]?.notes.length ? { ...look, notes: [...look.notes, ...ranges[at].notes] } : look;
   looks = looks.map(noted);
@@ -78,16 +78,16 @@ function withUnreadFrames(look: Look): Look {
 }
 
 /** Of several windows, one that hangs, closes or turns out to be forbidden is left out. */
-export async function lookAtAll(scene: Scene, windows: readonly DeskWindow[], options: LookOptions): Promise<Look[]> {
-  if (windows.length === 1) return [await scene.look(windows[0]!, options)];
+export async function lookAtAll(sight: Sight, windows: readonly DeskWindow[], options: LookOptions): Promise<Look[]> {
+  if (windows.length === 1) return [await sight.look(windows[0]!, options)];
   const looks = await Promise.all(
-    windows.map((window) => unless(scene.look(window, { ...options, ocr: 'never' }), 'app_hung', 'stale', 'denied')),
+    windows.map((window) => unless(sight.look(window, { ...options, ocr: 'never' }), 'app_hung', 'stale', 'denied')),
   );
   return looks.filter((look) => look !== undefined);
 }
 
 /** The places in view where a text is drawn, and what a reply should say of the rest. */
-async function inTextRanges(scene: Scene, look: Look, name: string): Promise<{ elements: Element[]; notes: string[] }> {
+async function inTextRanges(sight: Sight, look: Look, name: string): Promise<{ elements: Element[]; notes: string[] }> {
   const wanted = fold(name);
   const word = new RegExp(`(?<![\\p{L}\\p{N}])${wanted.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\p{L}\\p{N}])`, 'u');
   const holders = look.elements.filter((each) => {
@@ -100,7 +100,7 @@ async function inTextRanges(scene: Scene, look: Look, name: string): Promise<{ e
   const notes: string[] = [];
   for (const holder of holders.sort((a, b) => isAway(a) - isAway(b)).slice(0, TEXTS_ASKED)) {
     const ref = { window: look.window, id: holder.key };
-    const rects = (await unless(scene.accessibility.locateText(ref, name), 'unsupported', 'stale')) ?? [];
+    const rects = (await unless(sight.accessibility.locateText(ref, name), 'unsupported', 'stale')) ?? [];
     const shown = rects.flatMap((rect) => intersect(rect, holder.bounds) ?? []);
     for (const bounds of shown) elements.push({ ...holder, bounds, words: [{ text: name, bounds }] });
     if (rects.length >= PLACES_GIVEN)

@@ -5,15 +5,16 @@ import type { DeskWindow } from '../../perception/element.js';
 import { prefer } from '../../perception/match.js';
 import { fold } from '../../perception/names.js';
 import { dialogsOf, isAddressable, isShown, ownerChain } from '../../perception/window-relations.js';
-import type { Scene } from '../course/scene.js';
+import type { Finder } from './finder.js';
+import type { Sight } from './sight.js';
 
 const LISTED = 12;
 
 export const isDesktop = (query: string | undefined): boolean => query?.trim().toLowerCase() === 'desktop';
 
 /** The windows of the last listing that this client may know of. */
-export function knownWindows(scene: Scene): DeskWindow[] {
-  return scene.windows.filter((window) => isAddressable(window) && scene.sees(window));
+export function knownWindows(sight: Sight): DeskWindow[] {
+  return sight.windows.filter((window) => isAddressable(window) && sight.sees(window));
 }
 
 function offer(windows: readonly DeskWindow[]): string {
@@ -36,58 +37,58 @@ export function windowsMatching(windows: readonly DeskWindow[], query: string): 
 }
 
 /** Lists the windows afresh, and picks the one that is named or the client's default. */
-export async function chooseWindow(scene: Scene, query: string | undefined): Promise<DeskWindow> {
-  await scene.list();
+export async function chooseWindow(finder: Finder, query: string | undefined): Promise<DeskWindow> {
+  await finder.list();
   if (isDesktop(query)) throw new ToolError('invalid_argument', 'This needs one window, not the whole desktop.');
-  const window = query === undefined ? await defaultWindow(scene) : await namedWindow(scene, query);
-  scene.admit(window);
-  scene.gate.reading(window);
+  const window = query === undefined ? await defaultWindow(finder) : await namedWindow(finder, query);
+  finder.admit(window);
+  finder.gate.reading(window);
   return window;
 }
 
 /** Every window on view but the client's own, for `window: "desktop"`. */
-export async function desktopWindows(scene: Scene): Promise<DeskWindow[]> {
-  await scene.list();
-  return withoutHosts(scene, knownWindows(scene).filter(isShown));
+export async function desktopWindows(finder: Finder): Promise<DeskWindow[]> {
+  await finder.list();
+  return withoutHosts(finder, knownWindows(finder).filter(isShown));
 }
 
-export async function withoutHosts(scene: Scene, windows: readonly DeskWindow[]): Promise<DeskWindow[]> {
-  const hosts = await Promise.all(windows.map((window) => scene.hostsClient(window)));
+export async function withoutHosts(finder: Finder, windows: readonly DeskWindow[]): Promise<DeskWindow[]> {
+  const hosts = await Promise.all(windows.map((window) => finder.hostsClient(window)));
   return windows.filter((_, index) => !hosts[index]);
 }
 
-async function namedWindow(scene: Scene, query: string): Promise<DeskWindow> {
-  const known = knownWindows(scene);
+async function namedWindow(finder: Finder, query: string): Promise<DeskWindow> {
+  const known = knownWindows(finder);
   let matches = windowsMatching(known, query);
   if (matches.length > 1) {
     // The agent's own terminal tends to show the very words that it searches for.
-    const others = await withoutHosts(scene, matches);
+    const others = await withoutHosts(finder, matches);
     if (others.length > 0) matches = others;
   }
   const [top] = matches;
   if (!top) {
-    const hidden = windowsMatching(scene.windows.filter(isAddressable), query)[0];
+    const hidden = windowsMatching(finder.windows.filter(isAddressable), query)[0];
     // A browser that showed the console when it was last read may have left it since.
-    if (hidden) return (await scene.look(hidden, { ocr: 'never' })).window;
-    if (/^w\d+$/.test(query) && scene.registry.wasGiven(query)) {
+    if (hidden) return (await finder.look(hidden, { ocr: 'never' })).window;
+    if (/^w\d+$/.test(query) && finder.registry.wasGiven(query)) {
       throw new ToolError('not_found', `${query} has closed. ${offer(known)}`);
     }
     throw new ToolError('not_found', `No window matches ${quote(query, 80)}. ${offer(known)}`);
   }
   // An app with dialogs open over it is one answer: the dialog on top.
-  const family = ownerChain(top, scene.windows);
-  if (matches.every((each) => family.includes(each) || dialogsOf(each, scene.windows).includes(top))) return top;
+  const family = ownerChain(top, finder.windows);
+  if (matches.every((each) => family.includes(each) || dialogsOf(each, finder.windows).includes(top))) return top;
   const candidates = matches.slice(0, LISTED).map(describeWindow).join(', ');
   throw new ToolError('ambiguous', `${matches.length} windows match ${quote(query, 80)}: ${candidates}. Pass the id.`);
 }
 
-async function defaultWindow(scene: Scene): Promise<DeskWindow> {
-  const last = scene.attention.lastWindows.map((id) => scene.byId(id)).find((window) => window !== undefined);
-  if (last) return dialogsOf(last, scene.windows)[0] ?? last;
-  const foreground = scene.windows.find((window) => window.focused && isAddressable(window));
-  if (foreground && !(await scene.hostsClient(foreground))) return foreground;
+async function defaultWindow(finder: Finder): Promise<DeskWindow> {
+  const last = finder.attention.lastWindows.map((id) => finder.byId(id)).find((window) => window !== undefined);
+  if (last) return dialogsOf(last, finder.windows)[0] ?? last;
+  const foreground = finder.windows.find((window) => window.focused && isAddressable(window));
+  if (foreground && !(await finder.hostsClient(foreground))) return foreground;
   const why = foreground
     ? `The foreground window, ${foreground.id}, hosts this client`
     : 'No window is in the foreground';
-  throw new ToolError('not_found', `${why}, so pass window. ${offer(knownWindows(scene))}`);
+  throw new ToolError('not_found', `${why}, so pass window. ${offer(knownWindows(finder))}`);
 }

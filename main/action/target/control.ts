@@ -95,14 +95,14 @@ function checkValue(element: Element, action: NodeAction, value: string | undefi
 export function controlAct(target: Target, action: NodeAction, given?: string): Act {
   const value = action === 'set_value' || action === 'select' ? given : undefined;
   return {
-    async aim(scene) {
-      const { look, element } = await locateElement(scene, target, {
+    async aim(actor) {
+      const { look, element } = await locateElement(actor, target, {
         suits: ({ actions }) => actions.includes(action),
       });
       checkValue(element, action, value);
       return { look, element, intent: { kind: 'control', window: look.window, element, action, value } };
     },
-    async attempt(scene, aim, tried): Promise<Sent | undefined> {
+    async attempt(actor, aim, tried): Promise<Sent | undefined> {
       const [look, element] = [aim.look!, aim.element!];
       if (element.source !== 'accessibility') {
         throw new ToolError(
@@ -111,19 +111,19 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
         );
       }
       if (action !== 'scroll_into_view') checkEnabled(element);
-      await checkReceptive(scene, look);
-      if (action === 'focus' && !(await hasKeyboard(scene, look, tried))) return undefined;
-      if (!(await isSteady(scene, look, tried))) return undefined;
+      await checkReceptive(actor, look);
+      if (action === 'focus' && !(await hasKeyboard(actor, look, tried))) return undefined;
+      if (!(await isSteady(actor, look, tried))) return undefined;
 
       const goal = goalOf(action, element, value);
       const did = `${VERBS[action]} ${action === 'select' && value !== undefined ? `${quote(value, 80)} in ` : ''}${describe(element)}`;
       if (goal?.(element, look)) return { did, proof: PROVEN };
-      if (action === 'scroll_into_view') return void (await bringIntoView(scene, look, element, tried));
+      if (action === 'scroll_into_view') return void (await bringIntoView(actor, look, element, tried));
       try {
-        await scene.accessibility.perform({ window: look.window, id: element.key }, action, value);
+        await actor.accessibility.perform({ window: look.window, id: element.key }, action, value);
       } catch (error) {
         // An app that exits in answer never acknowledges the request.
-        if (hasCode(error, 'app_hung', 'unknown_outcome') && (await closesSoon(scene, look.window))) return { did };
+        if (hasCode(error, 'app_hung', 'unknown_outcome') && (await closesSoon(actor, look.window))) return { did };
         if (!hasCode(error, 'unsupported')) throw error;
         const offers = element.actions.length > 0 ? `It offers ${element.actions.join(', ')}; or use` : 'Use';
         throw new ToolError('unsupported', `${describe(element)} does not take ${action}. ${offers} click or type.`);

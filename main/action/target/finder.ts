@@ -1,3 +1,4 @@
+import { isKind } from '../../conventions/apps.js';
 import type { Client, PerClient } from '../../core/client.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
@@ -48,6 +49,6 @@ export class Finder extends Sight {
     const pid = await this.client.process();
     const lineage = pid === undefined ? [] : await this.display.lineage(pid);
     // The shell's process owns every folder window, and is the ancestor of whatever the person started.
-    return lineage.filter(({ name }) => name !== 'explorer').map((each) => each.pid);
+    return lineage.filter(({ name }) => !isKind('shell', name)).map((each) => each.pid);
   }
 }

@@ -8,8 +8,9 @@ import { prefer } from '../../perception/match.js';
 import type { Look } from '../../perception/screen-model.js';
 import { hostOf, isShown, popupsOf } from '../../perception/window-relations.js';
 import type { Located, Target } from '../course/aim.js';
-import type { Scene } from '../course/scene.js';
 import { chooseWindow, isDesktop } from './choose-window.js';
+import type { Finder } from './finder.js';
+import type { Sight } from './sight.js';
 
 /** How far around a point an image must still match the screen. */
 const SURROUNDINGS = 16;
@@ -18,8 +19,8 @@ const COLOUR_TOLERANCE = 32;
 /** A caret is this many columns at most. */
 const CARET_WIDTH = 2;
 
-export async function checkOnScreen(scene: Scene, point: Point): Promise<void> {
-  const monitors = await scene.display.monitors();
+export async function checkOnScreen(sight: Sight, point: Point): Promise<void> {
+  const monitors = await sight.display.monitors();
   if (monitors.some(({ bounds }) => containsPoint(bounds, point))) return;
   const extents = monitors.map(({ bounds }) => describeRect(bounds)).join(' and ');
   throw new ToolError(
@@ -36,50 +37,50 @@ export function elementAt(look: Look, point: Point): Element | undefined {
 }
 
 /** The window that a click there would reach, a popup counting as its owner. From the last listing. */
-export async function windowAt(scene: Scene, point: Point): Promise<DeskWindow | undefined> {
-  const handle = await scene.display.windowAt(point);
+export async function windowAt(sight: Sight, point: Point): Promise<DeskWindow | undefined> {
+  const handle = await sight.display.windowAt(point);
   if (handle === undefined) return undefined;
   const window =
-    scene.windows.find((each) => each.handle === handle) ?? (await scene.list()).find((each) => each.handle === handle);
-  return window && hostOf(window, scene.windows);
+    sight.windows.find((each) => each.handle === handle) ?? (await sight.list()).find((each) => each.handle === handle);
+  return window && hostOf(window, sight.windows);
 }
 
 /** The screen point that `x`, `y` and `image` mean. */
-export function screenPoint(scene: Scene, { x, y, image }: Target): Point {
+export function screenPoint(finder: Finder, { x, y, image }: Target): Point {
   if (x === undefined || y === undefined) throw new ToolError('invalid_argument', 'A point needs both x and y.');
-  return image === undefined ? { x, y } : pointOnScreen(scene.images.get(scene.client, image), { x, y });
+  return image === undefined ? { x, y } : pointOnScreen(finder.images.get(finder.client, image), { x, y });
 }
 
-export async function locatePoint(scene: Scene, target: Target): Promise<Located> {
-  const point = screenPoint(scene, target);
-  await checkOnScreen(scene, point);
-  const image = target.image === undefined ? undefined : scene.images.get(scene.client, target.image);
+export async function locatePoint(finder: Finder, target: Target): Promise<Located> {
+  const point = screenPoint(finder, target);
+  await checkOnScreen(finder, point);
+  const image = target.image === undefined ? undefined : finder.images.get(finder.client, target.image);
   const named =
-    target.window === undefined || isDesktop(target.window) ? undefined : await chooseWindow(scene, target.window);
-  if (!named) await scene.list();
+    target.window === undefined || isDesktop(target.window) ? undefined : await chooseWindow(finder, target.window);
+  if (!named) await finder.list();
 
-  const window = image ? await shownInImage(scene, image, point) : (named ?? (await windowAt(scene, point)));
+  const window = image ? await shownInImage(finder, image, point) : (named ?? (await windowAt(finder, point)));
   if (!window) return { point };
-  scene.admit(window);
-  if (named && ![named, ...popupsOf(named, scene.windows)].some(({ frame }) => containsPoint(frame, point))) {
+  finder.admit(window);
+  if (named && ![named, ...popupsOf(named, finder.windows)].some(({ frame }) => containsPoint(frame, point))) {
     const extent = `${describeWindow(named)}, which is at ${describeRect(named.bounds)}`;
     throw new ToolError(
       'invalid_argument',
       `${point.x},${point.y} lies outside ${extent}. x and y are screen pixels unless you pass image.`,
     );
   }
-  if (target.window === undefined && !image && (await scene.hostsClient(window))) {
+  if (target.window === undefined && !image && (await finder.hostsClient(window))) {
     throw new ToolError(
       'obscured',
       `${point.x},${point.y} lies in ${describeWindow(window)}, which hosts this client. Pass window.`,
     );
   }
-  const look = await scene.look(window);
-  if (image) await checkSurroundings(scene, image, window, point);
+  const look = await finder.look(window);
+  if (image) await checkSurroundings(finder, image, window, point);
   return { look, point, element: elementAt(look, point) };
 }
 
-async function shownInImage(scene: Scene, image: StoredImage, point: Point): Promise<DeskWindow | undefined> {
+async function shownInImage(sight: Sight, image: StoredImage, point: Point): Promise<DeskWindow | undefined> {
   const { windows } = image;
   if (!windows)
     throw new ToolError(
@@ -88,17 +89,17 @@ async function shownInImage(scene: Scene, image: StoredImage, point: Point): Pro
     );
   const topmost = windows.find((each) => isShown(each) && each.kind !== 'tooltip' && containsPoint(each.frame, point));
   const then = image.window ?? (topmost && hostOf(topmost, windows));
-  const now = then ? scene.byId(then.id) : await windowAt(scene, point);
+  const now = then ? sight.byId(then.id) : await windowAt(sight, point);
   if (then ? now && sameRect(now.bounds, then.bounds) : !now) return now;
   const what = then ? `${then.id} has ${now ? 'moved' : 'closed'}` : 'A window has opened there';
   throw new ToolError('stale', `${what} since image ${image.id}. Take a new screenshot.`);
 }
 
-async function checkSurroundings(scene: Scene, image: StoredImage, window: DeskWindow, point: Point): Promise<void> {
+async function checkSurroundings(sight: Sight, image: StoredImage, window: DeskWindow, point: Point): Promise<void> {
   const then = crop(image.frame, inflate({ ...point, width: 1, height: 1 }, SURROUNDINGS));
   // A covered window is raised before the act, and its target is then found again.
-  if (image.window && (await windowAt(scene, point))?.id !== window.id) return;
-  const now = await scene.display.capture(then.bounds);
+  if (image.window && (await windowAt(sight, point))?.id !== window.id) return;
+  const now = await sight.display.capture(then.bounds);
   const before = crop(then, now.bounds).rgba;
   const columns = new Set<number>();
   for (let index = 0; index < before.length; index++) {

@@ -7,9 +7,9 @@ import { formsOf, plainName } from '../../perception/names.js';
 import { nearestTo, neighbourOf } from '../../perception/near.js';
 import type { Look } from '../../perception/screen-model.js';
 import type { Located, LocatedElement, Target } from '../course/aim.js';
-import type { Scene } from '../course/scene.js';
 import { cascade, type Search } from './cascade.js';
 import { chooseWindow, desktopWindows, isDesktop } from './choose-window.js';
+import type { Finder } from './finder.js';
 import { locatePoint } from './point-target.js';
 
 export interface LocateOptions {
@@ -41,50 +41,50 @@ function checkTarget(target: Target): void {
 }
 
 /** Finds the one thing that a target means, on the desktop as it is now. */
-export async function locate(scene: Scene, target: Target, options: LocateOptions = {}): Promise<Located> {
+export async function locate(finder: Finder, target: Target, options: LocateOptions = {}): Promise<Located> {
   checkTarget(target);
   let located: Located;
-  if (isPoint(target)) located = await locatePoint(scene, target);
-  else if (target.mark !== undefined) located = await locateMark(scene, target.mark, target);
-  else located = await locateQuery(scene, target, options);
-  if (located.look) scene.gate.reading(located.look.window, located.element);
+  if (isPoint(target)) located = await locatePoint(finder, target);
+  else if (target.mark !== undefined) located = await locateMark(finder, target.mark, target);
+  else located = await locateQuery(finder, target, options);
+  if (located.look) finder.gate.reading(located.look.window, located.element);
   return located;
 }
 
-export async function locateElement(scene: Scene, target: Target, options?: LocateOptions): Promise<LocatedElement> {
-  const { look, element, point } = await locate(scene, target, options);
+export async function locateElement(finder: Finder, target: Target, options?: LocateOptions): Promise<LocatedElement> {
+  const { look, element, point } = await locate(finder, target, options);
   if (look && element) return { look, element, point };
   throw new ToolError('not_found', `No element lies at ${point?.x},${point?.y}. Observe the window, and pass a mark.`);
 }
 
 /** The window that a mark belongs to. */
-export async function windowOfMark(scene: Scene, mark: number, named?: string): Promise<DeskWindow> {
-  await scene.list();
-  const { marks } = scene.model;
-  const window = scene.byId(marks.windowOf(mark));
+export async function windowOfMark(finder: Finder, mark: number, named?: string): Promise<DeskWindow> {
+  await finder.list();
+  const { marks } = finder.model;
+  const window = finder.byId(marks.windowOf(mark));
   if (!window) {
     if (marks.wasGiven(mark)) throw new ToolError('stale', `[${mark}] is gone. Observe again.`);
     throw new ToolError('not_found', `There is no mark [${mark}]. Marks come from observe and find.`);
   }
   if (named === undefined || isDesktop(named)) return window;
   // The mark settles which of several matching windows is meant.
-  const meant = (await unless(chooseWindow(scene, named), 'ambiguous')) ?? window;
+  const meant = (await unless(chooseWindow(finder, named), 'ambiguous')) ?? window;
   if (meant.pid === window.pid && (meant.id === window.id || meant.id !== named || window.owner === meant.handle))
     return window;
-  scene.admit(window);
+  finder.admit(window);
   throw new ToolError('not_found', `[${mark}] is in ${window.id}, not in ${meant.id}.`);
 }
 
-async function locateMark(scene: Scene, mark: number, target: Target): Promise<LocatedElement> {
-  const look = await scene.look(await windowOfMark(scene, mark, target.window));
-  const element = look.elements.find((each) => each.mark === mark) ?? standIn(look, scene.standIns.get(mark));
+async function locateMark(finder: Finder, mark: number, target: Target): Promise<LocatedElement> {
+  const look = await finder.look(await windowOfMark(finder, mark, target.window));
+  const element = look.elements.find((each) => each.mark === mark) ?? standIn(look, finder.standIns.get(mark));
   if (!element) throw new ToolError('stale', `[${mark}] is gone from ${look.window.id}. Observe again.`);
 
   // Apps relabel a button or recycle a row in place, and the client meant what it was shown.
-  const known = target.name ?? scene.attention.nameOf(look.window.id, mark);
+  const known = target.name ?? finder.attention.nameOf(look.window.id, mark);
   const relabels = !['text', 'heading', 'document', 'statusbar'].includes(element.role) || target.name !== undefined;
   if (known && relabels && known !== element.name && !formsOf(element).plain.includes(plainName(known))) {
-    scene.attention.shownNames.set(mark, element.name);
+    finder.attention.shownNames.set(mark, element.name);
     throw new ToolError(
       'stale',
       `${quote(known, 80)} has become ${elementLine(element)}. Call again if that is meant.`,
@@ -99,18 +99,18 @@ function standIn(look: Look, former: Element | undefined): Element | undefined {
 }
 
 /** The windows in which to search for a target. */
-export async function scopeOf(scene: Scene, query: string | undefined): Promise<DeskWindow[]> {
-  return isDesktop(query) ? desktopWindows(scene) : [await chooseWindow(scene, query)];
+export async function scopeOf(finder: Finder, query: string | undefined): Promise<DeskWindow[]> {
+  return isDesktop(query) ? desktopWindows(finder) : [await chooseWindow(finder, query)];
 }
 
-async function locateQuery(scene: Scene, target: Target, { partial, suits }: LocateOptions): Promise<LocatedElement> {
+async function locateQuery(finder: Finder, target: Target, { partial, suits }: LocateOptions): Promise<LocatedElement> {
   const search: Search = {
     name: target.name,
     detail: target.automation_id !== undefined,
     inText: target.role === undefined && !suits,
     select: (look) => match(look.elements, target, partial),
   };
-  const { looks, hits } = await cascade(scene, await scopeOf(scene, target.window), search);
+  const { looks, hits } = await cascade(finder, await scopeOf(finder, target.window), search);
   const everything = looks.flatMap((look) => look.elements);
   const where = looks.length === 1 ? looks[0]!.window.id : 'any window';
   if (hits.length === 0) throw notFound(target, looks, where);

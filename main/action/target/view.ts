@@ -7,8 +7,9 @@ import { regionOnScreen } from '../../perception/image-store.js';
 import { crop } from '../../perception/imaging/bitmap.js';
 import { fill, packedFrame } from '../../perception/pictures.js';
 import { coversOf, hostOf, isShown, popupsOf } from '../../perception/window-relations.js';
-import type { Scene } from '../course/scene.js';
 import { chooseWindow, isDesktop } from './choose-window.js';
+import type { Finder } from './finder.js';
+import type { Sight } from './sight.js';
 
 /** Pixels that this client may see, with where they came from. */
 export interface Shot {
@@ -19,32 +20,32 @@ export interface Shot {
   note?: string;
 }
 
-export async function wholeDesktop(scene: Scene): Promise<Rect> {
-  return enclose((await scene.display.monitors()).map(({ bounds }) => bounds));
+export async function wholeDesktop(sight: Sight): Promise<Rect> {
+  return enclose((await sight.display.monitors()).map(({ bounds }) => bounds));
 }
 
 /** A region in screen pixels, given in those or in an image's. */
-export function screenRegion(scene: Scene, region: Rect, image: string | undefined): Rect {
-  return image === undefined ? region : regionOnScreen(scene.images.get(scene.client, image), region);
+export function screenRegion(finder: Finder, region: Rect, image: string | undefined): Rect {
+  return image === undefined ? region : regionOnScreen(finder.images.get(finder.client, image), region);
 }
 
 /** The parts of a region that show what is closed to this client. */
-export function maskedAreas(scene: Scene, windows: readonly DeskWindow[], region: Rect): Rect[] {
+export function maskedAreas(sight: Sight, windows: readonly DeskWindow[], region: Rect): Rect[] {
   const masked: Rect[] = [];
   // Only what the app draws is sure to be solid, so only that counts as covering what is beneath.
   const solid: Rect[] = [];
   for (const window of windows.filter(isShown)) {
     const part = intersect(window.frame, region);
     if (!part) continue;
-    if (scene.sees(hostOf(window, windows))) solid.push(window.frame);
+    if (sight.sees(hostOf(window, windows))) solid.push(window.frame);
     else masked.push(...subtract(part, solid));
   }
-  return scene.gate.masksBackground ? subtract(region, solid).concat(masked) : masked;
+  return sight.gate.masksBackground ? subtract(region, solid).concat(masked) : masked;
 }
 
 /** The screen, with what is closed to this client masked. One with no edge over `sentAsIs` is fetched as a PNG. */
-export async function regionShot(scene: Scene, part: Rect | 'all', sentAsIs = 0): Promise<Shot> {
-  const [before, desktop] = await Promise.all([scene.list(), wholeDesktop(scene)]);
+export async function regionShot(sight: Sight, part: Rect | 'all', sentAsIs = 0): Promise<Shot> {
+  const [before, desktop] = await Promise.all([sight.list(), wholeDesktop(sight)]);
   const region = part === 'all' ? desktop : part;
   if (!intersect(region, desktop)) {
     throw new ToolError(
@@ -53,35 +54,35 @@ export async function regionShot(scene: Scene, part: Rect | 'all', sentAsIs = 0)
     );
   }
   const packed = Math.max(region.width, region.height) <= sentAsIs;
-  const frame = packed ? packedFrame(await scene.display.capturePng(region)) : await scene.display.capture(region);
+  const frame = packed ? packedFrame(await sight.display.capturePng(region)) : await sight.display.capture(region);
   // A window may have opened or moved during the grab.
-  const windows = await scene.list();
-  const masked = [before, windows].flatMap((listing) => maskedAreas(scene, listing, frame.bounds));
+  const windows = await sight.list();
+  const masked = [before, windows].flatMap((listing) => maskedAreas(sight, listing, frame.bounds));
   for (const area of masked) fill(frame, area);
   return { frame, windows, note: masked.length > 0 ? 'Grey areas are closed to you.' : undefined };
 }
 
 /** A window with its open menus, and its own pixels where another covers it. */
-export async function windowShot(scene: Scene, window: DeskWindow, sentAsIs = 0): Promise<Shot> {
-  scene.admit(window, scene.model.latest(window.id)?.elements);
+export async function windowShot(sight: Sight, window: DeskWindow, sentAsIs = 0): Promise<Shot> {
+  sight.admit(window, sight.model.latest(window.id)?.elements);
   if (!isShown(window))
     throw new ToolError('obscured', `${describeWindow(window)} is ${window.state}. Focus it with set_window.`);
-  const popups = popupsOf(window, scene.windows);
-  const covered = coversOf(window, scene.windows).some(({ kind }) => kind !== 'tooltip');
-  const own = covered && popups.length === 0 ? await scene.display.captureWindow(window.handle) : undefined;
-  if (own) return { frame: own, window, windows: scene.windows };
-  const shot = await regionShot(scene, enclose([window, ...popups].map(({ bounds }) => bounds)), sentAsIs);
+  const popups = popupsOf(window, sight.windows);
+  const covered = coversOf(window, sight.windows).some(({ kind }) => kind !== 'tooltip');
+  const own = covered && popups.length === 0 ? await sight.display.captureWindow(window.handle) : undefined;
+  if (own) return { frame: own, window, windows: sight.windows };
+  const shot = await regionShot(sight, enclose([window, ...popups].map(({ bounds }) => bounds)), sentAsIs);
   return { ...shot, window, note: shot.note ?? (covered ? 'Other windows cover part of it.' : undefined) };
 }
 
 /** The desktop, or the window that is named or the client's default. */
-export async function takeShot(scene: Scene, window: string | undefined): Promise<Shot> {
-  if (isDesktop(window)) return regionShot(scene, 'all');
-  return windowShot(scene, await chooseWindow(scene, window));
+export async function takeShot(finder: Finder, window: string | undefined): Promise<Shot> {
+  if (isDesktop(window)) return regionShot(finder, 'all');
+  return windowShot(finder, await chooseWindow(finder, window));
 }
 
-export async function elementShot(scene: Scene, window: DeskWindow, element: Element, margin = 0): Promise<Shot> {
-  const shot = await windowShot(scene, window);
+export async function elementShot(sight: Sight, window: DeskWindow, element: Element, margin = 0): Promise<Shot> {
+  const shot = await windowShot(sight, window);
   if (element.states.includes('offscreen') || !overlaps(element.bounds, shot.frame.bounds))
     throw new ToolError('obscured', `${describe(element)} is out of view. Use act with scroll_into_view.`);
   return { ...shot, frame: crop(shot.frame, inflate(element.bounds, margin)) };

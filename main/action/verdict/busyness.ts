@@ -1,5 +1,5 @@
 import type { DeskWindow } from '../../perception/element.js';
-import type { Scene } from '../course/scene.js';
+import type { Sight } from '../target/sight.js';
 
 /** Systems count CPU time in steps of 10 to 16 ms, so a shorter span tells nothing. */
 const SPAN_MS = 100;
@@ -11,14 +11,14 @@ export class Busyness {
   private samples: { time: number; cpuMs: number }[] = [];
 
   constructor(
-    private readonly scene: Scene,
+    private readonly sight: Sight,
     private readonly pid: number | undefined,
   ) {}
 
   /** For polling. It is true until `spentMs` reaches `leastMs`, and then for as long as the app uses the CPU. */
   async isBusy(spentMs: number, leastMs: number): Promise<boolean> {
     if (spentMs < leastMs - SPAN_MS) return true;
-    const cpuMs = this.pid ? (await this.scene.display.lineage(this.pid))[0]?.cpuMs : undefined;
+    const cpuMs = this.pid ? (await this.sight.display.lineage(this.pid))[0]?.cpuMs : undefined;
     if (cpuMs === undefined) return spentMs < leastMs;
     const time = performance.now();
     const base = this.samples.findLast((sample) => time - sample.time >= SPAN_MS);
@@ -27,7 +27,7 @@ export class Busyness {
   }
 
   async isHung(window: DeskWindow): Promise<boolean> {
-    const { display } = this.scene;
+    const { display } = this.sight;
     if (this.pid && (await display.lineage(this.pid))[0]?.suspended) return true;
     return (await display.responds(window.handle, PING_MS)) === false;
   }
@@ -37,10 +37,10 @@ export class Busyness {
 const EXIT_MS = 4000;
 
 /** For a window that does not answer: an app on its way out is silent too, so this waits to see whether it goes. */
-export async function closesSoon(scene: Scene, window: DeskWindow): Promise<boolean> {
-  const suspended = (await scene.display.lineage(window.pid))[0]?.suspended;
-  const gone = await scene.deadline.poll(suspended ? 0 : EXIT_MS, async () =>
-    (await scene.list()).every(({ id }) => id !== window.id),
+export async function closesSoon(sight: Sight, window: DeskWindow): Promise<boolean> {
+  const suspended = (await sight.display.lineage(window.pid))[0]?.suspended;
+  const gone = await sight.deadline.poll(suspended ? 0 : EXIT_MS, async () =>
+    (await sight.list()).every(({ id }) => id !== window.id),
   );
   return gone === true;
 }

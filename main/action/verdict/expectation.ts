@@ -4,9 +4,10 @@ import { quote } from '../../core/text.js';
 import { fold, holdsText } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
 import { dialogsOf, isShown } from '../../perception/window-relations.js';
-import type { Scene } from '../course/scene.js';
 import { lookAtAll } from '../target/cascade.js';
 import { desktopWindows } from '../target/choose-window.js';
+import type { Finder } from '../target/finder.js';
+import type { Sight } from '../target/sight.js';
 import { Disappointment, type Outcome } from './outcome.js';
 
 /** What the caller says that an action should lead to. */
@@ -21,14 +22,14 @@ const DEFAULT_TIMEOUT_MS = 5000;
 export const isExpecting = ({ expect, expect_gone: gone }: Expected): boolean => (expect ?? gone) !== undefined;
 
 /** Whether the window's title or any of its elements holds the text, however far into a document. */
-export async function showsText(scene: Scene, { window, elements }: Look, text: string): Promise<boolean> {
+export async function showsText(sight: Sight, { window, elements }: Look, text: string): Promise<boolean> {
   const wanted = fold(text);
   if (fold(window.title).includes(wanted) || elements.some((each) => holdsText(each, wanted))) return true;
   for (const { key, valueLength, source } of elements) {
     if (valueLength === undefined || source !== 'accessibility') continue;
     const start = Math.max(0, valueLength - LIMITS.textCharacters);
     const rest = await unless(
-      scene.accessibility.text({ window, id: key }, start, LIMITS.textCharacters),
+      sight.accessibility.text({ window, id: key }, start, LIMITS.textCharacters),
       'stale',
       'unsupported',
     );
@@ -37,24 +38,24 @@ export async function showsText(scene: Scene, { window, elements }: Look, text: 
   return false;
 }
 
-async function anyShows(scene: Scene, looks: readonly Look[], text: string): Promise<boolean> {
-  return (await Promise.all(looks.map((look) => showsText(scene, look, text)))).includes(true);
+async function anyShows(sight: Sight, looks: readonly Look[], text: string): Promise<boolean> {
+  return (await Promise.all(looks.map((look) => showsText(sight, look, text)))).includes(true);
 }
 
 /** Whether all that is expected holds. An action cannot be proved by what held `before` it. */
 export async function expectationHolds(
-  scene: Scene,
+  sight: Sight,
   looks: readonly Look[],
   expected: Expected,
   when: 'before' | 'after',
 ): Promise<boolean> {
   if (!isExpecting(expected) || (when === 'before' && looks.length === 0)) return false;
-  if (expected.expect !== undefined && !(await anyShows(scene, looks, expected.expect))) return false;
-  return expected.expect_gone === undefined || !(await anyShows(scene, looks, expected.expect_gone));
+  if (expected.expect !== undefined && !(await anyShows(sight, looks, expected.expect))) return false;
+  return expected.expect_gone === undefined || !(await anyShows(sight, looks, expected.expect_gone));
 }
 
 export async function awaitExpectation(
-  scene: Scene,
+  finder: Finder,
   outcome: Outcome,
   expected: Expected,
   heldBefore: boolean,
@@ -62,31 +63,31 @@ export async function awaitExpectation(
 ): Promise<Outcome> {
   if (!isExpecting(expected)) return outcome;
   const limitMs = expected.timeout_ms ?? DEFAULT_TIMEOUT_MS;
-  const ids = [...outcome.looks.map(({ window }) => window.id), ...scene.attention.lastWindows];
-  const known = new Set(scene.windows.map(({ id }) => id));
+  const ids = [...outcome.looks.map(({ window }) => window.id), ...finder.attention.lastWindows];
+  const known = new Set(finder.windows.map(({ id }) => id));
   let looks = outcome.looks;
 
   async function holdsNow(ocr: 'auto' | 'always'): Promise<boolean> {
-    const everywhere = await desktopWindows(scene);
-    const worked = scene.windows.filter(({ id }) => ids.includes(id));
-    const dialogs = worked.flatMap((window) => dialogsOf(window, scene.windows));
+    const everywhere = await desktopWindows(finder);
+    const worked = finder.windows.filter(({ id }) => ids.includes(id));
+    const dialogs = worked.flatMap((window) => dialogsOf(window, finder.windows));
     const watched = inWindow ? [...worked, ...dialogs, ...everywhere.filter(({ id }) => !known.has(id))] : everywhere;
-    const windows = [...new Set(watched)].filter((window) => isShown(window) && scene.sees(window));
+    const windows = [...new Set(watched)].filter((window) => isShown(window) && finder.sees(window));
     looks = [];
     for (const window of windows) {
-      looks.push(...((await unless(lookAtAll(scene, [window], { ocr, wanted: expected.expect }), 'stale')) ?? []));
+      looks.push(...((await unless(lookAtAll(finder, [window], { ocr, wanted: expected.expect }), 'stale')) ?? []));
     }
-    return expectationHolds(scene, looks, expected, 'after');
+    return expectationHolds(finder, looks, expected, 'after');
   }
 
   const met =
-    (await expectationHolds(scene, looks, expected, 'after')) ||
-    (await scene.deadline.poll(limitMs, () => holdsNow('auto'))) ||
+    (await expectationHolds(finder, looks, expected, 'after')) ||
+    (await finder.deadline.poll(limitMs, () => holdsNow('auto'))) ||
     // What only a full read of the pixels finds may have been there all along, so it confirms nothing by itself.
     (expected.expect !== undefined && outcome.verdict !== 'no change' && (await holdsNow('always')));
-  if (inWindow) for (const { window } of looks) scene.attention.touched.add(window.id);
+  if (inWindow) for (const { window } of looks) finder.attention.touched.add(window.id);
   if (!met) {
-    const missing = expected.expect !== undefined && !(await anyShows(scene, looks, expected.expect));
+    const missing = expected.expect !== undefined && !(await anyShows(finder, looks, expected.expect));
     const what = missing
       ? `${quote(expected.expect ?? '', 80)} did not appear`
       : `${quote(expected.expect_gone ?? '', 80)} did not go`;

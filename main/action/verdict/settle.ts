@@ -1,8 +1,8 @@
 import { hasCode, ToolError } from '../../core/errors.js';
 import { describe, describeWindow } from '../../perception/describe.js';
 import type { Prediction } from '../../perception/memory/predictions.js';
+import type { Actor } from '../course/actor.js';
 import type { Aim } from '../course/aim.js';
-import type { Scene } from '../course/scene.js';
 import { Busyness, closesSoon } from './busyness.js';
 import { expectationHolds, isExpecting, type Expected } from './expectation.js';
 import { excuseOf, judge } from './judge.js';
@@ -27,22 +27,22 @@ const SETTLE_LIMIT_MS = 4000;
 
 /** Watches what an act does, until the screen has settled or it is clear that nothing will happen. */
 export async function settle(
-  scene: Scene,
+  actor: Actor,
   aim: Aim,
   sent: Sent,
   options: SettleOptions,
   heldBefore = false,
 ): Promise<Settled> {
   const started = performance.now();
-  const watch = new Watch(scene, aim, sent);
+  const watch = new Watch(actor, aim, sent);
   const { seen } = watch;
-  const prediction = predict(scene, aim, sent);
+  const prediction = predict(actor, aim, sent);
   const isExcused = excuseOf(sent.proof) !== undefined;
   const awaited = isExpecting(options) && !heldBefore;
   const watchMs = options.watchMs ?? (isExcused ? 0 : Math.max(WATCH_MS, 2 * (aim.look?.lagMs ?? 0)));
   const patienceMs = isExpecting(options) ? 0 : (options.timeout_ms ?? 0);
   const promisesDialog = /(…|\.\.\.)$/.test(sent.command ?? aim.element?.name ?? '');
-  const busyness = new Busyness(scene, aim.look?.window.pid);
+  const busyness = new Busyness(actor, aim.look?.window.pid);
 
   async function isOver(): Promise<boolean> {
     await watch.step();
@@ -50,7 +50,7 @@ export async function settle(
     const { evidence, inPlace } = watch.weighed;
     if (evidence === 'strong' && inPlace && seen.after && prediction?.isMet(seen.after.elements)) return true;
     if (!watch.isStill) return false;
-    if (awaited && (await expectationHolds(scene, watch.looks, options, 'after'))) return true;
+    if (awaited && (await expectationHolds(actor, watch.looks, options, 'after'))) return true;
     if (evidence === 'strong')
       return !promisesDialog || watch.opened.length > 0 || !(await busyness.isBusy(spent, LINGER_MS));
     if (evidence === 'doubtful') return false;
@@ -61,7 +61,7 @@ export async function settle(
 
   async function observe(): Promise<void> {
     const untilOver = (): Promise<unknown> =>
-      scene.deadline.poll(Math.max(SETTLE_LIMIT_MS, patienceMs, watchMs), isOver);
+      actor.deadline.poll(Math.max(SETTLE_LIMIT_MS, patienceMs, watchMs), isOver);
     try {
       await untilOver();
       const { main } = watch;
@@ -71,7 +71,7 @@ export async function settle(
       await untilOver();
     } catch (error) {
       const silent = hasCode(error, 'app_hung') && watch.main;
-      if (!silent || !(await closesSoon(scene, silent))) throw error;
+      if (!silent || !(await closesSoon(actor, silent))) throw error;
       await observe();
     }
   }
@@ -79,11 +79,11 @@ export async function settle(
   try {
     await observe();
     const { looks, opened, main, weighed } = watch;
-    for (const { window } of looks) scene.attention.touched.add(window.id);
+    for (const { window } of looks) actor.attention.touched.add(window.id);
     for (const window of opened)
-      if (window.kind === 'normal' && window.owner === undefined) await scene.opened.add(scene, window);
+      if (window.kind === 'normal' && window.owner === undefined) await actor.opened.add(actor, window);
     const changes =
-      seen.before && weighed.evidence === 'none' ? (await scene.display.changes(seen.before.version)).changes : [];
+      seen.before && weighed.evidence === 'none' ? (await actor.display.changes(seen.before.version)).changes : [];
     const verdict = judge(
       sent,
       seen,
@@ -102,12 +102,12 @@ export async function settle(
 }
 
 function predict(
-  scene: Scene,
+  actor: Actor,
   { look, element, intent }: Aim,
   { before = look, gesture, proof }: Sent,
 ): Prediction | undefined {
   const action =
     intent.kind === 'keys' ? gesture : gesture && element && `${gesture} ${describe({ ...element, mark: 0 })}`;
-  if (!before || !action || proof?.by === 'state' || !scene.settings.expectations) return undefined;
-  return scene.predictions.predict(before.window, before.elements, action);
+  if (!before || !action || proof?.by === 'state' || !actor.settings.expectations) return undefined;
+  return actor.predictions.predict(before.window, before.elements, action);
 }

@@ -6,10 +6,11 @@ import { describeWindow, elementLine } from '../../perception/describe.js';
 import type { DeskWindow, Element, Snapshot } from '../../perception/element.js';
 import { fold, lookalike } from '../../perception/names.js';
 import type { Look } from '../../perception/screen-model.js';
-import type { Scene } from '../course/scene.js';
 import { cascade, lookAtAll } from '../target/cascade.js';
 import { chooseWindow, isDesktop, knownWindows, windowsMatching, withoutHosts } from '../target/choose-window.js';
+import type { Finder } from '../target/finder.js';
 import { search, type Filters } from '../target/search.js';
+import type { Sight } from '../target/sight.js';
 import { describeQuery, namesElement, scopeOf, windowOfMark } from '../target/target.js';
 import { maskedAreas, wholeDesktop } from '../target/view.js';
 import { Busyness } from './busyness.js';
@@ -46,34 +47,38 @@ const ECHO_LENGTH = 500;
 const MISREAD_SHARE = 0.15;
 const IDLE_MS = 300;
 
-export async function waiterFor(scene: Scene, condition: Exclude<Condition, 'time'>, wanted: Wanted): Promise<Waiter> {
+export async function waiterFor(
+  finder: Finder,
+  condition: Exclude<Condition, 'time'>,
+  wanted: Wanted,
+): Promise<Waiter> {
   const isElement = namesElement(wanted) || wanted.regex !== undefined;
-  if (condition === 'window') return windowWaiter(scene, wanted.window ?? wanted.name);
-  if (condition === 'gone' && !isElement) return closingWaiter(scene, wanted.window);
+  if (condition === 'window') return windowWaiter(finder, wanted.window ?? wanted.name);
+  if (condition === 'gone' && !isElement) return closingWaiter(finder, wanted.window);
   if (condition === 'element' || condition === 'gone') {
     if (!isElement) throw new ToolError('invalid_argument', 'Say what to wait for: a mark, name, role or regex.');
-    return elementWaiter(scene, wanted, condition === 'gone');
+    return elementWaiter(finder, wanted, condition === 'gone');
   }
-  if (condition === 'idle') return idleWaiter(scene, await chooseWindow(scene, wanted.window));
+  if (condition === 'idle') return idleWaiter(finder, await chooseWindow(finder, wanted.window));
   if (wanted.region || isDesktop(wanted.window))
-    return pixelWaiter(scene, wanted.region ?? (await wholeDesktop(scene)), condition);
+    return pixelWaiter(finder, wanted.region ?? (await wholeDesktop(finder)), condition);
   const window =
     wanted.mark === undefined
-      ? await chooseWindow(scene, wanted.window)
-      : await windowOfMark(scene, wanted.mark, wanted.window);
-  return contentWaiter(scene, await scene.look(window), condition, isElement ? wanted : undefined);
+      ? await chooseWindow(finder, wanted.window)
+      : await windowOfMark(finder, wanted.mark, wanted.window);
+  return contentWaiter(finder, await finder.look(window), condition, isElement ? wanted : undefined);
 }
 
 /** Marks the window for the reply's delta. */
-function watch(scene: Scene, look: Look): void {
-  scene.attention.touch(look);
-  scene.workIn(look.window);
+function watch(finder: Finder, look: Look): void {
+  finder.attention.touch(look);
+  finder.workIn(look.window);
 }
 
-async function elementWaiter(scene: Scene, wanted: Wanted, gone: boolean): Promise<Waiter> {
+async function elementWaiter(finder: Finder, wanted: Wanted, gone: boolean): Promise<Waiter> {
   const what =
     wanted.mark === undefined ? describeQuery({ ...wanted, name: wanted.name ?? wanted.regex }) : `[${wanted.mark}]`;
-  const since = wanted.new ? scene.attention.lastInput : undefined;
+  const since = wanted.new ? finder.attention.lastInput : undefined;
   const select = (look: Look): Element[] =>
     search(look, wanted).filter(
       (each) =>
@@ -81,7 +86,9 @@ async function elementWaiter(scene: Scene, wanted: Wanted, gone: boolean): Promi
         (!since || isNew(each, since.before, wanted.name, since.typed)),
     );
   const scope = async (): Promise<DeskWindow[]> =>
-    wanted.mark === undefined ? scopeOf(scene, wanted.window) : [await windowOfMark(scene, wanted.mark, wanted.window)];
+    wanted.mark === undefined
+      ? scopeOf(finder, wanted.window)
+      : [await windowOfMark(finder, wanted.mark, wanted.window)];
   // An unknown window is an error at once. One that closes later takes its elements with it.
   const first = await unless(scope(), ...(gone ? ['stale'] : []));
   const detail = wanted.automation_id !== undefined;
@@ -93,18 +100,18 @@ async function elementWaiter(scene: Scene, wanted: Wanted, gone: boolean): Promi
     async probe(last) {
       const windows =
         (gone && first
-          ? (await scene.list()).filter(({ id }) => first.some((each) => each.id === id))
+          ? (await finder.list()).filter(({ id }) => first.some((each) => each.id === id))
           : await unless(scope(), 'stale', 'not_found')) ?? [];
-      const looks = (await unless(lookAtAll(scene, windows, { detail }), 'stale')) ?? [];
-      if (looks.length === 1) watch(scene, looks[0]!);
+      const looks = (await unless(lookAtAll(finder, windows, { detail }), 'stale')) ?? [];
+      if (looks.length === 1) watch(finder, looks[0]!);
       let element = looks.flatMap(select)[0];
       if (!element && last && !gone && windows.length > 0)
-        element = (await cascade(scene, windows, { name: wanted.name, detail, inText: false, select })).hits[0]
+        element = (await cascade(finder, windows, { name: wanted.name, detail, inText: false, select })).hits[0]
           ?.element;
       const inText =
         !element &&
         isPlainText &&
-        (await Promise.all(looks.map((look) => showsText(scene, look, wanted.name!)))).includes(true);
+        (await Promise.all(looks.map((look) => showsText(finder, look, wanted.name!)))).includes(true);
       if (gone) return !element && !inText && { line: `${what} is gone` };
       return element ? { line: `found ${elementLine(element)}`, element } : inText && { line: `found ${what}` };
     },
@@ -129,36 +136,36 @@ function isNew(element: Element, before: Snapshot, name: string | undefined, typ
   return count(element) > count(before.elements.find(({ mark }) => mark === element.mark));
 }
 
-async function windowWaiter(scene: Scene, query: string | undefined): Promise<Waiter> {
-  const known = new Set((await scene.list()).map(({ id }) => id));
+async function windowWaiter(finder: Finder, query: string | undefined): Promise<Waiter> {
+  const known = new Set((await finder.list()).map(({ id }) => id));
   return {
     what: query === undefined ? 'a new window' : `a window that matches ${quote(query, 80)}`,
     async probe() {
-      await scene.list();
-      const open = await withoutHosts(scene, knownWindows(scene));
+      await finder.list();
+      const open = await withoutHosts(finder, knownWindows(finder));
       const [window] = query === undefined ? open.filter(({ id }) => !known.has(id)) : windowsMatching(open, query);
       if (!window) return false;
-      if (!known.has(window.id)) await awaitContent(scene, window);
-      scene.workIn(window);
+      if (!known.has(window.id)) await awaitContent(finder, window);
+      finder.workIn(window);
       return { line: `found ${describeWindow(window)}`, window };
     },
   };
 }
 
-async function closingWaiter(scene: Scene, query: string | undefined): Promise<Waiter> {
-  const window = await unless(chooseWindow(scene, query), 'not_found');
+async function closingWaiter(finder: Finder, query: string | undefined): Promise<Waiter> {
+  const window = await unless(chooseWindow(finder, query), 'not_found');
   const what = window ? describeWindow(window) : quote(query ?? 'the window', 80);
   return {
     what: `${what} to close`,
-    probe: async () => !(await scene.list()).some(({ id }) => id === window?.id) && { line: `${what} is gone` },
+    probe: async () => !(await finder.list()).some(({ id }) => id === window?.id) && { line: `${what} is gone` },
   };
 }
 
-function contentWaiter(scene: Scene, first: Look, condition: 'change' | 'stable', part: Wanted | undefined): Waiter {
+function contentWaiter(finder: Finder, first: Look, condition: 'change' | 'stable', part: Wanted | undefined): Waiter {
   const { window } = first;
   // A change between the client's last look and this call is the one that it is waiting for.
-  const told = scene.attention.told.get(window.id)?.elements ?? first.elements;
-  watch(scene, first);
+  const told = finder.attention.told.get(window.id)?.elements ?? first.elements;
+  watch(finder, first);
   const stillness = new Stillness(undefined, STABLE_MS);
   const narrow = (look: Look, elements = look.elements): Look => ({
     ...look,
@@ -167,13 +174,13 @@ function contentWaiter(scene: Scene, first: Look, condition: 'change' | 'stable'
   return {
     what: `${window.id} to ${condition === 'change' ? 'change' : 'be stable'}`,
     async probe() {
-      const look = await unless(scene.lookAgain(window), ...(condition === 'change' ? ['stale'] : []));
+      const look = await unless(finder.lookAgain(window), ...(condition === 'change' ? ['stale'] : []));
       if (!look) return { line: `${window.id} closed` };
-      if (condition === 'stable') return stillness.update(scene.windows, [look]) && { line: `${window.id} is stable` };
+      if (condition === 'stable') return stillness.update(finder.windows, [look]) && { line: `${window.id} is stable` };
       const changed = part
         ? !isUnchanged(diff(narrow(first, told).elements, narrow(look).elements))
         : judgeElements({ ...first, elements: told }, look, undefined).evidence !== 'none' ||
-          judgeWindows(first.windows, scene.windows, window) !== 'none' ||
+          judgeWindows(first.windows, finder.windows, window) !== 'none' ||
           (isUnchanged(diff(first.elements, look.elements)) &&
             look.recent.some(
               ({ rect, time }) => time > first.time && look.time - time > look.lagMs && meaningful(look)(rect),
@@ -183,14 +190,14 @@ function contentWaiter(scene: Scene, first: Look, condition: 'change' | 'stable'
   };
 }
 
-async function pixelWaiter(scene: Scene, region: Rect, condition: 'change' | 'stable'): Promise<Waiter> {
-  let { version } = await scene.display.changes(undefined);
+async function pixelWaiter(sight: Sight, region: Rect, condition: 'change' | 'stable'): Promise<Waiter> {
+  let { version } = await sight.display.changes(undefined);
   let lastChange = performance.now();
   return {
     what: `that region to ${condition === 'change' ? 'change' : 'be stable'}`,
     async probe() {
-      const masked = maskedAreas(scene, await scene.list(), region);
-      const report = await scene.display.changes(version);
+      const masked = maskedAreas(sight, await sight.list(), region);
+      const report = await sight.display.changes(version);
       version = report.version;
       const changed = report.changes.some(
         ({ rect }) => !mayBeCaret(rect) && overlaps(rect, region) && !masked.some((area) => overlaps(area, rect)),
@@ -202,13 +209,13 @@ async function pixelWaiter(scene: Scene, region: Rect, condition: 'change' | 'st
   };
 }
 
-function idleWaiter(scene: Scene, window: DeskWindow): Waiter {
-  const busyness = new Busyness(scene, window.pid);
+function idleWaiter(sight: Sight, window: DeskWindow): Waiter {
+  const busyness = new Busyness(sight, window.pid);
   const started = performance.now();
   return {
     what: `${window.id} to be idle`,
     probe: async () =>
       !(await busyness.isBusy(performance.now() - started, IDLE_MS)) &&
-      !(await busyness.isHung(await scene.refresh(window))) && { line: `${window.id} is idle` },
+      !(await busyness.isHung(await sight.refresh(window))) && { line: `${window.id} is idle` },
   };
 }

@@ -6,7 +6,7 @@ import type { Look } from '../../perception/screen-model.js';
 import { rewritesIn, TICK_MS } from '../../perception/tickers.js';
 import { isAddressable, isShown, ownerChain } from '../../perception/window-relations.js';
 import type { Aim } from '../course/aim.js';
-import type { Scene } from '../course/scene.js';
+import type { Sight } from '../target/sight.js';
 import { judgeWindows } from './evidence.js';
 import { weigh, type Seen, type Weighed } from './judge.js';
 import { awaitContent } from './new-window.js';
@@ -29,12 +29,12 @@ export class Watch {
   private doubted: { place: Rect; since: number }[] = [];
 
   constructor(
-    private readonly scene: Scene,
+    private readonly sight: Sight,
     aim: Aim,
     private readonly sent: Sent,
   ) {
     const before = sent.before ?? aim.look;
-    const windows = before?.windows ?? scene.windows;
+    const windows = before?.windows ?? sight.windows;
     this.seen = { before, windowsBefore: windows, windows, target: aim.element, ticking: [] };
     this.family = before ? ownerChain(before.window, windows).map(({ id }) => id) : [];
     this.stillness = new Stillness(before);
@@ -42,31 +42,31 @@ export class Watch {
 
   /** The window that was acted in or, once that has closed, its owner, where the effect then shows. */
   get main(): DeskWindow | undefined {
-    return this.family.map((id) => this.scene.byId(id)).find((window) => window !== undefined);
+    return this.family.map((id) => this.sight.byId(id)).find((window) => window !== undefined);
   }
 
   async step(): Promise<void> {
-    const { scene, seen, sent } = this;
+    const { sight, seen, sent } = this;
     // A look that begins just too early to find the window still would hold up the one that can.
     const earlyMs = this.stillness.dueAt - performance.now();
     if (this.weighed.evidence === 'strong' && earlyMs > 0 && earlyMs < NEARLY_MS)
-      await scene.deadline.sleep(Math.ceil(earlyMs));
+      await sight.deadline.sleep(Math.ceil(earlyMs));
     const isNew = ({ id }: DeskWindow): boolean => !seen.windowsBefore.some((each) => each.id === id);
-    const opened = (await scene.list()).filter(
+    const opened = (await sight.list()).filter(
       (each) =>
         isNew(each) &&
         isAddressable(each) &&
-        scene.sees(each) &&
+        sight.sees(each) &&
         judgeWindows([], [each], seen.before?.window) !== 'none',
     );
-    for (const window of opened) if (!this.opened.some(({ id }) => id === window.id)) await awaitContent(scene, window);
+    for (const window of opened) if (!this.opened.some(({ id }) => id === window.id)) await awaitContent(sight, window);
     this.opened = opened;
 
     const { main } = this;
-    const watched = [...(main && scene.sees(main) ? [main] : []), ...opened].filter(isShown);
-    const looks = await Promise.all(watched.map((window) => unless(scene.look(window), 'stale')));
+    const watched = [...(main && sight.sees(main) ? [main] : []), ...opened].filter(isShown);
+    const looks = await Promise.all(watched.map((window) => unless(sight.look(window), 'stale')));
     this.looks = looks.filter((look) => look !== undefined);
-    if (this.looks.length < watched.length) await scene.list();
+    if (this.looks.length < watched.length) await sight.list();
 
     const [previous, after] = [seen.after, this.looks.find((look) => look.window.id === seen.before?.window.id)];
     for (const { after: element } of previous && after && this.doubted.length > 0
@@ -75,10 +75,10 @@ export class Watch {
       if (this.doubted.some(({ place }) => overlaps(place, element.bounds))) seen.ticking.push(element.bounds);
     }
     const holds = after && sent.proof?.by === 'state' && (await sent.proof.holds(after));
-    Object.assign(seen, { after, holds, windows: scene.windows, rested: false });
+    Object.assign(seen, { after, holds, windows: sight.windows, rested: false });
     this.weighed = weigh(seen, sent.proof);
     if (after) this.noteDoubts(after);
-    this.isStill = this.stillness.update(scene.windows, this.looks, seen.ticking);
+    this.isStill = this.stillness.update(sight.windows, this.looks, seen.ticking);
   }
 
   private noteDoubts({ time }: Look): void {

@@ -2,8 +2,9 @@ import { ToolError, unless } from '../../core/errors.js';
 import { describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
 import { dialogsOf } from '../../perception/window-relations.js';
+import type { Actor } from '../course/actor.js';
 import { perform } from '../course/perform.js';
-import type { Scene } from '../course/scene.js';
+import type { Sight } from '../target/sight.js';
 import { Busyness, closesSoon } from '../verdict/busyness.js';
 import { awaitContent } from '../verdict/new-window.js';
 import type { Outcome } from '../verdict/outcome.js';
@@ -14,17 +15,17 @@ const CLOSE_MS = 3000;
 
 /** Asks each window to close, under one approval. It never answers a dialog for the person. */
 export async function closeWindows(
-  scene: Scene,
+  actor: Actor,
   windows: DeskWindow[],
 ): Promise<{ outcome: Outcome; closings: Closing[] }> {
   const closings: Closing[] = [];
-  const outcome = await perform(scene, {
+  const outcome = await perform(actor, {
     async aim() {
-      await scene.list();
-      return { intent: { kind: 'close', windows: windows.map((window) => scene.byId(window.id) ?? window) } };
+      await actor.list();
+      return { intent: { kind: 'close', windows: windows.map((window) => actor.byId(window.id) ?? window) } };
     },
     async attempt() {
-      for (const window of windows) closings.push(await requestClose(scene, window));
+      for (const window of windows) closings.push(await requestClose(actor, window));
       const isClosed = closings.every(({ result }) => result === 'closed');
       return {
         did: isClosed
@@ -44,27 +45,27 @@ export async function closeWindows(
   return { outcome, closings };
 }
 
-async function requestClose(scene: Scene, window: DeskWindow): Promise<Closing> {
-  const current = (await scene.list()).find(({ id }) => id === window.id);
+async function requestClose(sight: Sight, window: DeskWindow): Promise<Closing> {
+  const current = (await sight.list()).find(({ id }) => id === window.id);
   if (!current) return { result: 'closed' };
   if (current.pid !== window.pid) {
     throw new ToolError('stale', `${describeWindow(window)} changed while the person was deciding. Ask again.`);
   }
-  const known = new Set(scene.windows.map(({ id }) => id));
-  const modal = dialogsOf(current, scene.windows).find((dialog) => dialog.modal);
+  const known = new Set(sight.windows.map(({ id }) => id));
+  const modal = dialogsOf(current, sight.windows).find((dialog) => dialog.modal);
   if (modal) return { result: 'asks', dialog: modal };
-  await unless(scene.display.closeWindow(current.handle), 'stale');
-  const closing = await scene.deadline.poll<Closing>(CLOSE_MS, async () => {
-    await scene.list();
-    if (!scene.byId(window.id)) return { result: 'closed' };
-    const dialog = scene.windows.find(
+  await unless(sight.display.closeWindow(current.handle), 'stale');
+  const closing = await sight.deadline.poll<Closing>(CLOSE_MS, async () => {
+    await sight.list();
+    if (!sight.byId(window.id)) return { result: 'closed' };
+    const dialog = sight.windows.find(
       ({ id, pid, kind }) => !known.has(id) && pid === window.pid && (kind === 'dialog' || kind === 'normal'),
     );
     return dialog && { result: 'asks', dialog };
   });
-  if (closing?.result === 'asks') await awaitContent(scene, closing.dialog);
+  if (closing?.result === 'asks') await awaitContent(sight, closing.dialog);
   if (closing) return closing;
-  const isHung = await new Busyness(scene, window.pid).isHung(current);
-  if (isHung) return { result: (await closesSoon(scene, window)) ? 'closed' : 'hung' };
-  return { result: (await scene.list()).some(({ id }) => id === window.id) ? 'ignored' : 'closed' };
+  const isHung = await new Busyness(sight, window.pid).isHung(current);
+  if (isHung) return { result: (await closesSoon(sight, window)) ? 'closed' : 'hung' };
+  return { result: (await sight.list()).some(({ id }) => id === window.id) ? 'ignored' : 'closed' };
 }

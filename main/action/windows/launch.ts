@@ -4,8 +4,8 @@ import { unless } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import type { DeskWindow } from '../../perception/element.js';
 import { isAddressable } from '../../perception/window-relations.js';
+import type { Actor } from '../course/actor.js';
 import { perform } from '../course/perform.js';
-import type { Scene } from '../course/scene.js';
 import { awaitContent } from '../verdict/new-window.js';
 import type { Outcome } from '../verdict/outcome.js';
 import { Stillness } from '../verdict/stillness.js';
@@ -22,18 +22,18 @@ const HANDOVER_MS = 2500;
 const SETTLE_MS = 3000;
 
 /** Starts a program, and waits until its window can be worked. */
-export async function launch(scene: Scene, request: LaunchRequest, limitMs = WINDOW_MS): Promise<Launched> {
+export async function launch(actor: Actor, request: LaunchRequest, limitMs = WINDOW_MS): Promise<Launched> {
   let [known, pid] = [new Set<string>(), 0];
   let window: DeskWindow | undefined;
-  const outcome = await perform(scene, {
+  const outcome = await perform(actor, {
     aim: async () => ({ intent: { kind: 'launch', request } }),
     async attempt() {
-      known = new Set((await scene.list()).map(({ id }) => id));
-      ({ pid } = await scene.display.launch(request));
+      known = new Set((await actor.list()).map(({ id }) => id));
+      ({ pid } = await actor.display.launch(request));
       return { did: `launched ${quote(request.command, 120)} as pid ${pid}` };
     },
     async settle() {
-      const found = await awaitWindow(scene, request, pid, known, limitMs);
+      const found = await awaitWindow(actor, request, pid, known, limitMs);
       if ((window = found.window)) return { verdict: 'confirmed', looks: [] };
       return {
         verdict: 'unverified',
@@ -47,19 +47,19 @@ export async function launch(scene: Scene, request: LaunchRequest, limitMs = WIN
 
 /** `known` are the windows that were open before. */
 async function awaitWindow(
-  scene: Scene,
+  actor: Actor,
   request: LaunchRequest,
   pid: number,
   known: Set<string>,
   limitMs: number,
 ): Promise<{ window?: DeskWindow; exited: boolean }> {
-  const { display, deadline } = scene;
+  const { display, deadline } = actor;
   deadline.doing = `waiting for a window of ${quote(request.command, 80)}, which was started`;
 
   const name = appName(request.command);
   let exitedAt: number | undefined;
   const found = await deadline.poll(limitMs, async () => {
-    const fresh = (await scene.list()).filter(
+    const fresh = (await actor.list()).filter(
       (each) => !known.has(each.id) && isAddressable(each) && ['normal', 'dialog'].includes(each.kind),
     );
     for (const window of fresh) {
@@ -76,14 +76,14 @@ async function awaitWindow(
 
   const window = found?.window;
   if (!window) return { exited: exitedAt !== undefined };
-  if (found.own) await scene.opened.add(scene, window);
-  await awaitContent(scene, window);
+  if (found.own) await actor.opened.add(actor, window);
+  await awaitContent(actor, window);
   const stillness = new Stillness(undefined);
   await deadline.poll(SETTLE_MS, async () => {
-    const look = await unless(scene.lookAgain(window, { ocr: 'never' }), 'stale', 'denied', 'app_hung');
-    return !look || stillness.update(scene.windows, [look]);
+    const look = await unless(actor.lookAgain(window, { ocr: 'never' }), 'stale', 'denied', 'app_hung');
+    return !look || stillness.update(actor.windows, [look]);
   });
-  const current = scene.byId(window.id);
-  if (current && scene.sees(current)) scene.workIn(current);
+  const current = actor.byId(window.id);
+  if (current && actor.sees(current)) actor.workIn(current);
   return { window: current, exited: exitedAt !== undefined };
 }

@@ -2,9 +2,10 @@ import { sameRect, type Rect } from '../../../native/contract/geometry.js';
 import { describeRect } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
 import { dialogsOf, isShown } from '../../perception/window-relations.js';
+import type { Actor } from '../course/actor.js';
 import { perform } from '../course/perform.js';
 import { focusLost, raise } from '../course/readiness.js';
-import type { Scene } from '../course/scene.js';
+import type { Sight } from '../target/sight.js';
 import type { Outcome, Settled } from '../verdict/outcome.js';
 
 export const WINDOW_ACTIONS = ['focus', 'minimize', 'maximize', 'restore', 'move'] as const;
@@ -16,29 +17,29 @@ const VERBS = { focus: 'focused', minimize: 'minimized', maximize: 'maximized', 
 const STATES = { minimize: 'minimized', maximize: 'maximized', restore: 'normal' } as const;
 
 function until(
-  scene: Scene,
+  sight: Sight,
   window: DeskWindow,
   limitMs: number,
   holds: (now: DeskWindow) => boolean,
 ): Promise<true | undefined> {
-  return scene.deadline.poll(limitMs, async () => holds(await scene.refresh(window)));
+  return sight.deadline.poll(limitMs, async () => holds(await sight.refresh(window)));
 }
 
 export function setWindow(
-  scene: Scene,
+  actor: Actor,
   window: DeskWindow,
   action: WindowAction,
   bounds: Partial<Rect>,
 ): Promise<Outcome> {
   let settled: Settled = { verdict: 'confirmed', looks: [] };
-  return perform(scene, {
+  return perform(actor, {
     aim: async () => ({ intent: { kind: 'window', window, action } }),
     async attempt() {
-      const current = await scene.refresh(window);
-      scene.admit(current);
-      scene.workIn(current);
-      const done = action === 'move' ? await move(scene, current, bounds) : await change(scene, current, action);
-      const now = await scene.refresh(window);
+      const current = await actor.refresh(window);
+      actor.admit(current);
+      actor.workIn(current);
+      const done = action === 'move' ? await move(actor, current, bounds) : await change(actor, current, action);
+      const now = await actor.refresh(window);
       if (!done)
         settled = sameRect(now.bounds, current.bounds)
           ? { verdict: 'no change', note: `watched ${STATE_MS} ms; the window refused`, looks: [] }
@@ -51,15 +52,15 @@ export function setWindow(
   });
 }
 
-async function change(scene: Scene, window: DeskWindow, action: Exclude<WindowAction, 'move'>): Promise<boolean> {
+async function change(sight: Sight, window: DeskWindow, action: Exclude<WindowAction, 'move'>): Promise<boolean> {
   if (action === 'focus') {
-    const modal = dialogsOf(window, scene.windows).find((dialog) => dialog.modal);
-    if ((await raise(scene, window)) || (modal && (await scene.refresh(modal)).focused)) return true;
-    throw await focusLost(scene, window, 'and the system refused to move it');
+    const modal = dialogsOf(window, sight.windows).find((dialog) => dialog.modal);
+    if ((await raise(sight, window)) || (modal && (await sight.refresh(modal)).focused)) return true;
+    throw await focusLost(sight, window, 'and the system refused to move it');
   }
-  await scene.display.setWindowState(window.handle, STATES[action]);
+  await sight.display.setWindowState(window.handle, STATES[action]);
   const done = await until(
-    scene,
+    sight,
     window,
     STATE_MS,
     ({ state }) =>
@@ -67,17 +68,17 @@ async function change(scene: Scene, window: DeskWindow, action: Exclude<WindowAc
   );
   // The state is announced before the bounds follow.
   if (done && isShown(window) && action !== 'minimize' && window.state !== STATES[action]) {
-    await until(scene, window, RESIZE_MS, ({ bounds }) => !sameRect(bounds, window.bounds));
+    await until(sight, window, RESIZE_MS, ({ bounds }) => !sameRect(bounds, window.bounds));
   }
   return !!done;
 }
 
-async function move(scene: Scene, window: DeskWindow, { x, y, width, height }: Partial<Rect>): Promise<boolean> {
-  if (window.state !== 'normal') await change(scene, window, 'restore');
-  const { bounds } = await scene.refresh(window);
+async function move(sight: Sight, window: DeskWindow, { x, y, width, height }: Partial<Rect>): Promise<boolean> {
+  if (window.state !== 'normal') await change(sight, window, 'restore');
+  const { bounds } = await sight.refresh(window);
   const wanted = { x: x ?? bounds.x, y: y ?? bounds.y, width: width ?? bounds.width, height: height ?? bounds.height };
-  await scene.display.setWindowBounds(window.handle, wanted);
-  if (sameRect(bounds, wanted) || !(await until(scene, window, STATE_MS, (now) => !sameRect(now.bounds, bounds))))
+  await sight.display.setWindowBounds(window.handle, wanted);
+  if (sameRect(bounds, wanted) || !(await until(sight, window, STATE_MS, (now) => !sameRect(now.bounds, bounds))))
     return sameRect(bounds, wanted);
-  return !!(await until(scene, window, RESIZE_MS, (now) => sameRect(now.bounds, wanted)));
+  return !!(await until(sight, window, RESIZE_MS, (now) => sameRect(now.bounds, wanted)));
 }

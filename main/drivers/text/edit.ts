@@ -1,4 +1,4 @@
-import type { Scene } from '../../action/course/scene.js';
+import type { Actor } from '../../action/course/actor.js';
 import type { Entry } from '../../action/keyboard/entry.js';
 import type { Look } from '../../perception/screen-model.js';
 
@@ -12,7 +12,7 @@ export interface Typing {
 
 /** A text on its way into the element that has the caret. */
 export interface Edit extends Typing {
-  scene: Scene;
+  actor: Actor;
   look: Look;
   entry: Entry;
   /** Whether the call named a target. */

@@ -1,8 +1,8 @@
 import type { Passage, Span } from '../../../native/contract/accessibility.js';
 import type { Key } from '../../../native/contract/input.js';
-import type { Scene } from '../../action/course/scene.js';
 import type { Entry } from '../../action/keyboard/entry.js';
 import { focusedIn, tellsFocus } from '../../action/keyboard/focus.js';
+import type { Sight } from '../../action/target/sight.js';
 import { Busyness } from '../../action/verdict/busyness.js';
 import { Disappointment } from '../../action/verdict/outcome.js';
 import { ToolError, unless } from '../../core/errors.js';
@@ -25,17 +25,17 @@ export class FieldText {
   private followsCaret = false;
 
   constructor(
-    private readonly scene: Scene,
+    private readonly sight: Sight,
     private readonly entry: Entry,
   ) {}
 
   /** Undefined where the text cannot be read. */
   async read(): Promise<Passage | undefined> {
-    const { scene, entry } = this;
+    const { sight, entry } = this;
     const element = this.followsCaret ? focusedIn(await entry.lookAgain()) : entry.element;
     if (!tellsFocus(element) || element.states.includes('password')) return undefined;
     const ref = { window: entry.window, id: element.key };
-    return unless(scene.accessibility.passage(ref, this.reach), 'unsupported', 'stale');
+    return unless(sight.accessibility.passage(ref, this.reach), 'unsupported', 'stale');
   }
 
   /** Line breaks make more paragraphs of one, and leave the caret in the last. */
@@ -47,8 +47,8 @@ export class FieldText {
 
   /** Asks the app to select the span. Gives the passage once `took` holds for what it then says is selected. */
   async select(span: Span, took = (selection: Span): boolean => isSpan(selection, span)): Promise<Passage | undefined> {
-    const { scene, entry } = this;
-    const asked = scene.accessibility.select({ window: entry.window, id: entry.element!.key }, span);
+    const { sight, entry } = this;
+    const asked = sight.accessibility.select({ window: entry.window, id: entry.element!.key }, span);
     return (await unless(
       asked.then(() => true),
       'unsupported',
@@ -60,7 +60,7 @@ export class FieldText {
   /** Selects with a chord. False when the app says that it has selected something else. */
   async selectBy(keys: readonly Key[], span: Span): Promise<boolean> {
     await this.entry.strike(keys);
-    const passage = await this.scene.deadline.poll(READ_BACK_MS, async () => {
+    const passage = await this.sight.deadline.poll(READ_BACK_MS, async () => {
       const now = await this.read();
       return !now?.selection || isSpan(now.selection, span);
     });
@@ -68,7 +68,7 @@ export class FieldText {
   }
 
   private selection(took: (selection: Span) => boolean): Promise<Passage | undefined> {
-    return this.scene.deadline.poll(SELECT_MS + this.entry.lagMs, async () => {
+    return this.sight.deadline.poll(SELECT_MS + this.entry.lagMs, async () => {
       const now = await this.read();
       return now?.selection && took(now.selection) && now;
     });
@@ -76,12 +76,12 @@ export class FieldText {
 
   /** What the field holds once `isRight` has held for a while, or once it has stopped changing. */
   async readBack(isRight: (passage: Passage) => boolean): Promise<Passage | undefined> {
-    const { scene, entry } = this;
-    const busyness = new Busyness(scene, entry.window.pid);
+    const { sight, entry } = this;
+    const busyness = new Busyness(sight, entry.window.pid);
     let passage: Passage | undefined;
     let changed = performance.now();
     let declined = false;
-    await scene.deadline.poll(READ_BACK_LIMIT_MS, async () => {
+    await sight.deadline.poll(READ_BACK_LIMIT_MS, async () => {
       const asked = performance.now();
       const now = await this.read();
       if (now?.text !== passage?.text) changed = asked;

@@ -1,7 +1,8 @@
 import type { Target } from '../../action/course/aim.js';
-import type { Scene } from '../../action/course/scene.js';
 import { cascade, lookAtAll, type Hit } from '../../action/target/cascade.js';
 import { chooseWindow, isDesktop } from '../../action/target/choose-window.js';
+import type { Finder } from '../../action/target/finder.js';
+import type { Sight } from '../../action/target/sight.js';
 import { describeQuery, namesElement, scopeOf, windowOfMark } from '../../action/target/target.js';
 import { hasCode, messageOf, ToolError, unless, type ErrorCode } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
@@ -59,12 +60,12 @@ export function describeAssertion(assertion: Assertion): string {
 }
 
 /** Looks until the assertion holds or the time is up, and returns what it saw last. */
-export async function awaitAssertion(scene: Scene, assertion: Assertion, limitMs: number): Promise<Finding> {
+export async function awaitAssertion(finder: Finder, assertion: Assertion, limitMs: number): Promise<Finding> {
   checkAssertion(assertion);
-  const probe = namesElement(assertion) ? elementProbe(scene, assertion) : () => probeWindow(scene, assertion);
+  const probe = namesElement(assertion) ? elementProbe(finder, assertion) : () => probeWindow(finder, assertion);
   let deepAt = performance.now() + DEEP_AFTER_MS;
-  scene.deadline.doing = 'checking an assertion';
-  const held = await scene.deadline.poll(limitMs, async () => {
+  finder.deadline.doing = 'checking an assertion';
+  const held = await finder.deadline.poll(limitMs, async () => {
     const deep = performance.now() > deepAt;
     if (deep) deepAt = Infinity;
     const finding = await probe(deep);
@@ -89,9 +90,9 @@ function checkAssertion(assertion: Assertion): void {
   if (!['visible', 'gone', 'focused'].includes(is)) refuse(`A window is visible, gone or focused, and never ${is}.`);
 }
 
-async function probeWindow(scene: Scene, { window: query, is }: Assertion): Promise<Finding> {
+async function probeWindow(finder: Finder, { window: query, is }: Assertion): Promise<Finding> {
   try {
-    const window = await chooseWindow(scene, query);
+    const window = await chooseWindow(finder, query);
     const holds = is !== 'gone' && (is === 'focused' ? window.focused : isShown(window));
     return { holds, window, seen: `${describeWindow(window)} is ${window.state}${window.focused ? ', focused' : ''}` };
   } catch (error) {
@@ -101,15 +102,15 @@ async function probeWindow(scene: Scene, { window: query, is }: Assertion): Prom
   }
 }
 
-function elementProbe(scene: Scene, assertion: Assertion): (deep: boolean) => Promise<Finding> {
+function elementProbe(finder: Finder, assertion: Assertion): (deep: boolean) => Promise<Finding> {
   const { mark, window: query, is } = assertion;
   // A misspelt title must not prove that something is gone.
-  let existed = query !== undefined && WINDOW_ID.test(query) && scene.registry.wasGiven(query);
+  let existed = query !== undefined && WINDOW_ID.test(query) && finder.registry.wasGiven(query);
   return async (deep) => {
     try {
-      const windows = mark === undefined ? await scopeOf(scene, query) : [await windowOfMark(scene, mark, query)];
+      const windows = mark === undefined ? await scopeOf(finder, query) : [await windowOfMark(finder, mark, query)];
       existed = true;
-      return await probeElements(scene, assertion, windows, deep);
+      return await probeElements(finder, assertion, windows, deep);
     } catch (error) {
       if (!hasCode(error, 'not_found', 'stale')) throw error;
       const closed = mark === undefined ? existed && hasCode(error, 'not_found') : hasCode(error, 'stale');
@@ -126,7 +127,12 @@ function wholeWords(text: string): RegExp {
   return new RegExp(`${start}${escaped}(?!(?<=${letter})${letter}|(?<=\\d)[.,]\\d)`, 'u');
 }
 
-async function probeElements(scene: Scene, assertion: Assertion, scope: DeskWindow[], deep: boolean): Promise<Finding> {
+async function probeElements(
+  finder: Finder,
+  assertion: Assertion,
+  scope: DeskWindow[],
+  deep: boolean,
+): Promise<Finding> {
   const { mark, name, role, automation_id: id, is } = assertion;
   const isText = name !== undefined && (role ?? id ?? mark) === undefined;
   const words = isText && !assertion.exact && asksPresence(assertion) ? wholeWords(name) : undefined;
@@ -140,11 +146,11 @@ async function probeElements(scene: Scene, assertion: Assertion, scope: DeskWind
   if (windows.length < scope.length) return { holds: is === 'gone', seen: `its window is ${scope[0]!.state}` };
 
   const detail = id !== undefined;
-  let looks = await lookAtAll(scene, windows, { detail });
+  let looks = await lookAtAll(finder, windows, { detail });
   let hits = looks.flatMap((look) => select(look).map((element) => ({ look, element })));
-  if (hits.length === 0 && words && assertion.near === undefined) hits = await inLongTexts(scene, looks, words);
+  if (hits.length === 0 && words && assertion.near === undefined) hits = await inLongTexts(finder, looks, words);
   if (hits.length === 0 && (deep || is === 'gone'))
-    ({ looks, hits } = await cascade(scene, windows, {
+    ({ looks, hits } = await cascade(finder, windows, {
       name: isText ? name : undefined,
       detail,
       inText: false,
@@ -152,9 +158,9 @@ async function probeElements(scene: Scene, assertion: Assertion, scope: DeskWind
     }));
 
   const window = hits[0]?.look.window ?? (windows.length === 1 ? windows[0] : undefined);
-  if (window && scope.length === 1) scene.workIn(window);
+  if (window && scope.length === 1) finder.workIn(window);
   if (hits.length > 0)
-    return { window, elements: hits.map((hit) => hit.element), ...(await judge(scene, assertion, hits)) };
+    return { window, elements: hits.map((hit) => hit.element), ...(await judge(finder, assertion, hits)) };
   if (looks.length < windows.length) return { holds: false, seen: 'a window could not be read' };
   const instead = looks.flatMap((look) => look.elements);
   const near = is === 'gone' ? [] : nearMatches(instead, assertion).map((each) => elementLine(each));
@@ -163,21 +169,21 @@ async function probeElements(scene: Scene, assertion: Assertion, scope: DeskWind
 }
 
 /** A tree carries only the start of a long text. */
-async function inLongTexts(scene: Scene, looks: readonly Look[], words: RegExp): Promise<Hit[]> {
+async function inLongTexts(sight: Sight, looks: readonly Look[], words: RegExp): Promise<Hit[]> {
   const long = looks.flatMap((look) =>
     look.elements.filter((each) => each.valueLength !== undefined).map((element) => ({ look, element })),
   );
-  const texts = await Promise.all(long.map((hit) => contentOf(scene, hit)));
+  const texts = await Promise.all(long.map((hit) => contentOf(sight, hit)));
   return long.filter((_, index) => words.test(fold(texts[index]!)));
 }
 
-async function contentOf(scene: Scene, { look, element }: Hit): Promise<string> {
+async function contentOf(sight: Sight, { look, element }: Hit): Promise<string> {
   if (element.valueLength === undefined) return element.value ?? (takesText(element) ? '' : element.name);
-  const whole = scene.accessibility.text({ window: look.window, id: element.key }, 0, LIMITS.textCharacters);
+  const whole = sight.accessibility.text({ window: look.window, id: element.key }, 0, LIMITS.textCharacters);
   return (await unless(whole, 'unsupported'))?.text ?? element.value ?? '';
 }
 
-async function judge(scene: Scene, assertion: Assertion, hits: Hit[]): Promise<Finding> {
+async function judge(sight: Sight, assertion: Assertion, hits: Hit[]): Promise<Finding> {
   const { is = 'visible', value, contains } = assertion;
   const lines = hits.slice(0, SHOWN_MATCHES).map(({ element }) => elementLine(element));
   const seen = `found ${lines.join(', ')}`;
@@ -190,7 +196,7 @@ async function judge(scene: Scene, assertion: Assertion, hits: Hit[]): Promise<F
     throw new ToolError('unsupported', `${describe(element)} holds a password, which is never read.`);
   // An editor may keep a last newline, and a web page turns spaces into no-break ones.
   const tidy = (text: string): string => text.replace(/\r\n?/g, '\n').replace(/\u00a0/g, ' ');
-  const content = tidy(await contentOf(scene, hits[0]!));
+  const content = tidy(await contentOf(sight, hits[0]!));
   const equals = (wanted: string): boolean =>
     [wanted, `${wanted}\n`].includes(content) ||
     (!!element.range && wanted !== '' && Number(wanted) === Number(content));

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import type { Frame } from '../../../native/contract/desktop.js';
 import { area, inflate, intersect, subtract, translate, type Rect } from '../../../native/contract/geometry.js';
 import type { Target } from '../../action/course/aim.js';
-import type { Scene } from '../../action/course/scene.js';
+import type { Finder } from '../../action/target/finder.js';
+import type { Sight } from '../../action/target/sight.js';
 import { locateElement, namesElement } from '../../action/target/target.js';
 import type { Shot } from '../../action/target/view.js';
 import { ToolError } from '../../core/errors.js';
@@ -35,12 +36,12 @@ export interface Difference {
 const MASK_MARGIN = 2;
 const DIGEST_LENGTH = 16;
 
-export async function takeView(scene: Scene, target: Target, masks: readonly Mask[]): Promise<View> {
-  const shot = await subjectShot(scene, target);
+export async function takeView(finder: Finder, target: Target, masks: readonly Mask[]): Promise<View> {
+  const shot = await subjectShot(finder, target);
   const { x, y } = shot.frame.bounds;
   const inPicture = (rect: Rect): Rect => translate(rect, -x, -y);
   const frame = { bounds: inPicture(shot.frame.bounds), rgba: shot.frame.rgba };
-  const look = shot.window && (await scene.look(shot.window, { ocr: 'never' }));
+  const look = shot.window && (await finder.look(shot.window, { ocr: 'never' }));
   const elements = (look?.elements ?? []).filter(isListed).map((each) => ({ ...each, bounds: inPicture(each.bounds) }));
 
   const view: View = { shot, frame, elements, masks: [] };
@@ -48,7 +49,7 @@ export async function takeView(scene: Scene, target: Target, masks: readonly Mas
     if (!namesElement(mask)) view.masks.push(regionMask(mask, frame.bounds));
     else {
       const { element } = await locateElement(
-        scene,
+        finder,
         { ...mask, window: shot.window?.id ?? 'desktop' },
         { partial: true },
       );
@@ -85,7 +86,7 @@ function isSamePlace(a: Rect, b: Rect): boolean {
 }
 
 export async function compareView(
-  scene: Scene,
+  sight: Sight,
   imaging: Imaging,
   baseline: Baseline,
   view: View,
@@ -104,7 +105,7 @@ export async function compareView(
   const carets = [baseline.caret, view.caret].filter((caret) => caret !== undefined);
   const caretZones = carets.every(({ digest }) => digest === carets[0]!.digest) ? carets : [];
   const request = { before: baseline.frame, after: view.frame, masks, caretZones };
-  const changes = await imaging.call('scoreChanges', request, scene.deadline);
+  const changes = await imaging.call('scoreChanges', request, sight.deadline);
   const ssim = changes.reduce((least, region) => Math.min(least, region.ssim), 1);
   return { ssim, regions: changes.filter((region) => region.ssim < threshold), masks };
 }

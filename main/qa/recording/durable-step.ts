@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { containsPoint, type Point, type Rect } from '../../../native/contract/geometry.js';
+import type { Actor } from '../../action/course/actor.js';
 import type { Aim, Target } from '../../action/course/aim.js';
-import type { Scene } from '../../action/course/scene.js';
 import { isDesktop } from '../../action/target/choose-window.js';
 import { elementAt, screenPoint } from '../../action/target/point-target.js';
 import { isQuery, namesElement } from '../../action/target/target.js';
@@ -46,7 +46,7 @@ export interface Recordable {
 
 /** A call that has run, with what is needed to say it again without marks, ids or screen pixels. */
 export interface Occasion {
-  scene: Scene;
+  actor: Actor;
   tool: string;
   traits: Recordable;
   args: Args & Target;
@@ -71,7 +71,7 @@ export function namesOnlyTitle(args: Occasion['args']): boolean {
 /** Throws the reason why a call cannot be recorded. */
 export function durableSteps(occasion: Occasion): Step[] {
   const { tool, traits, args, window } = occasion;
-  const isWhole = isDesktop(args.window) && !occasion.scene.aims[0]?.look;
+  const isWhole = isDesktop(args.window) && !occasion.actor.aims[0]?.look;
   const named = window && !isWhole && !traits.keepsWindow?.(args);
   if (!named && WINDOW_ID.test(args.window ?? '')) throw new Error('its window is unknown');
   const step: Step = named
@@ -108,8 +108,8 @@ function wholeAt(element: Element | undefined, look: Snapshot, fillsField = fals
 }
 
 function retarget(occasion: Occasion, step: Step): void {
-  const { scene, args, traits } = occasion;
-  const aim: Partial<Aim> = scene.aims[0] ?? {};
+  const { actor, args, traits } = occasion;
+  const aim: Partial<Aim> = actor.aims[0] ?? {};
   const { element, look } = aim;
   let query: Query | undefined;
   if (args.mark !== undefined) {
@@ -127,8 +127,8 @@ function retarget(occasion: Occasion, step: Step): void {
 
 export function dragSteps(occasion: Occasion, step: Step): Step[] {
   retarget(occasion, step);
-  const { scene, args, window } = occasion;
-  const look = scene.aims[0]?.look;
+  const { actor, args, window } = occasion;
+  const look = actor.aims[0]?.look;
   let there = typeof args.to_window === 'string' ? occasion.windowOf(args.to_window) : undefined;
   if (typeof args.to_mark === 'number') {
     const sighted = occasion.marked(args.to_mark);
@@ -136,9 +136,9 @@ export function dragSteps(occasion: Occasion, step: Step): Step[] {
     there = sighted?.look.window;
   } else if (typeof args.to_name === 'string') step.to = { name: args.to_name };
   else if (look) {
-    const end = screenPoint(scene, { x: args.to_x as number, y: args.to_y as number, image: args.image });
+    const end = screenPoint(actor, { x: args.to_x as number, y: args.to_y as number, image: args.image });
     const under = containsPoint(look.window.bounds, end) ? elementAt(look, end) : undefined;
-    if (under?.mark !== scene.aims[0]?.element?.mark) step.to = wholeAt(under, look);
+    if (under?.mark !== actor.aims[0]?.element?.mark) step.to = wholeAt(under, look);
   }
   step.args = without(step.args, 'to_mark', 'to_name', 'to_window', ...(step.to ? ['to_x', 'to_y'] : []));
   if (step.to && there && there.id !== window?.id) step.to_window = occasion.specOf(there);
@@ -147,9 +147,9 @@ export function dragSteps(occasion: Occasion, step: Step): Step[] {
 }
 
 /** The points that are left count from the element that they are on, or else from the window. */
-function placePoints({ scene, args, window }: Occasion, step: Step): void {
+function placePoints({ actor, args, window }: Occasion, step: Step): void {
   if ((step.args.x ?? step.args.to_x ?? step.args.via) === undefined) return void delete step.args.image;
-  const { element, look } = scene.aims[0] ?? {};
+  const { element, look } = actor.aims[0] ?? {};
   const anchor = element?.source === 'accessibility' && look ? durableQuery(element, look.elements) : undefined;
   const corner = anchor
     ? element!.bounds
@@ -157,11 +157,11 @@ function placePoints({ scene, args, window }: Occasion, step: Step): void {
       ? window.bounds
       : undefined;
   if (args.width !== undefined) {
-    const { width, height } = screenRegion(scene, args as unknown as Rect, args.image);
+    const { width, height } = screenRegion(actor, args as unknown as Rect, args.image);
     Object.assign(step.args, { width, height });
   }
   step.args = mapPoints(without(step.args, 'image'), (point): Point => {
-    const { x, y } = screenPoint(scene, { ...point, image: args.image });
+    const { x, y } = screenPoint(actor, { ...point, image: args.image });
     return { x: x - (corner?.x ?? 0), y: y - (corner?.y ?? 0) };
   });
   if (corner) step.origin = anchor ?? {};

@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { Scene } from '../../action/course/scene.js';
+import { Actor } from '../../action/course/actor.js';
 import { knownWindows, windowsMatching } from '../../action/target/choose-window.js';
 import { messageOf, type ErrorCode } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
@@ -24,7 +24,7 @@ function marksIn(args: Args): number[] {
   return [args.mark, args.to_mark, ...nested.map(({ mark }) => mark)].filter((mark) => typeof mark === 'number');
 }
 
-function sight({ model, attention }: Scene, mark: number): Sighted | undefined {
+function sight({ model, attention }: Actor, mark: number): Sighted | undefined {
   const id = model.marks.windowOf(mark);
   const latest = id === undefined ? undefined : model.latest(id);
   for (const look of [...(latest ? [latest] : []), ...attention.told.values()]) {
@@ -54,7 +54,7 @@ export class Recorder {
 
   /** Notes what a call's marks and window stand for. Returns what to call with its result. */
   async begin(
-    scene: Scene,
+    actor: Actor,
     tool: { name: string; effect: Effect; runsSteps?: string; recorded?: Recordable },
     args: Args,
   ): Promise<((ending: Ending) => void) | undefined> {
@@ -63,30 +63,30 @@ export class Recorder {
     const isStep = tool.effect === 'read' ? tool.recorded : !tool.runsSteps;
     if (!isStep || args.dry_run || traits.skips?.(args)) return undefined;
     const pause = performance.now() - (this.lastEnd ?? Infinity);
-    const marked = new Map(marksIn(args).map((mark) => [mark, sight(scene, mark)]));
+    const marked = new Map(marksIn(args).map((mark) => [mark, sight(actor, mark)]));
     // What keeps the windows from being listed is for the call itself to report.
-    await scene.list().catch(() => undefined);
-    const before = knownWindows(scene);
+    await actor.list().catch(() => undefined);
+    const before = knownWindows(actor);
     for (const window of before) this.windows.set(window.id, window);
     const windowOf = (query: string): DeskWindow | undefined =>
       windowsMatching(before, query)[0] ?? this.windows.get(query);
 
     return ({ error, data }) => {
       const known = this.secrets.all.length;
-      this.secrets.learn(traits, args, scene.aims);
+      this.secrets.learn(traits, args, actor.aims);
       // The input of a disappointed action was sent, and later steps build on it.
-      const sent = error === 'expectation_failed' && scene.aims.length > 0 && !traits.checksParts;
+      const sent = error === 'expectation_failed' && actor.aims.length > 0 && !traits.checksParts;
       const { expect, expect_gone, ...unexpecting } = args;
       const first = this.steps.length;
       try {
-        if (error && !sent && scene.aims.length > 0) throw new Error(`it failed part way (${error})`);
+        if (error && !sent && actor.aims.length > 0) throw new Error(`it failed part way (${error})`);
         if (error && !sent) return;
         const gap = traits.gap?.(args, data);
         if (gap) throw new Error(gap);
         if (first >= QA_LIMITS.recordingSteps) throw new Error('the recording is full');
         const replied = traits.repliesWithOthers?.(args) ? undefined : data.windows?.[0]?.id;
-        const window = this.windowOfCall(scene, args, replied, marked.get(args.mark as number), windowOf);
-        const call = { scene, tool: tool.name, traits, args: sent ? unexpecting : args, window, windowOf };
+        const window = this.windowOfCall(actor, args, replied, marked.get(args.mark as number), windowOf);
+        const call = { actor, tool: tool.name, traits, args: sent ? unexpecting : args, window, windowOf };
         const steps = durableSteps({
           ...call,
           marked: (mark) => marked.get(mark),
@@ -106,19 +106,19 @@ export class Recorder {
   }
 
   private windowOfCall(
-    scene: Scene,
+    actor: Actor,
     args: Args,
     replied: string | undefined,
     marked: Sighted | undefined,
     windowOf: (query: string) => DeskWindow | undefined,
   ): DeskWindow | undefined {
-    const aim = scene.aims[0];
+    const aim = actor.aims[0];
     if (aim?.look) return aim.look.window;
     if (aim?.intent.kind === 'window') return aim.intent.window;
     if (aim?.intent.kind === 'close') return aim.intent.windows[0];
-    const answered = scene.byId(replied);
+    const answered = actor.byId(replied);
     if (answered || aim) return answered;
-    const id = scene.attention.lastWindows[0];
+    const id = actor.attention.lastWindows[0];
     return (
       marked?.look.window ?? (typeof args.window === 'string' ? windowOf(args.window) : id ? windowOf(id) : undefined)
     );

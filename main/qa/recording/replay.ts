@@ -1,10 +1,10 @@
-import type { Scene } from '../../action/course/scene.js';
+import type { Actor } from '../../action/course/actor.js';
 import { toToolError, type ErrorCode } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { QA_LIMITS } from '../limits.js';
 import type { Args } from './args.js';
 import { describeStep } from './describe-step.js';
 import type { Recordable } from './durable-step.js';
-import { QA_LIMITS } from '../limits.js';
 import type { Run, StepOutcome } from './outcome.js';
 import { lineError, type NumberedStep } from './recording.js';
 import { isNotReady, mayRetry, READY_MS, RETRY_MS } from './retry.js';
@@ -19,7 +19,7 @@ export interface StepResult {
 
 /** One call's means of running steps. */
 export interface Player<Result extends StepResult> {
-  scene: Scene;
+  actor: Actor;
   step(tool: string, args: Args): Promise<Result>;
   /** A `data:` URL of what shows the failure best. */
   picture(result: Result | undefined, window: string | undefined): Promise<string | undefined>;
@@ -81,7 +81,7 @@ export class Replay implements Run {
 
   /** Runs steps until the end, `most` of them, or the point where the next might outlast the call. */
   async play<Result extends StepResult>(player: Player<Result>, most = Infinity): Promise<void> {
-    const { deadline } = player.scene;
+    const { deadline } = player.actor;
     const { speed } = this.options;
     for (let count = 0; this.next !== undefined && count < most && !deadline.signal.aborted; count++) {
       const recorded = this.steps[this.next - 1]!;
@@ -114,14 +114,14 @@ export class Replay implements Run {
     step: NumberedStep,
     waitMs: number,
   ): Promise<{ text: string; error?: ErrorCode; result?: Result; window?: string }> {
-    const { scene } = player;
+    const { actor } = player;
     const opensWindow = this.traitsOf(step.tool)?.opensWindow;
     const until = performance.now() + waitMs;
-    const isLate = (): boolean => performance.now() >= until || scene.deadline.remainingMs < WORK_MS / 4;
-    for (; ; await scene.deadline.sleep(RETRY_MS)) {
+    const isLate = (): boolean => performance.now() >= until || actor.deadline.remainingMs < WORK_MS / 4;
+    for (; ; await actor.deadline.sleep(RETRY_MS)) {
       let args: Args | undefined;
       try {
-        args = opensWindow ? step.args : await this.stage.argumentsOf(scene, step);
+        args = opensWindow ? step.args : await this.stage.argumentsOf(actor, step);
       } catch (cause) {
         const { code, message } = toToolError(cause);
         if (isNotReady(code) && !isLate()) continue;

@@ -1,5 +1,6 @@
+import type { Actor } from '../../action/course/actor.js';
 import { chooseWindow, knownWindows, withoutHosts } from '../../action/target/choose-window.js';
-import type { Scene } from '../../action/course/scene.js';
+import type { Sight } from '../../action/target/sight.js';
 import { isQuery, locateElement, namesElement } from '../../action/target/target.js';
 import { ToolError } from '../../core/errors.js';
 import { describeWindow } from '../../perception/describe.js';
@@ -22,40 +23,40 @@ export class Stage {
   }
 
   /** The step's arguments. Undefined when it waits for something to go, and the very window has gone. */
-  async argumentsOf(scene: Scene, step: Step): Promise<Args | undefined> {
+  async argumentsOf(actor: Actor, step: Step): Promise<Args | undefined> {
     let args = { ...step.args };
     if (step.window) {
-      const window = await this.find(scene, step.window);
+      const window = await this.find(actor, step.window);
       const wantsGone = (args.is ?? args.for) === 'gone';
       if (!window && wantsGone && (!namesElement(args) || this.bound.has(step.window.alias ?? ''))) return undefined;
-      args.window = (window ?? missing(scene, step.window)).id;
+      args.window = (window ?? missing(actor, step.window)).id;
     }
     const window = args.window as string | undefined;
     if (step.origin) {
       const anchor = isQuery(step.origin)
-        ? (await locateElement(scene, { ...step.origin, window })).element
-        : await chooseWindow(scene, window);
+        ? (await locateElement(actor, { ...step.origin, window })).element
+        : await chooseWindow(actor, window);
       args = fromOrigin(args, anchor.bounds);
     }
     if (step.to) {
-      const there = step.to_window && ((await this.find(scene, step.to_window)) ?? missing(scene, step.to_window));
-      const { element } = await locateElement(scene, { ...step.to, window: there?.id ?? window });
-      scene.attention.shownNames.set(element.mark, element.name);
+      const there = step.to_window && ((await this.find(actor, step.to_window)) ?? missing(actor, step.to_window));
+      const { element } = await locateElement(actor, { ...step.to, window: there?.id ?? window });
+      actor.attention.shownNames.set(element.mark, element.name);
       args.to_mark = element.mark;
     }
     return args;
   }
 
-  private async find(scene: Scene, spec: StepWindow): Promise<DeskWindow | undefined> {
-    await scene.list();
-    const known = scene.byId(this.bound.get(spec.alias ?? ''));
+  private async find(actor: Actor, spec: StepWindow): Promise<DeskWindow | undefined> {
+    await actor.list();
+    const known = actor.byId(this.bound.get(spec.alias ?? ''));
     if (known) return known;
     const taken = [...this.bound.values()];
     // Another alias stands for another window, however alike their titles are.
-    const free = knownWindows(scene).filter(({ id }) => spec.alias === undefined || !taken.includes(id));
+    const free = knownWindows(actor).filter(({ id }) => spec.alias === undefined || !taken.includes(id));
     const matches = windowsOf(free, spec);
-    const others = matches.length > 1 ? await withoutHosts(scene, matches) : matches;
-    const pids = taken.map((id) => scene.byId(id)?.pid);
+    const others = matches.length > 1 ? await withoutHosts(actor, matches) : matches;
+    const pids = taken.map((id) => actor.byId(id)?.pid);
     const [window, ...more] = prefer(others, ({ pid }) => pids.includes(pid));
     if (more.length > 0) {
       const all = [window!, ...more].slice(0, OFFERED).map(describeWindow).join(', ');
@@ -66,7 +67,7 @@ export class Stage {
   }
 }
 
-function missing(scene: Scene, spec: StepWindow): never {
-  const open = knownWindows(scene).slice(0, OFFERED).map(describeWindow).join(', ') || 'none';
+function missing(sight: Sight, spec: StepWindow): never {
+  const open = knownWindows(sight).slice(0, OFFERED).map(describeWindow).join(', ') || 'none';
   throw new ToolError('not_found', `There is no window ${describeSpec(spec)}. Open: ${open}.`);
 }

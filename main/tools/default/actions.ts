@@ -45,7 +45,7 @@ export const click = defineTool({
       );
     }
     const act = args.method === 'accessibility' ? controlAct(args, 'invoke') : clickAct(args, { ...args, modifiers });
-    await report(call, await perform(call.scene, act, args));
+    await report(call, await perform(call.actor, act, args));
   },
 });
 
@@ -73,7 +73,7 @@ export const type = defineTool({
         `At that interval the text takes over ${LIMITS.waitMs} ms. Type it in parts.`,
       );
     }
-    await report(call, await perform(call.scene, typeAct(args, args), args));
+    await report(call, await perform(call.actor, typeAct(args, args), args));
   },
 });
 
@@ -93,7 +93,7 @@ export const press = defineTool({
   pressed: ['keys'],
   recorded: { keepsWindow: ({ window }) => isDesktop(window) },
   async run(args, call): Promise<void> {
-    await report(call, await pressKeys(call.scene, { ...args, chords: parseChords(args.keys) }, args));
+    await report(call, await pressKeys(call.actor, { ...args, chords: parseChords(args.keys) }, args));
   },
 });
 
@@ -111,11 +111,11 @@ export const act = defineTool({
   logged: [...shape.TARGET, 'action', 'timeout_ms'],
   typed: ['value'],
   async run(args, call): Promise<void> {
-    const { scene } = call;
+    const { actor } = call;
     const { action, value } = args;
-    if (value !== undefined && action === 'select') return report(call, await selectOption(scene, args, value, args));
-    if (value !== undefined && action === 'set_value') return report(call, await setValue(scene, args, value, args));
-    await report(call, await perform(scene, action === 'copy' ? copyAct(args) : controlAct(args, action), args));
+    if (value !== undefined && action === 'select') return report(call, await selectOption(actor, args, value, args));
+    if (value !== undefined && action === 'set_value') return report(call, await setValue(actor, args, value, args));
+    await report(call, await perform(actor, action === 'copy' ? copyAct(args) : controlAct(args, action), args));
   },
 });
 
@@ -132,7 +132,7 @@ export const scroll = defineTool({
   },
   logged: [...shape.TARGET, ...shape.EXPECTED, 'direction', 'amount', 'until'],
   async run(args, call): Promise<void> {
-    await report(call, await scrollView(call.scene, args, args, args));
+    await report(call, await scrollView(call.actor, args, args, args));
   },
 });
 
@@ -166,7 +166,7 @@ export const drag = defineTool({
     }
     await report(
       call,
-      await perform(call.scene, dragAct(args, { ...args, to, modifiers: parseModifiers(args.modifiers) }), args),
+      await perform(call.actor, dragAct(args, { ...args, to, modifiers: parseModifiers(args.modifiers) }), args),
     );
   },
 });
@@ -178,7 +178,7 @@ export const pointer = defineTool({
   input: { ...shape.target, action: z.enum(['hover', 'down', 'up']), button: shape.button, ...shape.expected },
   logged: [...shape.TARGET, ...shape.EXPECTED, 'action', 'button'],
   async run(args, call): Promise<void> {
-    await report(call, await perform(call.scene, pointerAct(args, args.action, args.button), args));
+    await report(call, await perform(call.actor, pointerAct(args, args.action, args.button), args));
   },
 });
 
@@ -190,6 +190,6 @@ export const menu = defineTool({
   input: { ...shape.target, path: shape.name, ...shape.expected },
   logged: [...shape.TARGET, ...shape.EXPECTED, 'path'],
   async run(args, call): Promise<void> {
-    await report(call, await perform(call.scene, menuAct(args, parsePath(args.path)), args));
+    await report(call, await perform(call.actor, menuAct(args, parsePath(args.path)), args));
   },
 });

@@ -14,9 +14,9 @@ export const readClipboard = defineTool({
   input: { cursor: shape.cursor },
   logged: ['cursor'],
   async run({ cursor }, call): Promise<void> {
-    const { scene, reply } = call;
-    await scene.gate.permit({ kind: 'clipboard', access: 'read' });
-    const { text, image } = await scene.clipboard.run(scene.deadline, () => scene.display.readClipboard());
+    const { actor, reply } = call;
+    await actor.gate.permit({ kind: 'clipboard', access: 'read' });
+    const { text, image } = await actor.clipboard.run(actor.deadline, () => actor.display.readClipboard());
     if (!text && !image) return reply.line('The clipboard holds no text or image.');
     if (image) await sendShot(call, { frame: await decode(image, LIMITS.imagePixels) }, {});
     if (!text) return;
@@ -38,8 +38,8 @@ export const writeClipboard = defineTool({
   effect: 'input',
   input: { text: shape.text.optional(), restore: shape.flag },
   recorded: { keepsWindow: () => true, writesClipboard: true },
-  async run({ text, restore }, { scene, reply }): Promise<void> {
+  async run({ text, restore }, { actor, reply }): Promise<void> {
     if ((text === undefined) === !restore) throw new ToolError('invalid_argument', 'Pass either text or restore.');
-    reply.line((await writeText(scene, text)).did);
+    reply.line((await writeText(actor, text)).did);
   },
 });

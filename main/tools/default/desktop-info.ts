@@ -17,9 +17,9 @@ export const desktopInfo = defineTool({
   effect: 'read',
   input: { x: shape.target.x, y: shape.target.y, image: shape.target.image },
   logged: ['x', 'y', 'image'],
-  async run(args, { scene, reply, services }): Promise<void> {
-    const { display, desktop, settings } = scene;
-    const [monitors, pointer, windows] = await Promise.all([display.monitors(), display.pointer(), scene.list()]);
+  async run(args, { actor, reply, services }): Promise<void> {
+    const { display, desktop, settings } = actor;
+    const [monitors, pointer, windows] = await Promise.all([display.monitors(), display.pointer(), actor.list()]);
     monitors.forEach(({ bounds, workArea, scale, primary }, index) => {
       reply.line(
         `monitor ${index} @${describeRect(bounds)} work area ${describeRect(workArea)} scale ${Math.round(scale * 100)}%${primary ? ' primary' : ''}`,
@@ -27,16 +27,16 @@ export const desktopInfo = defineTool({
     });
     reply.line(`pointer ${pointer.x},${pointer.y}`);
     const focused = windows.find((window) => window.focused);
-    reply.line(`focus: ${focused ? describeCover(scene, focused) : 'no window'}`);
+    reply.line(`focus: ${focused ? describeCover(actor, focused) : 'no window'}`);
 
     if ((args.x ?? args.y) !== undefined) {
-      const point = screenPoint(scene, args);
-      await checkOnScreen(scene, point);
-      const window = await windowAt(scene, point);
-      const look = window && (await unless(scene.look(window), 'denied', 'app_hung'));
+      const point = screenPoint(actor, args);
+      await checkOnScreen(actor, point);
+      const window = await windowAt(actor, point);
+      const look = window && (await unless(actor.look(window), 'denied', 'app_hung'));
       const element = look && elementAt(look, point);
       const inside = element ? `${elementLine(element, { boxes: true })} in ` : '';
-      reply.line(`at ${point.x},${point.y}: ${inside}${window ? describeCover(scene, window) : 'no window'}`);
+      reply.line(`at ${point.x},${point.y}: ${inside}${window ? describeCover(actor, window) : 'no window'}`);
     }
 
     const failed = (error: unknown): PathStatus[] => [
@@ -44,7 +44,7 @@ export const desktopInfo = defineTool({
     ];
     const paths = [
       ...(await display.paths()),
-      ...(await scene.accessibility.paths().catch(failed)),
+      ...(await actor.accessibility.paths().catch(failed)),
       ...services.pixels.status(),
     ];
     reply.line(`Deskhand ${VERSION} on ${desktop.platform}, policy ${settings.policy}`);

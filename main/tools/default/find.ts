@@ -24,7 +24,7 @@ export const find = defineTool({
     boxes: shape.flag,
   },
   logged: [...shape.TARGET, 'regex', 'class_name', 'within', 'has'],
-  async run(args, { scene, reply }): Promise<void> {
+  async run(args, { actor, reply }): Promise<void> {
     if (!hasTarget(args) && (args.regex ?? args.class_name ?? args.within ?? args.has) === undefined) {
       throw new ToolError(
         'invalid_argument',
@@ -32,14 +32,14 @@ export const find = defineTool({
       );
     }
     const anchor = args.mark ?? args.within;
-    const atPoint = isPoint(args) ? await locateElement(scene, args) : undefined;
+    const atPoint = isPoint(args) ? await locateElement(actor, args) : undefined;
     const scope = atPoint
       ? [atPoint.look.window]
       : anchor === undefined
-        ? await scopeOf(scene, args.window)
-        : [await windowOfMark(scene, anchor, args.window)];
+        ? await scopeOf(actor, args.window)
+        : [await windowOfMark(actor, anchor, args.window)];
     const filters = atPoint ? { mark: atPoint.element.mark } : args;
-    const { looks, hits, rung } = await cascade(scene, scope, {
+    const { looks, hits, rung } = await cascade(actor, scope, {
       name: args.name,
       detail: (args.automation_id ?? args.class_name) !== undefined,
       inText: args.role === undefined,
@@ -51,7 +51,7 @@ export const find = defineTool({
     }
 
     const toLine = (each: Element): string => {
-      scene.attention.shownNames.set(each.mark, each.name);
+      actor.attention.shownNames.set(each.mark, each.name);
       const id =
         args.automation_id === undefined && args.class_name !== undefined && each.automationId
           ? ` id ${quote(each.automationId, 80)}`
@@ -72,6 +72,6 @@ export const find = defineTool({
     }
     reply.data.elements = hits.map(({ element }) => elementData(element));
     reply.data.windows = found.map(({ window }) => windowData(window));
-    if (scope.length === 1) scene.workIn(scope[0]!);
+    if (scope.length === 1) actor.workIn(scope[0]!);
   },
 });

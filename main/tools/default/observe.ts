@@ -39,10 +39,10 @@ export const observe = defineTool({
   },
   logged: ['window', 'mode', 'role', 'ocr', 'cursor'],
   async run(args, call): Promise<void> {
-    const { scene, reply } = call;
-    const windows = await scopeOf(scene, args.window);
+    const { actor, reply } = call;
+    const windows = await scopeOf(actor, args.window);
     const everything = isDesktop(args.window);
-    const looks = await lookAtAll(scene, windows, { ocr: args.ocr });
+    const looks = await lookAtAll(actor, windows, { ocr: args.ocr });
     reply.data.windows = looks.map(({ window }) => windowData(window));
     if (looks.length === 0) reply.line('No window is open.');
     const start =
@@ -61,29 +61,29 @@ export const observe = defineTool({
       if (!(wantsDelta && tellDelta(call, look, args.boxes))) {
         if (!tellTable(call, look, { ...args, cursor: index === start ? args.cursor : undefined })) break;
       }
-      const dialog = everything ? undefined : dialogsOf(look.window, scene.windows).find((each) => scene.sees(each));
+      const dialog = everything ? undefined : dialogsOf(look.window, actor.windows).find((each) => actor.sees(each));
       if (dialog) reply.line(`open over it: ${windowLine(dialog)}`);
     }
-    if (!everything && looks[0]) scene.workIn(looks[0].window);
+    if (!everything && looks[0]) actor.workIn(looks[0].window);
   },
 });
 
 /** False when the client has no table to apply a delta to, or the table is the shorter. */
-function tellDelta({ scene, reply }: Call, look: Look, boxes: boolean | undefined): boolean {
+function tellDelta({ actor, reply }: Call, look: Look, boxes: boolean | undefined): boolean {
   const { window, elements } = look;
-  const told = scene.attention.told.get(window.id);
+  const told = actor.attention.told.get(window.id);
   if (!told?.complete) return false;
   const lines = deltaLines(diff(told.elements, elements), { boxes });
   if (lines.join('\n').length > reply.room) return false;
   if (lines.length === 0 && told.window.title === window.title) reply.line(`${window.id}: no change`);
   else reply.line(describeWindow(window));
   for (const line of lines) reply.line(line);
-  scene.attention.tell(look, true);
+  actor.attention.tell(look, true);
   return true;
 }
 
 /** False when it did not fit. */
-function tellTable({ scene, reply }: Call, look: Look, { role, boxes, ocr, tree, cursor }: TableOptions): boolean {
+function tellTable({ actor, reply }: Call, look: Look, { role, boxes, ocr, tree, cursor }: TableOptions): boolean {
   const { window, elements } = look;
   const shows = (each: Element): boolean => {
     if (each.states.includes('offscreen') || (role && each.role !== role)) return false;
@@ -109,7 +109,7 @@ function tellTable({ scene, reply }: Call, look: Look, { role, boxes, ocr, tree,
     reply.line(`${away.length} more out of view: scroll, or find and act by name`);
   for (const note of look.notes) reply.line(note);
   // A part of the table is no base for deltas.
-  if (role || ocr === 'never') for (const each of rows) scene.attention.shownNames.set(each.mark, each.name);
-  else scene.attention.tell(look, true);
+  if (role || ocr === 'never') for (const each of rows) actor.attention.shownNames.set(each.mark, each.name);
+  else actor.attention.tell(look, true);
   return count === rows.length;
 }

@@ -37,12 +37,12 @@ export const read = defineTool({
     if (region) return readRegion(call, region, args.image, start);
     if (!hasTarget(args)) return readWindow(call, args, args.range, start);
     const suits = args.range === undefined ? undefined : (each: Element): boolean => each.table !== undefined;
-    return readElement(call, await locateElement(call.scene, args, { partial: true, suits }), args.range, start);
+    return readElement(call, await locateElement(call.actor, args, { partial: true, suits }), args.range, start);
   },
 });
 
 async function readWindow(call: Call, { window }: Target, range: string | undefined, start: number): Promise<void> {
-  const look = await call.scene.look(await chooseWindow(call.scene, window));
+  const look = await call.actor.look(await chooseWindow(call.actor, window));
   const isDocument = (each: Element): boolean =>
     each.role === 'document' || each.role === 'terminal' || (each.role === 'edit' && each.states.includes('multiline'));
   const candidates = look.elements.filter(
@@ -50,7 +50,7 @@ async function readWindow(call: Call, { window }: Target, range: string | undefi
       each.source === 'accessibility' && !each.states.includes('offscreen') && (range ? each.table : isDocument(each)),
   );
   const element = candidates.sort((a, b) => area(b.bounds) - area(a.bounds))[0];
-  call.scene.workIn(look.window);
+  call.actor.workIn(look.window);
   if (element) return readElement(call, { look, element }, range, start);
   if (range) throw new ToolError('not_found', `${describeWindow(look.window)} has no table to read a range of.`);
   call.reply.line(describeWindow(look.window));
@@ -72,10 +72,10 @@ async function readElement(
   range: string | undefined,
   start: number,
 ): Promise<void> {
-  const { scene, reply } = call;
+  const { actor, reply } = call;
   reply.data.elements = [elementData(element)];
-  scene.attention.shownNames.set(element.mark, element.name);
-  scene.workIn(look.window);
+  actor.attention.shownNames.set(element.mark, element.name);
+  actor.workIn(look.window);
   if (range !== undefined || element.table) return readCells(call, { look, element }, range, start);
 
   const ref = { window: look.window, id: element.key };
@@ -84,8 +84,8 @@ async function readElement(
     !element.states.includes('password') &&
     (takesText(element) || ['edit', 'document'].includes(element.role) || element.valueLength !== undefined);
   const [detail, page] = await Promise.all([
-    element.source === 'accessibility' ? scene.accessibility.node(ref) : undefined,
-    hasText ? unless(scene.accessibility.text(ref, start, PAGE), 'unsupported') : undefined,
+    element.source === 'accessibility' ? actor.accessibility.node(ref) : undefined,
+    hasText ? unless(actor.accessibility.text(ref, start, PAGE), 'unsupported') : undefined,
   ]);
   const isShort =
     !page || (start === 0 && page.end >= page.length && page.text === (element.value ?? '') && page.length <= 200);
@@ -123,7 +123,7 @@ function tellPage(call: Call, whole: string, start: number): void {
 
 /** `measure` counts in the cursor's unit, for when escapes make a page too long and it is cut again. */
 function tellText(
-  { reply, scene }: Call,
+  { reply, actor }: Call,
   text: string,
   start: number,
   end: number,
@@ -133,7 +133,7 @@ function tellText(
   let piece = text;
   while (quote(piece).length > reply.room) piece = cut(piece, Math.floor(piece.length * 0.8));
   const count =
-    measure ?? ((each: string): number => (scene.desktop.platform === 'win32' ? each.length : [...each].length));
+    measure ?? ((each: string): number => (actor.desktop.platform === 'win32' ? each.length : [...each].length));
   const next = piece === text ? end : start + count(piece);
   reply.line(quote(piece));
   reply.data.text = piece;
@@ -143,7 +143,7 @@ function tellText(
 }
 
 async function readCells(
-  { scene, reply }: Call,
+  { actor, reply }: Call,
   { look, element }: LocatedElement,
   text: string | undefined,
   start: number,
@@ -173,7 +173,7 @@ async function readCells(
     throw new ToolError('invalid_argument', `That is ${width} columns, and the limit is ${LIMITS.rangeColumns}.`);
   const firstRow = Math.min(lastRow, Math.max(range.firstRow, start));
   const pageEnd = Math.min(lastRow, firstRow + Math.ceil(PAGE_CELLS / width) - 1);
-  const cells = await scene.accessibility.cells(
+  const cells = await actor.accessibility.cells(
     { window: look.window, id: element.key },
     { ...range, firstRow, lastRow: pageEnd, lastColumn },
   );
@@ -194,13 +194,13 @@ async function readCells(
 }
 
 async function readRegion(call: Call, given: Rect, image: string | undefined, start: number): Promise<void> {
-  const { scene } = call;
-  const region = screenRegion(scene, given, image);
+  const { actor } = call;
+  const region = screenRegion(actor, given, image);
   const frame =
     image === undefined
-      ? (await regionShot(scene, region)).frame
-      : crop(scene.images.get(scene.client, image).frame, region);
-  const lines = await call.services.pixels.readText(frame, scene.deadline);
+      ? (await regionShot(actor, region)).frame
+      : crop(actor.images.get(actor.client, image).frame, region);
+  const lines = await call.services.pixels.readText(frame, actor.deadline);
   call.reply.line(`${plural(lines.length, 'line')} at ${describeRect(frame.bounds)}, by OCR`);
   tellPage(call, lines.map(({ text }) => text).join('\n'), start);
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { center, containsPoint, intersect, overlaps, type Rect } from '../../../native/contract/geometry.js';
-import type { Scene } from '../../action/course/scene.js';
 import { lookAtAll } from '../../action/target/cascade.js';
 import { chooseWindow, desktopWindows, isDesktop } from '../../action/target/choose-window.js';
+import type { Finder } from '../../action/target/finder.js';
 import { locateElement } from '../../action/target/target.js';
 import { elementShot, regionShot, screenRegion, windowShot, type Shot } from '../../action/target/view.js';
 import { ToolError, unless } from '../../core/errors.js';
@@ -23,7 +23,7 @@ const MARGIN = 8;
 const MOST_MARKS = 250;
 const LARGEST_EDGE = 16_384;
 
-interface Subject extends Partial<Rect> {
+interface Framing extends Partial<Rect> {
   window?: string;
   monitor?: number;
   mark?: number;
@@ -49,10 +49,10 @@ export const screenshot = defineTool({
   },
   logged: [...shape.REGION, 'window', 'monitor', 'mark', 'image', 'role', 'max_edge', 'tile', 'save_path'],
   async run(args, call): Promise<void> {
-    const { scene, reply } = call;
+    const { actor, reply } = call;
     const path = args.save_path === undefined ? undefined : await permittedPath(call, args.save_path, 'write');
     const plain = !args.marks && !args.role && args.tile === undefined;
-    let shot = await capture(scene, args, plain ? (args.max_edge ?? LIMITS.imageEdge) : 0);
+    let shot = await capture(actor, args, plain ? (args.max_edge ?? LIMITS.imageEdge) : 0);
     let tiles: Rect[] = [];
     if (args.tile !== undefined) {
       tiles = tilesOf(shot.frame.bounds, args.max_edge ?? LIMITS.imageEdge);
@@ -64,7 +64,7 @@ export const screenshot = defineTool({
         );
       shot = { ...shot, frame: crop(shot.frame, tile) };
     }
-    const groups = args.marks || args.role ? await markable(scene, shot, args) : undefined;
+    const groups = args.marks || args.role ? await markable(actor, shot, args) : undefined;
     const marked = groups?.flatMap(({ elements }) => elements).slice(0, MOST_MARKS);
     if (path) await writeNewFile(path, (await renderShot(shot, { marked, maxEdge: args.max_edge ?? Infinity })).bytes);
 
@@ -74,7 +74,7 @@ export const screenshot = defineTool({
     for (const { look, elements } of groups ?? []) {
       reply.line(describeWindow(look.window));
       const drawn = elements.filter((each) => marked?.includes(each));
-      for (const each of drawn) scene.attention.shownNames.set(each.mark, each.name);
+      for (const each of drawn) actor.attention.shownNames.set(each.mark, each.name);
       reply.lines(
         drawn,
         (each) => elementLine(each),
@@ -86,42 +86,42 @@ export const screenshot = defineTool({
   },
 });
 
-async function capture(scene: Scene, subject: Subject, sentAsIs: number): Promise<Shot> {
-  const { window, monitor, mark, image } = subject;
-  const region = shape.regionOf(subject);
-  if (!region && (subject.x ?? subject.y) !== undefined)
+async function capture(finder: Finder, framing: Framing, sentAsIs: number): Promise<Shot> {
+  const { window, monitor, mark, image } = framing;
+  const region = shape.regionOf(framing);
+  if (!region && (framing.x ?? framing.y) !== undefined)
     throw new ToolError('invalid_argument', 'A region needs all of x, y, width and height.');
   if (image !== undefined) {
-    const { frame, ...origin } = scene.images.get(scene.client, image);
-    if (origin.window) scene.admit(origin.window);
+    const { frame, ...origin } = finder.images.get(finder.client, image);
+    if (origin.window) finder.admit(origin.window);
     return {
       window: origin.window,
       windows: origin.windows,
-      frame: region ? crop(frame, screenRegion(scene, region, image)) : frame,
+      frame: region ? crop(frame, screenRegion(finder, region, image)) : frame,
     };
   }
   if (mark !== undefined) {
-    const { look, element } = await locateElement(scene, { window, mark });
-    return elementShot(scene, look.window, element, MARGIN);
+    const { look, element } = await locateElement(finder, { window, mark });
+    return elementShot(finder, look.window, element, MARGIN);
   }
   if (monitor !== undefined) {
-    const monitors = await scene.display.monitors();
+    const monitors = await finder.display.monitors();
     const bounds = monitors[monitor]?.bounds;
     if (!bounds)
       throw new ToolError(
         'not_found',
         `There is no monitor ${monitor}. They are numbered 0 to ${monitors.length - 1}.`,
       );
-    return regionShot(scene, (region && intersect(region, bounds)) ?? bounds, sentAsIs);
+    return regionShot(finder, (region && intersect(region, bounds)) ?? bounds, sentAsIs);
   }
-  if (region && (window === undefined || isDesktop(window))) return regionShot(scene, region, sentAsIs);
+  if (region && (window === undefined || isDesktop(window))) return regionShot(finder, region, sentAsIs);
   // With no window to default to, the desktop is what there is to see.
   const chosen = isDesktop(window)
     ? undefined
-    : await unless(chooseWindow(scene, window), ...(window === undefined ? ['not_found'] : []));
-  if (!chosen) return regionShot(scene, 'all', sentAsIs);
-  scene.workIn(chosen);
-  const shot = await windowShot(scene, chosen, region ? 0 : sentAsIs);
+    : await unless(chooseWindow(finder, window), ...(window === undefined ? ['not_found'] : []));
+  if (!chosen) return regionShot(finder, 'all', sentAsIs);
+  finder.workIn(chosen);
+  const shot = await windowShot(finder, chosen, region ? 0 : sentAsIs);
   if (region && !overlaps(region, shot.frame.bounds))
     throw new ToolError('invalid_argument', `That region lies outside ${chosen.id}. It is in screen pixels.`);
   return region ? { ...shot, frame: crop(shot.frame, region) } : shot;
@@ -140,7 +140,7 @@ function tilesOf(whole: Rect, edge: number): Rect[] {
 
 /** What can be worked and shows in the picture. A static text speaks for itself, unless it is all that pixels gave. */
 async function markable(
-  scene: Scene,
+  finder: Finder,
   shot: Shot,
   { role, image }: { role?: string; image?: string },
 ): Promise<{ look: Look; elements: Element[] }[]> {
@@ -149,9 +149,9 @@ async function markable(
   const { bounds } = shot.frame;
   const windows = shot.window
     ? [shot.window]
-    : (await desktopWindows(scene)).filter((each) => overlaps(each.bounds, bounds));
-  return (await lookAtAll(scene, windows, {})).map((look) => {
-    const covers = shot.window ? [] : coversOf(look.window, scene.windows);
+    : (await desktopWindows(finder)).filter((each) => overlaps(each.bounds, bounds));
+  return (await lookAtAll(finder, windows, {})).map((look) => {
+    const covers = shot.window ? [] : coversOf(look.window, finder.windows);
     const elements = look.elements.filter((each) => {
       const middle = center(each.bounds);
       const hiders = [...covers, ...(each.source === 'accessibility' && each.popup === undefined ? look.popups : [])];

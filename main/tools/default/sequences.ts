@@ -27,17 +27,17 @@ export const fillForm = defineTool({
   typed: ['fields.value'],
   recorded: { checksParts: true, steps: formSteps },
   async run(args, call): Promise<void> {
-    const { scene, reply } = call;
-    const window = await chooseWindow(scene, args.window);
-    const heldBefore = await expectationHolds(scene, [await scene.look(window)], args, 'before');
-    const { results, last } = await fillFields(scene, window, args.fields);
+    const { actor, reply } = call;
+    const window = await chooseWindow(actor, args.window);
+    const heldBefore = await expectationHolds(actor, [await actor.look(window)], args, 'before');
+    const { results, last } = await fillFields(actor, window, args.fields);
     const failure = results.find((each) => each.failure)?.failure;
     const set = results.filter((each) => !each.failure).length;
     const verdict = results.every((each) => each.verdict === 'confirmed') ? 'confirmed' : 'unverified';
     if (!failure) {
       const looks = last ? [last] : [];
       const outcome = await awaitExpectation(
-        scene,
+        actor,
         { did: `filled ${plural(set, 'field')}`, verdict, looks },
         args,
         heldBefore,
@@ -51,7 +51,7 @@ export const fillForm = defineTool({
         `${label}: ${failure ? `${failure.code}: ${failure.message}` : `${verdict}${note ? ` (${note})` : ''}`}`,
       (left) => `${left.length} more`,
     );
-    if (!call.isStep && !scene.deadline.signal.aborted) await tellChanges(call, { looks: [] });
+    if (!call.isStep && !actor.deadline.signal.aborted) await tellChanges(call, { looks: [] });
     if (failure) throw new ToolError(failure.code, `Only ${set} of ${plural(args.fields.length, 'field')} were set.`);
   },
 });
@@ -67,7 +67,7 @@ export const batch = defineTool({
   retryable: false,
   runsSteps: 'given',
   async run({ steps }, call): Promise<void> {
-    const { scene, reply } = call;
+    const { actor, reply } = call;
     steps.forEach(({ tool, args }, index) => {
       try {
         call.checkStep(tool, args);
@@ -79,7 +79,7 @@ export const batch = defineTool({
 
     let failure: ToolError | undefined;
     for (const [index, { tool, args }] of steps.entries()) {
-      scene.deadline.progress(index, steps.length, `Step ${index + 1}: ${tool}`);
+      actor.deadline.progress(index, steps.length, `Step ${index + 1}: ${tool}`);
       const result = await call.step(tool, args);
       const [first = '', ...others] = result.text.split('\n');
       if (result.error) {
@@ -97,7 +97,7 @@ export const batch = defineTool({
       reply.adopt(result);
       if (failure) break;
     }
-    if (!call.isStep && !scene.deadline.signal.aborted) await tellChanges(call, { looks: [] });
+    if (!call.isStep && !actor.deadline.signal.aborted) await tellChanges(call, { looks: [] });
     if (failure) throw failure;
   },
 });

@@ -35,8 +35,8 @@ export const wait = defineTool({
     repliesWithOthers: (args) => args.for !== 'window',
   },
   async run(args, call): Promise<void> {
-    const { scene, reply } = call;
-    const { deadline } = scene;
+    const { actor, reply } = call;
+    const { deadline } = actor;
     const condition = args.for ?? (namesElement(args) || args.regex ? 'element' : 'stable');
     if (condition === 'time') {
       deadline.doing = 'waiting';
@@ -44,9 +44,9 @@ export const wait = defineTool({
       return reply.line(`waited ${args.timeout_ms ?? PAUSE_MS} ms`);
     }
     const given = shape.regionOf(args);
-    const waiter = await waiterFor(scene, condition, {
+    const waiter = await waiterFor(actor, condition, {
       ...args,
-      region: given && screenRegion(scene, given, args.image),
+      region: given && screenRegion(actor, given, args.image),
     });
     const limitMs = args.timeout_ms ?? DEFAULT_MS;
     const started = performance.now();

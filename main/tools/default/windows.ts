@@ -16,8 +16,8 @@ import * as shape from '../shapes.js';
 import { defineTool, type Call } from '../tool.js';
 
 /** Says what a destructive call would do, and whether a person would be asked. */
-export function dryRun({ scene, reply }: Call, intent: Intent, what: string): void {
-  reply.line(`dry run: would ${what}${scene.gate.needsApproval(intent) ? ', if a person approves' : ''}`);
+export function dryRun({ actor, reply }: Call, intent: Intent, what: string): void {
+  reply.line(`dry run: would ${what}${actor.gate.needsApproval(intent) ? ', if a person approves' : ''}`);
 }
 
 export const listWindows = defineTool({
@@ -26,12 +26,12 @@ export const listWindows = defineTool({
   effect: 'read',
   input: shape.window,
   logged: ['window'],
-  async run({ window }, { scene, reply }): Promise<void> {
-    await scene.list();
-    const known = knownWindows(scene);
+  async run({ window }, { actor, reply }): Promise<void> {
+    await actor.list();
+    const known = knownWindows(actor);
     const windows = window === undefined ? known : windowsMatching(known, window);
-    if (window !== undefined && windows.length === 0) await chooseWindow(scene, window);
-    const hosts = await Promise.all(windows.map((each) => scene.hostsClient(each)));
+    if (window !== undefined && windows.length === 0) await chooseWindow(actor, window);
+    const hosts = await Promise.all(windows.map((each) => actor.hostsClient(each)));
     const toLine = (each: DeskWindow): string => {
       const facts = [
         each.state === 'maximized' && each.state,
@@ -53,14 +53,14 @@ export const setWindow = defineTool({
   input: { ...shape.window, action: z.enum(WINDOW_ACTIONS), ...shape.region },
   logged: [...shape.REGION, 'window', 'action'],
   recorded: { steps: (_, step) => [step] },
-  async run({ window, action, ...bounds }, { scene, reply }): Promise<void> {
+  async run({ window, action, ...bounds }, { actor, reply }): Promise<void> {
     if ((action === 'move') !== Object.keys(bounds).length > 0) {
       throw new ToolError(
         'invalid_argument',
         action === 'move' ? 'move needs x, y, width or height.' : 'Only move takes bounds.',
       );
     }
-    const outcome = await changeWindow(scene, await chooseWindow(scene, window), action, bounds);
+    const outcome = await changeWindow(actor, await chooseWindow(actor, window), action, bounds);
     reply.line(headline(outcome));
     reply.data.verdict = outcome.verdict;
   },
@@ -73,16 +73,16 @@ export const closeWindow = defineTool({
   input: { ...shape.window, dry_run: shape.flag },
   logged: ['window'],
   async run(args, call): Promise<void> {
-    const { scene } = call;
-    const window = await chooseWindow(scene, args.window);
+    const { actor } = call;
+    const window = await chooseWindow(actor, args.window);
     if (args.dry_run) return dryRun(call, { kind: 'close', windows: [window] }, `close ${describeWindow(window)}`);
-    const { outcome, closings } = await closeWindows(scene, [window]);
+    const { outcome, closings } = await closeWindows(actor, [window]);
     const [closing] = closings;
     if (closing?.result === 'hung')
       throw new ToolError('app_hung', `${describeWindow(window)} was asked to close, and does not answer.`);
     if (closing?.result === 'asks') {
-      scene.attention.touched.add(closing.dialog.id);
-      scene.workIn(closing.dialog);
+      actor.attention.touched.add(closing.dialog.id);
+      actor.workIn(closing.dialog);
     }
     return report(call, outcome);
   },
@@ -103,7 +103,7 @@ export const launchApp = defineTool({
   retryable: false,
   recorded: { opensWindow: true },
   async run({ command, args = [], cwd, timeout_ms: limitMs, dry_run: dry }, call): Promise<void> {
-    const { scene, reply } = call;
+    const { actor, reply } = call;
     const request = { command, args, cwd };
     if (dry)
       return dryRun(
@@ -111,9 +111,9 @@ export const launchApp = defineTool({
         { kind: 'launch', request },
         `launch ${[command, ...args].map((each) => quote(each, 200)).join(' ')}`,
       );
-    const { outcome, pid, window } = await launch(scene, request, limitMs);
+    const { outcome, pid, window } = await launch(actor, request, limitMs);
     reply.line(headline(outcome));
-    const shown = window && scene.sees(window) ? [window] : [];
+    const shown = window && actor.sees(window) ? [window] : [];
     if (window) reply.line(shown.length > 0 ? windowLine(window) : 'Its window is closed to you.');
     Object.assign(reply.data, { verdict: outcome.verdict, pid, windows: shown.map(windowData) });
   },
@@ -139,23 +139,23 @@ export const finish = defineTool({
   retryable: false,
   recorded: { keepsWindow: () => true, steps: finishSteps },
   async run({ windows: named = [], keep = [], dry_run: dry }, call): Promise<void> {
-    const { scene, reply } = call;
-    const { holds, opened } = scene;
-    if (!dry) await holds.release(scene.client);
+    const { actor, reply } = call;
+    const { holds, opened } = actor;
+    if (!dry) await holds.release(actor.client);
     const choose = async (queries: string[]): Promise<DeskWindow[]> =>
-      Promise.all(queries.map((query) => chooseWindow(scene, query)));
+      Promise.all(queries.map((query) => chooseWindow(actor, query)));
     const kept = (await choose(keep)).map(({ id }) => id);
-    const all = new Map([...(await opened.of(scene)), ...(await choose(named))].map((window) => [window.id, window]));
-    const windows = [...all.values()].filter((window) => !kept.includes(window.id) && scene.sees(window));
+    const all = new Map([...(await opened.of(actor)), ...(await choose(named))].map((window) => [window.id, window]));
+    const windows = [...all.values()].filter((window) => !kept.includes(window.id) && actor.sees(window));
     if (dry && windows.length > 0)
       return dryRun(call, { kind: 'close', windows }, `close ${windows.map(describeWindow).join(', ')}`);
-    const closings = windows.length > 0 ? (await closeWindows(scene, windows)).closings : [];
+    const closings = windows.length > 0 ? (await closeWindows(actor, windows)).closings : [];
     const survivors = windows.filter((_, index) => closings[index]!.result !== 'closed');
     const lines = closings.map(({ result }, index) => {
       const which = describeWindow(windows[index]!);
       return result === 'closed' ? `- ${which}` : `still open: ${which}: ${SURVIVAL[result]}`;
     });
-    if (!dry) opened.keepOnly(scene.client, survivors);
+    if (!dry) opened.keepOnly(actor.client, survivors);
     reply.line(
       windows.length === 0
         ? 'finished: no window of yours to close'

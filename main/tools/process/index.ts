@@ -24,9 +24,9 @@ const listProcesses = defineTool({
   effect: 'read',
   input: { process: shape.name.optional().describe('Part of a name'), pid: z.number().int().min(1).optional() },
   logged: ['process', 'pid'],
-  async run({ process: name = '', pid }, { scene, reply }): Promise<void> {
-    const { display, gate } = scene;
-    const windows = (await scene.list()).filter((window) => isAddressable(window) && scene.sees(window));
+  async run({ process: name = '', pid }, { actor, reply }): Promise<void> {
+    const { display, gate } = actor;
+    const windows = (await actor.list()).filter((window) => isAddressable(window) && actor.sees(window));
     const windowsOf = (process: ProcessInfo): typeof windows => windows.filter((window) => window.pid === process.pid);
     const processes = (await display.processes())
       .filter(
@@ -70,9 +70,9 @@ const killProcess = defineTool({
   retryable: false,
   recorded: { keepsWindow: () => true, gap: ({ pid }) => pid !== undefined && 'a pid does not outlive its process' },
   async run({ pid, process: name, force = false, dry_run: dry }, call): Promise<void> {
-    const { display, gate } = call.scene;
+    const { display, gate } = call.actor;
     if (pid === undefined && name === undefined) throw new ToolError('invalid_argument', 'Pass pid or process.');
-    await call.scene.list();
+    await call.actor.list();
     const named = (await display.processes()).filter(
       (each) => (pid === undefined || each.pid === pid) && (name === undefined || each.name === plainName(name)),
     );
@@ -93,7 +93,7 @@ const killProcess = defineTool({
     }
     if (dry) return dryRun(call, intent, `${force ? 'kill' : 'end'} ${describeProcess(victim)}`);
 
-    const outcome = await kill(call.scene, victim, force);
+    const outcome = await kill(call.actor, victim, force);
     call.reply.data.verdict = outcome.verdict;
     call.reply.line(headline(outcome));
   },

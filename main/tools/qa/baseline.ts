@@ -35,8 +35,8 @@ interface Job extends Target {
   timeout_ms?: number;
 }
 
-export function defaultBaselines({ scene, services }: Call): string {
-  return baselineFolder(services.folder, scene.settings);
+export function defaultBaselines({ actor, services }: Call): string {
+  return baselineFolder(services.folder, actor.settings);
 }
 
 export const baseline = defineTool({
@@ -81,24 +81,24 @@ export const baseline = defineTool({
   },
 });
 
-async function look({ scene, reply }: Call, job: Job): Promise<View> {
-  const view = await takeView(scene, job, job.masks ?? []);
+async function look({ actor, reply }: Call, job: Job): Promise<View> {
+  const view = await takeView(actor, job, job.masks ?? []);
   reply.data.windows = view.shot.window ? [windowData(view.shot.window)] : [];
   return view;
 }
 
 async function save(call: Call, store: BaselineStore, job: Job): Promise<void> {
-  const { scene, reply, services } = call;
+  const { actor, reply, services } = call;
   const { id, threshold, overwrite = false } = job;
   store.checkFree(id, overwrite);
   let view = await look(call, job);
   let moving: ScoredRegion[] = [];
-  await scene.deadline.poll(job.timeout_ms ?? DEFAULT_MS, async () => {
-    await scene.deadline.sleep(STILL_MS);
+  await actor.deadline.poll(job.timeout_ms ?? DEFAULT_MS, async () => {
+    await actor.deadline.sleep(STILL_MS);
     const earlier = view;
     // A masked clock may have been named by a time that has passed, so the masks stay where they were found.
     view = { ...(await look(call, { ...job, masks: [] })), masks: earlier.masks };
-    moving = (await compareView(scene, services.pixels.imaging, earlier, view, threshold ?? DEFAULT_THRESHOLD)).regions;
+    moving = (await compareView(actor, services.pixels.imaging, earlier, view, threshold ?? DEFAULT_THRESHOLD)).regions;
     return moving.length === 0;
   });
   const { frame, masks, caret } = view;
@@ -111,14 +111,14 @@ async function save(call: Call, store: BaselineStore, job: Job): Promise<void> {
 }
 
 async function compare(call: Call, store: BaselineStore, job: Job): Promise<void> {
-  const { scene, reply, services } = call;
+  const { actor, reply, services } = call;
   const saved = await store.load(job.id);
   const threshold = job.threshold ?? saved.threshold ?? DEFAULT_THRESHOLD;
   let view = await look(call, job);
   const measure = (): ReturnType<typeof compareView> =>
-    compareView(scene, services.pixels.imaging, saved, view, threshold);
+    compareView(actor, services.pixels.imaging, saved, view, threshold);
   let difference = await measure();
-  await scene.deadline.poll(job.timeout_ms ?? DEFAULT_MS, async () => {
+  await actor.deadline.poll(job.timeout_ms ?? DEFAULT_MS, async () => {
     if (difference.regions.length === 0) return true;
     view = { ...(await look(call, { ...job, masks: [] })), masks: view.masks };
     difference = await measure();

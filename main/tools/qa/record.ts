@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { ToolError } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
-import { EXPORT_SIGN, exportTest } from '../../qa/recording/export-test.js';
 import { writeOutput } from '../../qa/output-file.js';
+import { EXPORT_SIGN, exportTest } from '../../qa/recording/export-test.js';
 import { Recorder } from '../../qa/recording/recorder.js';
 import { readRecording } from '../../qa/recording/recording.js';
 import { permittedPath } from '../images.js';
@@ -37,7 +37,7 @@ export const record = defineTool({
 const draftsOf = ({ services }: Call): string => join(services.folder.path, 'recordings');
 
 async function start(call: Call, { path: given, overwrite = false }: Job): Promise<void> {
-  const { client } = call.scene;
+  const { client } = call.actor;
   const { recorders } = call.services;
   const stamp = new Date().toISOString().replace(/[:.]/g, '-');
   const path =
@@ -54,13 +54,13 @@ async function start(call: Call, { path: given, overwrite = false }: Job): Promi
 }
 
 async function stop(call: Call, { path: given, overwrite = false }: Job): Promise<void> {
-  const { scene, reply, services } = call;
-  const recorder = services.recorders.get(scene.client);
+  const { actor, reply, services } = call;
+  const recorder = services.recorders.get(actor.client);
   if (!recorder) throw new ToolError('invalid_argument', 'You are not recording. Start with action start.');
   const path = given === undefined ? recorder.path : await permittedPath(call, given, 'write');
   recorder.save(path, overwrite || path === recorder.path);
   if (path !== recorder.path && dirname(recorder.path) === draftsOf(call)) rmSync(recorder.path, { force: true });
-  services.recorders.delete(scene.client);
+  services.recorders.delete(actor.client);
 
   const variables = recorder.secrets.all;
   Object.assign(reply.data, { path, steps: recorder.steps.length, variables, gaps: recorder.gaps });

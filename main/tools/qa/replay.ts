@@ -4,12 +4,12 @@ import { PerClient } from '../../core/client.js';
 import { ToolError, type ErrorCode } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural, quote } from '../../core/text.js';
-import { summary, type ReplayData, type StepOutcome } from '../../qa/recording/outcome.js';
+import { subjectShot } from '../../qa/checks/subject.js';
 import { checkOutput, writeOutput } from '../../qa/output-file.js';
+import { summary, type ReplayData, type StepOutcome } from '../../qa/recording/outcome.js';
 import { readRecording } from '../../qa/recording/recording.js';
 import { Replay, type ReplayOptions } from '../../qa/recording/replay.js';
 import { htmlReport, junitReport, REPORT_SIGN } from '../../qa/recording/reports.js';
-import { subjectShot } from '../../qa/checks/subject.js';
 import { permittedPath, renderShot } from '../images.js';
 import type { Result } from '../reply.js';
 import * as shape from '../shapes.js';
@@ -57,8 +57,8 @@ export const replay = defineTool({
   retryable: false,
   runsSteps: 'recorded',
   async run(args, call): Promise<void> {
-    const { scene, reply } = call;
-    const slot = unfinished.of(scene.client);
+    const { actor, reply } = call;
+    const slot = unfinished.of(actor.client);
     const kept = slot.current;
     const resumes = kept?.run.path === resolve(args.path) && args.from !== undefined && kept.run.next === args.from;
     const told = resumes ? kept.run.outcomes.length : 0;
@@ -67,12 +67,12 @@ export const replay = defineTool({
     const current = resumes ? kept : await prepare(call, args);
     const { run } = current;
     const player = {
-      scene,
+      actor,
       step: call.step.bind(call),
       picture: (result?: Result, window?: string) => pictureOf(call, result, window),
     };
     await run.play(player, args.steps).catch((error: unknown) => {
-      if (!scene.deadline.signal.aborted) throw error;
+      if (!actor.deadline.signal.aborted) throw error;
     });
 
     const { path, started, next } = run;
@@ -139,9 +139,9 @@ function conclude({ reply }: Call, { run, reports, overwrite }: Unfinished): voi
 }
 
 /** The step's own image, such as a diff; else its window; else the desktop. */
-async function pictureOf({ scene }: Call, result: Result | undefined, window = 'desktop'): Promise<string | undefined> {
+async function pictureOf({ actor }: Call, result: Result | undefined, window = 'desktop'): Promise<string | undefined> {
   const capture = async (): Promise<Result['images'][number]> => {
-    const shot = await subjectShot(scene, { window }).catch(() => subjectShot(scene, { window: 'desktop' }));
+    const shot = await subjectShot(actor, { window }).catch(() => subjectShot(actor, { window: 'desktop' }));
     return renderShot(shot, {}, LIMITS.imageBytes);
   };
   const picture = result?.images.at(-1) ?? (await capture().catch(() => undefined));

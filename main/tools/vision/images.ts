@@ -30,10 +30,10 @@ export const scanImage = defineTool({
   input: { path: picture, boxes: shape.flag, cursor: shape.cursor },
   logged: ['path', 'cursor'],
   async run({ path, boxes, cursor }, call): Promise<void> {
-    const { scene, reply, services } = call;
+    const { actor, reply, services } = call;
     const { frame } = await openPicture(call, path);
-    const { figures, note } = await services.pixels.scan(frame, scene.deadline);
-    const { marks } = scene.model;
+    const { figures, note } = await services.pixels.scan(frame, actor.deadline);
+    const { marks } = actor.model;
     const elements = marks.assign(
       NO_WINDOW,
       figures.flatMap(spelledOut).map((each, index) => ({ ...each, key: `${index}` })),
@@ -81,14 +81,14 @@ export const findImage = defineTool({
   },
   logged: [...shape.REGION, 'template', 'window', 'image', 'min_scale', 'max_scale', 'threshold'],
   async run(args, call): Promise<void> {
-    const { scene, reply, services } = call;
+    const { actor, reply, services } = call;
     const { min_scale: minScale = SMALLEST_SCALE, max_scale: maxScale = LARGEST_SCALE, threshold = THRESHOLD } = args;
     if (minScale > maxScale) throw new ToolError('invalid_argument', 'min_scale is more than max_scale.');
-    const shot = args.image === undefined ? await takeShot(scene, args.window) : await openPicture(call, args.image);
+    const shot = args.image === undefined ? await takeShot(actor, args.window) : await openPicture(call, args.image);
     const image = shot.frame;
     const template = (await openPicture(call, args.template, shape.regionOf(args), dominantColour(image))).frame;
     const search = { image, template, minScale, maxScale, threshold };
-    const found = await services.pixels.imaging.call('findTemplate', search, scene.deadline);
+    const found = await services.pixels.imaging.call('findTemplate', search, actor.deadline);
     const where = shot.window?.id ?? (shot.windows ? 'the desktop' : 'the image');
     if (found.length === 0) {
       throw new ToolError(
@@ -117,7 +117,7 @@ export const compareImages = defineTool({
   },
   logged: ['before', 'after', 'tolerance'],
   async run(args, call): Promise<void> {
-    const { scene, reply, services } = call;
+    const { actor, reply, services } = call;
     const earlier = await openPicture(call, args.before);
     const before = earlier.frame;
     const after =
@@ -128,7 +128,7 @@ export const compareImages = defineTool({
     const found = await services.pixels.imaging.call(
       'compare',
       { before, after, tolerance: args.tolerance ?? 0 },
-      scene.deadline,
+      actor.deadline,
     );
     const regions = found.regions.map(({ bounds, pixels }) => ({ bounds: placed(bounds, after), pixels }));
     Object.assign(reply.data, {
@@ -148,10 +148,10 @@ export const compareImages = defineTool({
   },
 });
 
-async function samePlaceNow({ scene }: Call, { frame, window, windows }: Shot): Promise<Frame> {
+async function samePlaceNow({ actor }: Call, { frame, window, windows }: Shot): Promise<Frame> {
   if (!windows) throw new ToolError('invalid_argument', 'A file has no place on the screen, so pass after.');
-  if (!window) return (await regionShot(scene, frame.bounds)).frame;
-  const now = await scene.refresh(window);
+  if (!window) return (await regionShot(actor, frame.bounds)).frame;
+  const now = await actor.refresh(window);
   const place = translate(frame.bounds, now.bounds.x - window.bounds.x, now.bounds.y - window.bounds.y);
-  return crop((await windowShot(scene, now)).frame, place);
+  return crop((await windowShot(actor, now)).frame, place);
 }

@@ -1,17 +1,17 @@
-import { area, center, containsPoint, type Rect, translate } from '../../../native/contract/geometry.js';
+import { area, center, containsPoint, translate, type Rect } from '../../../native/contract/geometry.js';
 import { knownWindows } from '../../action/target/choose-window.js';
-import type { Scene } from '../../action/course/scene.js';
+import type { Sight } from '../../action/target/sight.js';
 import { ToolError } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
 import { describe, describeApp, describeRect } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
-import { type Recollection, searchMemory } from '../../perception/memory/search.js';
+import { searchMemory, type Recollection } from '../../perception/memory/search.js';
 import { fold, lookalike } from '../../perception/names.js';
 import type { Figure } from '../../perception/pixels/controls.js';
 import { sameLook } from '../../perception/pixels/layout/look.js';
 import { isShown } from '../../perception/window-relations.js';
 import * as shape from '../shapes.js';
-import { type Call, defineTool } from '../tool.js';
+import { defineTool, type Call } from '../tool.js';
 import { openPicture, picture } from './sources.js';
 
 const MOST_RECALLED = 10;
@@ -26,28 +26,28 @@ export const recall = defineTool({
   input: { name: shape.name.optional(), look: picture.optional(), ...shape.region, app: shape.name.optional() },
   logged: [...shape.REGION, 'name', 'look', 'app'],
   async run(args, call): Promise<void> {
-    const { scene, reply, services } = call;
+    const { actor, reply, services } = call;
     const memory = services.pixels.memory();
     if (!memory) throw new ToolError('unsupported', 'Screen memory is turned off.');
     const matches = await matcherFor(call, args.name, args.look, shape.regionOf(args));
     const app = fold(args.app ?? '');
     const found = await searchMemory(
       memory,
-      { matches, limit: MOST_RECALLED, admits: (window) => window.app.includes(app) && !scene.gate.hides(window) },
-      scene.deadline,
+      { matches, limit: MOST_RECALLED, admits: (window) => window.app.includes(app) && !actor.gate.hides(window) },
+      actor.deadline,
     );
     if (found.length === 0)
       throw new ToolError(
         'not_found',
         'No remembered screen holds that. Only what was read from pixels is remembered.',
       );
-    await scene.list();
+    await actor.list();
     reply.line(`${plural(found.length, 'element')} remembered; boxes are from the window's corner`);
     for (const each of found) {
       const { figure, window, seen } = each;
       const name = figure.name && ` ${quote(figure.name, TEXT_LENGTH)}`;
       const where = `in ${quote(window.title, TEXT_LENGTH)} ${describeApp(window.app)}, ${ago(seen)}`;
-      const now = await onScreen(scene, each);
+      const now = await onScreen(actor, each);
       const status = now ? `now ${describe(now.element, TEXT_LENGTH)} in ${now.windowId}` : 'not on screen now';
       reply.line(`${figure.role}${name} @${describeRect(figure.bounds)} ${where}: ${status}`);
     }
@@ -65,7 +65,7 @@ async function matcherFor(
   let text = name;
   if (look !== undefined) {
     const { frame } = await openPicture(call, look, region);
-    const { figures } = await call.services.pixels.scan(frame, call.scene.deadline);
+    const { figures } = await call.services.pixels.scan(frame, call.actor.deadline);
     const [main] = figures.filter((each) => each.name || each.look).sort((a, b) => area(b.face) - area(a.face));
     if (!main) throw new ToolError('invalid_argument', 'That picture shows no text or icon. Leave a margin around it.');
     if (main.look !== undefined && main.name.length <= 1) return (figure) => sameLook(figure.look, main.look);
@@ -78,13 +78,13 @@ async function matcherFor(
 
 /** Memory is only a lead: the element counts as present when a new look finds it. */
 async function onScreen(
-  scene: Scene,
+  sight: Sight,
   { figure, window }: Recollection,
 ): Promise<{ element: Element; windowId: string } | undefined> {
-  const open = knownWindows(scene).filter((each) => isShown(each) && each.app === window.app);
+  const open = knownWindows(sight).filter((each) => isShown(each) && each.app === window.app);
   for (const candidate of open.filter((each) => each.title === window.title || open.length === 1)) {
     const place = center(translate(figure.bounds, candidate.bounds.x, candidate.bounds.y));
-    const { elements } = await scene.look(candidate);
+    const { elements } = await sight.look(candidate);
     const named = elements.filter((each) => each.source !== 'accessibility' && each.name === figure.name);
     const there = named.find((each) => each.role === figure.role && containsPoint(each.bounds, place));
     const element = there ?? (figure.name !== '' && named.length === 1 ? named[0] : undefined);

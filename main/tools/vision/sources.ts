@@ -12,15 +12,15 @@ export const picture = shape.name.describe('A file, or an image id such as i4');
 
 /** An earlier image or a file, or the `region` of it that is given in its own pixels. */
 export async function openPicture(call: Call, given: string, region?: Rect, backdrop?: Colour): Promise<Shot> {
-  const { scene } = call;
+  const { actor } = call;
   let shot: Shot;
   let part = region;
   if (/^i\d+$/.test(given)) {
-    shot = scene.images.get(scene.client, given);
-    if (shot.window) scene.admit(shot.window);
-    part &&= screenRegion(scene, part, given);
+    shot = actor.images.get(actor.client, given);
+    if (shot.window) actor.admit(shot.window);
+    part &&= screenRegion(actor, part, given);
   } else {
-    shot = { frame: await scene.deadline.race(loadImage(await permittedPath(call, given, 'read'), backdrop)) };
+    shot = { frame: await actor.deadline.race(loadImage(await permittedPath(call, given, 'read'), backdrop)) };
   }
   if (!part) return shot;
   const { width, height } = shot.frame.bounds;

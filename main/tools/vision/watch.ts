@@ -2,13 +2,13 @@ import { z } from 'zod';
 import type { Frame } from '../../../native/contract/desktop.js';
 import { area, inflate, intersect, type Rect } from '../../../native/contract/geometry.js';
 import { chooseWindow, isDesktop } from '../../action/target/choose-window.js';
-import type { Scene } from '../../action/course/scene.js';
+import type { Finder } from '../../action/target/finder.js';
 import { regionShot, wholeDesktop } from '../../action/target/view.js';
 import { hasCode, messageOf, ToolError } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import { describeRect, describeWindow } from '../../perception/describe.js';
 import type { Word } from '../../perception/element.js';
-import { type Activity, describeBurst } from '../../perception/imaging/activity.js';
+import { describeBurst, type Activity } from '../../perception/imaging/activity.js';
 import { crop } from '../../perception/imaging/bitmap.js';
 import { NEAR, recordBurst } from '../../perception/imaging/burst.js';
 import { isShown } from '../../perception/window-relations.js';
@@ -35,18 +35,18 @@ export const watch = defineTool({
   },
   logged: [...shape.REGION, 'window', 'duration_ms'],
   async run(args, call): Promise<void> {
-    const { scene, reply, services } = call;
-    const place = await placeOf(scene, args.window, shape.regionOf(args));
-    const capture = async (region: Rect): Promise<Frame> => (await regionShot(scene, region)).frame;
+    const { actor, reply, services } = call;
+    const place = await placeOf(actor, args.window, shape.regionOf(args));
+    const capture = async (region: Rect): Promise<Frame> => (await regionShot(actor, region)).frame;
     const burst = await recordBurst(
       place,
       args.duration_ms ?? DURATION_MS,
-      { display: scene.display, capture },
-      scene.deadline,
+      { display: actor.display, capture },
+      actor.deadline,
     );
     let unreadable: string | undefined;
     const read = (frame: Frame): Promise<Word[]> =>
-      services.pixels.readText(frame, scene.deadline).catch((error: unknown) => {
+      services.pixels.readText(frame, actor.deadline).catch((error: unknown) => {
         if (!hasCode(error, 'unsupported')) throw error;
         unreadable = messageOf(error);
         return [];
@@ -62,14 +62,14 @@ export const watch = defineTool({
     if (unreadable) reply.line(unreadable);
     const { frame, bounds } = activities.find(({ kind }) => kind === 'flashed') ?? activities[0] ?? {};
     const shown = args.picture && frame && bounds && intersect(inflate(bounds, NEAR), frame.bounds);
-    if (shown) await sendShot(call, { frame: crop(frame, shown), windows: scene.windows }, {});
+    if (shown) await sendShot(call, { frame: crop(frame, shown), windows: actor.windows }, {});
   },
 });
 
 /** A toast is often a window of its own, so it is the screen that is watched and not one window's pixels. */
-async function placeOf(scene: Scene, query: string | undefined, region: Rect | undefined): Promise<Rect> {
-  const desktop = await wholeDesktop(scene);
-  const window = region || isDesktop(query) ? undefined : await chooseWindow(scene, query);
+async function placeOf(finder: Finder, query: string | undefined, region: Rect | undefined): Promise<Rect> {
+  const desktop = await wholeDesktop(finder);
+  const window = region || isDesktop(query) ? undefined : await chooseWindow(finder, query);
   if (window && !isShown(window)) {
     throw new ToolError('obscured', `${describeWindow(window)} is ${window.state}. Focus it with set_window.`);
   }

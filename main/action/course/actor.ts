@@ -21,7 +21,7 @@ export interface Machine extends FinderParts {
 }
 
 /** A finder that may change things, through its gate. */
-export class Scene extends Finder {
+export class Actor extends Finder {
   declare readonly gate: Gate;
   readonly desktop: Desktop;
   readonly predictions: Predictions;
