@@ -102,9 +102,10 @@ export interface NodeRef {
   id: string;
 }
 
+/** Every offset in this contract counts UTF-16 units. */
 export interface NodeText {
   text: string;
-  /** Of the whole text, in the unit of `start`. */
+  /** Of the whole text. A surrogate pair beyond `end`, which has not been read, may count as one. */
   length: number;
   /** Where the text after this piece starts. */
   end: number;
@@ -113,7 +114,7 @@ export interface NodeText {
   leftOut?: string;
 }
 
-/** UTF-16 offsets. With both the same, it is a caret. */
+/** With both offsets the same, it is a caret. */
 export interface Span {
   start: number;
   end: number;

@@ -118,23 +118,13 @@ async function readElement(
 
 function tellPage(call: Call, whole: string, start: number): void {
   const text = cut(whole.slice(start), PAGE);
-  tellText(call, text, start, start + text.length, whole.length, (piece) => piece.length);
+  tellText(call, text, start, start + text.length, whole.length);
 }
 
-/** `measure` counts in the cursor's unit, for when escapes make a page too long and it is cut again. */
-function tellText(
-  { reply, actor }: Call,
-  text: string,
-  start: number,
-  end: number,
-  length: number,
-  measure?: (piece: string) => number,
-): void {
+function tellText({ reply }: Call, text: string, start: number, end: number, length: number): void {
   let piece = text;
   while (quote(piece).length > reply.room) piece = cut(piece, Math.floor(piece.length * 0.8));
-  const count =
-    measure ?? ((each: string): number => (actor.desktop.platform === 'win32' ? each.length : [...each].length));
-  const next = piece === text ? end : start + count(piece);
+  const next = piece === text ? end : start + piece.length;
   reply.line(quote(piece));
   reply.data.text = piece;
   if (next >= length) return;

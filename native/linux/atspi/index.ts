@@ -7,7 +7,7 @@ import { bodyOf, isOfficeDocument } from './content/office.js';
 import { readPassage, selectSpan } from './content/passage.js';
 import { perform } from './acting/perform.js';
 import { project } from './listing/projection.js';
-import type { Subject } from './acting/subject.js';
+import type { LiveNode } from './acting/live-node.js';
 import { readCells } from './content/tables.js';
 import { holdsRuns, locateText, pieceOf, readText } from './content/text.js';
 import { Trees } from './cache/trees.js';
@@ -73,7 +73,7 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
     ref: NodeRef,
     signal: AbortSignal,
     what: string,
-    ask: (subject: Subject) => Promise<boolean>,
+    ask: (live: LiveNode) => Promise<boolean>,
   ): Promise<void> {
     const { tree, item } = await current(ref);
     const { app } = tree;
@@ -109,7 +109,7 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
         return (await tree?.inTurn(() => hitTest(tree, point)))?.map((key) => tree!.idOf(key));
       }),
     perform: (ref, action, value) =>
-      bounded((signal) => change(ref, signal, action, (subject) => perform(subject, action, value))),
+      bounded((signal) => change(ref, signal, action, (live) => perform(live, action, value))),
     text: (ref, start, maxLength) =>
       bounded(async () => {
         const { tree, item } = await withText(ref);
@@ -124,8 +124,7 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
         const { tree, item } = await withText(ref);
         return readPassage(tree.app, item, reach, tree.projectionOf(tree.root).scale);
       }),
-    select: (ref, span) =>
-      bounded((signal) => change(ref, signal, 'selecting text', (subject) => selectSpan(subject, span))),
+    select: (ref, span) => bounded((signal) => change(ref, signal, 'selecting text', (live) => selectSpan(live, span))),
     cells: (ref, range) =>
       bounded(async () => {
         const { tree, item } = await current(ref);

@@ -107,6 +107,20 @@ describe('mousepad', () => {
   let app: AppWindow;
   beforeAll(async () => void (app = await session.launch(['mousepad', '--disable-server'], /mousepad/)));
 
+  test('pages a text full of emoji in UTF-16 units, from any offset', async () => {
+    const edit = await app.find('edit');
+    const text = 'a🙂🙂 é'.repeat(40);
+    await app.perform(edit, 'set_value', text);
+    const piece = (start: number) => session.backend.text(app.ref(edit), start, 17);
+    for (let at = 0; at < text.length;) {
+      const { text: got, end, length } = await piece(at);
+      expect([got, length - end]).toEqual([text.slice(at, end), [...text.slice(end)].length]);
+      expect(end).toBeGreaterThan(at);
+      at = end;
+    }
+    for (const at of [70, 77, 7]) expect((await piece(at)).text).toBe(text.slice(at, at + 17));
+  });
+
   test('pages, locates and selects a long text', async () => {
     const edit = await app.find('edit');
     const text = `🙂 Needle ${'hay '.repeat(1000)}end`;
@@ -115,7 +129,7 @@ describe('mousepad', () => {
       valueLength: [...text].length,
       value: expect.stringMatching(/^🙂 Needle/),
     });
-    expect(await session.backend.text(app.ref(edit), 2, 6)).toMatchObject({ text: 'Needle', end: 8 });
+    expect(await session.backend.text(app.ref(edit), 3, 6)).toMatchObject({ text: 'Needle', end: 9 });
     const [place, ...others] = await session.backend.locateText(app.ref(edit), 'NEEDLE');
     expect([others, containsRect(edit.bounds, place!)]).toEqual([[], true]);
     await app.perform(edit, 'set_value', 'Grüße');

@@ -6,6 +6,7 @@ import type { App } from '../../../native/linux/atspi/bus/app.js';
 import { matchFrame } from '../../../native/linux/atspi/cache/frames.js';
 import { matchOption } from '../../../native/linux/atspi/acting/options.js';
 import { project, projectionFor } from '../../../native/linux/atspi/listing/projection.js';
+import { GTK3, toolkitNamed } from '../../../native/linux/atspi/toolkits.js';
 import { parseCellName } from '../../../native/linux/atspi/content/tables.js';
 import { pieceOf } from '../../../native/linux/atspi/content/text.js';
 
@@ -42,11 +43,11 @@ test.each([
   ['atk', rect(24, 27, 852, 652), rect(100, 100, 1600, 1200), rect(60, 60, 10, 10), rect(120, 120, 20, 20)],
   ['gtk4', rect(0, 0, 800, 600), rect(100, 100, 810, 610), rect(10, 10, 20, 20), rect(115, 115, 20, 20)],
 ] as const)('%s coordinates become screen pixels', (toolkit, frame, window, node, expected) => {
-  expect(project(projectionFor(toolkit, frame, windowAt(window)), node)).toEqual(expected);
+  expect(project(projectionFor(toolkitNamed(toolkit), frame, windowAt(window)), node)).toEqual(expected);
 });
 
 test('a frame is told by its place, then by the focus, and a stranger is not taken for it', () => {
-  const app = { toolkit: { name: 'atk' } } as App;
+  const app = { toolkit: GTK3 } as App;
   const frame = (path: string, x: number, active = false) => ({
     app,
     path,

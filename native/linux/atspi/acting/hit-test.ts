@@ -14,8 +14,8 @@ const MAX_DEPTH = 200;
 /** The keys of the nodes under a point, innermost first. Undefined where the toolkit cannot tell what covers what. */
 export async function hitTest(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
   if (tree.inPopup(screenPoint)) return undefined;
-  if (tree.app.toolkit.name === 'chromium') return hitPage(tree, screenPoint);
-  if (tree.app.toolkit.name === 'firefox') return hitFirefox(tree, screenPoint);
+  if (tree.app.toolkit.rendererCopy) return hitPage(tree, screenPoint);
+  if (tree.app.toolkit.ownHitTest) return hitFirefox(tree, screenPoint);
   await tree.refresh();
   const top = topmostAt(tree.root, screenPoint);
   return top && keysFrom(tree, top.key);

@@ -5,7 +5,6 @@ import { makesCellsOnDemand } from '../cache/facts.js';
 import { closest, type Item } from '../cache/item.js';
 import { Accessible, has, ROLE, STATE } from '../bus/protocol.js';
 import { cellPath, cellText } from '../content/tables.js';
-import { isBrowser } from '../toolkits.js';
 
 export interface Option {
   path: string;
@@ -79,7 +78,7 @@ async function optionPaths(app: App, item: Item): Promise<string[]> {
 /** A web list keeps options in groups. */
 async function leavesOf(app: App, list: string): Promise<string[]> {
   const children = ((await app.get(list, Accessible.children)) ?? []).map(([, path]) => path);
-  if (!isBrowser(app.toolkit.name)) return children;
+  if (!app.toolkit.showsPages) return children;
   const expand = async (path: string): Promise<string[]> =>
     (await app.get(path, Accessible.role)) === ROLE.panel ? leavesOf(app, path) : [path];
   return (await Promise.all(children.map(expand))).flat();

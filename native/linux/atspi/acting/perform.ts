@@ -4,8 +4,7 @@ import { subtree } from '../cache/item.js';
 import { awaitMenuEntry, chooseOption } from './options.js';
 import { Accessible, Action, Component, has, ROLE, Selection, STATE, Text, Value } from '../bus/protocol.js';
 import { scrollIntoView } from './scrolling.js';
-import type { Subject } from './subject.js';
-import { isBrowser } from '../toolkits.js';
+import type { LiveNode } from './live-node.js';
 
 /** The toolkits' names for each action, in lower case, best first. */
 const PRESS = ['click', 'press'];
@@ -28,30 +27,30 @@ const SELECT = ['select', 'check', 'switch', ...PRESS, 'toggle'];
 const MAX_ACTIONS = 8;
 
 /** Resolves with whether anything was asked of the app, or had no need to be. */
-export async function perform(subject: Subject, action: NodeAction, value: string | undefined): Promise<boolean> {
-  const { item, node } = subject;
-  if (action === 'scroll_into_view') return scrollIntoView(subject);
+export async function perform(live: LiveNode, action: NodeAction, value: string | undefined): Promise<boolean> {
+  const { item, node } = live;
+  if (action === 'scroll_into_view') return scrollIntoView(live);
   if (node.states.includes('disabled')) return false;
   switch (action) {
     case 'invoke':
-      return runAction(subject, node.actions.includes('invoke') ? [...INVOKE, 'dodefault'] : INVOKE);
+      return runAction(live, node.actions.includes('invoke') ? [...INVOKE, 'dodefault'] : INVOKE);
     case 'focus':
-      return node.states.includes('focusable') && subject.command(item.path, Component.focus);
+      return node.states.includes('focusable') && live.command(item.path, Component.focus);
     case 'toggle':
-      return node.states.includes('checkable') && runAction(subject, TOGGLE);
+      return node.states.includes('checkable') && runAction(live, TOGGLE);
     case 'expand':
-      return node.states.includes('expanded') || (node.states.includes('collapsed') && expand(subject));
+      return node.states.includes('expanded') || (node.states.includes('collapsed') && expand(live));
     case 'collapse':
-      return node.states.includes('collapsed') || (node.states.includes('expanded') && collapse(subject));
+      return node.states.includes('collapsed') || (node.states.includes('expanded') && collapse(live));
     case 'select':
-      return value === undefined ? select(subject) : selectOption(subject, value);
+      return value === undefined ? select(live) : selectOption(live, value);
     case 'set_value':
-      return setValue(subject, value ?? '');
+      return setValue(live, value ?? '');
   }
 }
 
 /** ATK's bridge reports success for any action number, so the names decide whether there is one to run. */
-async function runAction({ app, item, command }: Subject, wanted: string[], path = item.path): Promise<boolean> {
+async function runAction({ app, item, command }: LiveNode, wanted: string[], path = item.path): Promise<boolean> {
   const count = Math.min((await app.get(path, Action.count)) ?? 0, MAX_ACTIONS);
   const names = await app.ask(
     path,
@@ -64,64 +63,62 @@ async function runAction({ app, item, command }: Subject, wanted: string[], path
 }
 
 /** A GTK 4 combo box is opened by the button inside it. */
-async function expand(subject: Subject): Promise<boolean> {
-  const { app, item, node } = subject;
-  const inner = app.toolkit.name === 'gtk4' && node.role === 'combobox' ? subtree(item) : [];
+async function expand(live: LiveNode): Promise<boolean> {
+  const { app, item, node } = live;
+  const inner = app.toolkit.comboActsInside && node.role === 'combobox' ? subtree(item) : [];
   return runAction(
-    subject,
+    live,
     OPEN,
     inner.find(({ facts }) => facts.role === ROLE.pushButton || facts.role === ROLE.toggleButton)?.path,
   );
 }
 
-function collapse(subject: Subject): Promise<boolean> {
-  const { app, item, node } = subject;
-  // Clicking an open GTK menu again leaves it open.
-  const gtkMenu = app.toolkit.name === 'atk' && node.role === 'menuitem' && item.parent;
-  return gtkMenu ? subject.command(gtkMenu.path, Selection.clear) : runAction(subject, OPEN);
+function collapse(live: LiveNode): Promise<boolean> {
+  const { app, item, node } = live;
+  const gtkMenu = app.toolkit.clickKeepsMenuOpen && node.role === 'menuitem' && item.parent;
+  return gtkMenu ? live.command(gtkMenu.path, Selection.clear) : runAction(live, OPEN);
 }
 
-async function select(subject: Subject): Promise<boolean> {
-  const { app, item, node } = subject;
-  if (node.role === 'radio') return node.states.includes('checked') || runAction(subject, SELECT);
-  if (node.role === 'menuitem') return runAction(subject, SELECT);
+async function select(live: LiveNode): Promise<boolean> {
+  const { app, item, node } = live;
+  if (node.role === 'radio') return node.states.includes('checked') || runAction(live, SELECT);
+  if (node.role === 'menuitem') return runAction(live, SELECT);
   if (!node.actions.includes('select') || node.role === 'combobox') return false;
   if (node.states.includes('selected')) return true;
-  if (isBrowser(app.toolkit.name) || app.toolkit.name === 'qt') return runAction(subject, [...SELECT, 'dodefault']);
+  if (app.toolkit.selectsByAction) return runAction(live, [...SELECT, 'dodefault']);
   // Focusing a cell moves the table's cursor there, which selects as a click does.
-  if (item.facts.role === ROLE.tableCell) return subject.command(item.path, Component.focus);
+  if (item.facts.role === ROLE.tableCell) return live.command(item.path, Component.focus);
   const index = await app.get(item.path, Accessible.index);
-  return item.parent !== undefined && index !== undefined && subject.command(item.parent.path, Selection.select(index));
+  return item.parent !== undefined && index !== undefined && live.command(item.parent.path, Selection.select(index));
 }
 
-async function selectOption(subject: Subject, text: string): Promise<boolean> {
-  const { app, item, node } = subject;
-  const toolkit = app.toolkit.name;
+async function selectOption(live: LiveNode, text: string): Promise<boolean> {
+  const { app, item, node } = live;
+  const { toolkit } = app;
   const combo = node.role === 'combobox';
   if (!combo && !['list', 'tree', 'table', 'tablist'].includes(node.role)) return false;
   if (combo && node.value === text) return true;
   if (combo && !node.actions.includes('select')) return false;
   const option = await chooseOption(app, item, text);
   if (!option) return false;
-  if (toolkit === 'firefox' && combo && item.facts.attributes.tag === 'select') {
-    // The options of a closed select take no action.
+  if (toolkit.closedSelectInert && combo && item.facts.attributes.tag === 'select') {
     const entry =
-      (node.states.includes('expanded') || (await expand(subject))) && (await awaitMenuEntry(app, item, option.text));
-    return !!entry && runAction(subject, SELECT, entry);
+      (node.states.includes('expanded') || (await expand(live))) && (await awaitMenuEntry(app, item, option.text));
+    return !!entry && runAction(live, SELECT, entry);
   }
-  if (isBrowser(toolkit) || toolkit === 'qt') return runAction(subject, [...SELECT, 'dodefault'], option.path);
-  if (item.facts.table) return subject.command(option.path, Component.focus);
-  return subject.command(item.path, Selection.select(option.index));
+  if (toolkit.selectsByAction) return runAction(live, [...SELECT, 'dodefault'], option.path);
+  if (item.facts.table) return live.command(option.path, Component.focus);
+  return live.command(item.path, Selection.select(option.index));
 }
 
-async function setValue(subject: Subject, value: string): Promise<boolean> {
-  const { item, node, app } = subject;
+async function setValue(live: LiveNode, value: string): Promise<boolean> {
+  const { item, node, app } = live;
   if (node.role === 'combobox') {
     const entry = item.children.find((child) => !child.hidden && has(child.facts.states, STATE.editable));
-    return entry ? subject.command(entry.path, Text.replace(value)) : selectOption(subject, value);
+    return entry ? live.command(entry.path, Text.replace(value)) : selectOption(live, value);
   }
   if (!node.actions.includes('set_value')) return false;
-  if (!item.facts.range) return !isBrowser(app.toolkit.name) && subject.command(item.path, Text.replace(value));
+  if (!item.facts.range) return !app.toolkit.showsPages && live.command(item.path, Text.replace(value));
   const number = value.trim() === '' ? NaN : Number(value);
   const { min, max } = node.range ?? { min: -Infinity, max: Infinity };
   if (!Number.isFinite(number) || number < min || number > max) {
@@ -131,5 +128,5 @@ async function setValue(subject: Subject, value: string): Promise<boolean> {
       `This ${node.role} takes a number${range}, not ${JSON.stringify(value)}.`,
     );
   }
-  return subject.command(item.path, Value.set(number));
+  return live.command(item.path, Value.set(number));
 }

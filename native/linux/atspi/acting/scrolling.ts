@@ -2,7 +2,7 @@ import { bottom, center, containsPoint, isEmpty, type Rect } from '../../../cont
 import { readPlacement } from '../cache/facts.js';
 import { closest, isPlaced, type Item } from '../cache/item.js';
 import { pageOf } from '../cache/renderer.js';
-import type { Subject } from './subject.js';
+import type { LiveNode } from './live-node.js';
 import { Component, has, ROLE, SCROLL_ANYWHERE, STATE, Text, Value } from '../bus/protocol.js';
 
 const MAX_STEPS = 400;
@@ -10,18 +10,18 @@ const MAX_STEPS = 400;
 const STEP_FRACTION = 0.8;
 
 /** Only browsers and LibreOffice scroll to a node on request. Elsewhere the pane's scroll bar is moved. */
-export async function scrollIntoView(subject: Subject): Promise<boolean> {
-  const { app, item, node } = subject;
+export async function scrollIntoView(live: LiveNode): Promise<boolean> {
+  const { app, item, node } = live;
   const { run, facts } = item;
   // What is in view already may lie under a sticky header or footer, which the middle of the page is clear of.
   const page = !run && !node.states.includes('offscreen') && pageOf(item)?.facts.extents;
   if (page && facts.extents) {
     const [x, y] = [facts.extents.x * app.pointScale, center(page).y * app.pointScale];
     const toMiddle = Component.scrollToPoint(app.toolkit.coordinates, x, y);
-    if (await subject.command(item.path, toMiddle)) return true;
+    if (await live.command(item.path, toMiddle)) return true;
   }
   const request = run ? Text.scrollTo(run.start, run.end, SCROLL_ANYWHERE) : Component.scrollTo(SCROLL_ANYWHERE);
-  if (await subject.command(item.path, request)) return true;
+  if (await live.command(item.path, request)) return true;
   const pane = closest(item.parent, (other) => verticalBar(other) !== undefined);
   const view = pane?.facts.extents;
   if (!pane || !isPlaced(view)) return !node.states.includes('offscreen');
@@ -31,8 +31,7 @@ export async function scrollIntoView(subject: Subject): Promise<boolean> {
     const extents = (await readPlacement(app, item.path))?.extents;
     return isPlaced(extents) && !isEmpty(extents) ? extents : undefined;
   };
-  const moveTo = (value: number): Promise<boolean> =>
-    subject.command(bar, Value.set(Math.min(max, Math.max(min, value))));
+  const moveTo = (value: number): Promise<boolean> => live.command(bar, Value.set(Math.min(max, Math.max(min, value))));
 
   // GTK 3 does not say where a widget out of view is, so the pane is paged from the top until it shows.
   let value = start;
@@ -52,7 +51,9 @@ export async function scrollIntoView(subject: Subject): Promise<boolean> {
   const pixelsPerUnit = Math.abs(((await locate()) ?? place).y - place.y) || 1;
   await moveTo(value + Math.round((center(place).y - center(view).y) / pixelsPerUnit));
   const final = await locate();
-  return app.toolkit.name === 'gtk4' || (final !== undefined && containsPoint(view, { x: view.x, y: center(final).y }));
+  return (
+    app.toolkit.placesLagScrolling || (final !== undefined && containsPoint(view, { x: view.x, y: center(final).y }))
+  );
 }
 
 /** Qt wraps each scroll bar in a plain widget. */

@@ -3,7 +3,7 @@ import { type Answers, Connection } from './connection.js';
 import { frameIn } from '../cache/events.js';
 import type { Peer } from './peer.js';
 import { Accessible, Application, ROOT_PATH } from './protocol.js';
-import { identifyToolkit, type Toolkit } from '../toolkits.js';
+import { GTK3, identifyToolkit, type Toolkit } from '../toolkits.js';
 import type { Call, Message } from './wire.js';
 
 /** How long a command may go unanswered before the app is asked whether it sits in a dialog. */
@@ -48,15 +48,14 @@ export class App {
 
   /** The same app, for the windows that GTK 3 draws in it, such as a browser's file chooser. */
   get asGtk(): App {
-    const toolkit: Toolkit = { ...this.toolkit, name: 'atk' };
-    this.guest ??= new App(this.pid, toolkit, this.peer, this.bus, this.address, this.listeners, this.sockets);
+    this.guest ??= new App(this.pid, GTK3, this.peer, this.bus, this.address, this.listeners, this.sockets);
     this.guest.reader = this.reader;
     return this.guest;
   }
 
   /** Takes one of its events. */
   hear(event: Message): void {
-    const frame = this.toolkit.name === 'chromium' && frameIn(event);
+    const frame = this.toolkit.unlistedDialogs && frameIn(event);
     if (frame) this.announced = [frame, ...this.announced.filter((path) => path !== frame)].slice(0, MAX_ANNOUNCED);
     for (const listener of this.listeners) listener(event);
   }

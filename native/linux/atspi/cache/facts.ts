@@ -9,10 +9,9 @@ import {
   Accessible, Action, Component, Document, type Extents, has, pathOf, RELATION, ROLE, Selection, STATE, Table, Text, Value,
 } from '../bus/protocol.js';
 import { withRuns } from '../content/runs.js';
-import { isBrowser } from '../toolkits.js';
 import { isHidden } from '../listing/visibility.js';
 
-export interface Reading {
+export interface NodeRead {
   facts: Facts;
   hidden: boolean;
   /** Empty for a table that makes its cells on demand, and undefined if there are as many as were known. */
@@ -65,8 +64,8 @@ export function toRect(extents: Extents | undefined): Rect | undefined {
 /** A table whose children must never be listed: a sheet has billions. */
 export function makesCellsOnDemand(app: App, { role, states }: Facts): boolean {
   if (!GRIDS.has(role)) return false;
-  if (app.toolkit.name === 'qt') return true;
-  return !isBrowser(app.toolkit.name) && role !== ROLE.list && has(states, STATE.managesDescendants);
+  if (app.toolkit.cellsAlwaysOnDemand) return true;
+  return !app.toolkit.showsPages && role !== ROLE.list && has(states, STATE.managesDescendants);
 }
 
 /** Undefined once the node is gone. */
@@ -74,7 +73,7 @@ export async function readPlacement(app: App, path: string): Promise<Placement |
   const [states, extents] = await app.ask(path, [Accessible.states, app.toolkit.extents]);
   if (!states) return undefined;
   const place: Placement = { states, extents: toRect(extents) };
-  if (app.toolkit.name === 'gtk4') await checkMapped(app, path, place);
+  if (app.toolkit.neverShowing) await checkMapped(app, path, place);
   return place;
 }
 
@@ -91,7 +90,7 @@ export async function readNode(
   { path, parent }: Item,
   detail: boolean,
   knownChildren?: number,
-): Promise<Reading | undefined> {
+): Promise<NodeRead | undefined> {
   const { toolkit } = app;
   const naming = toolkit.bulkProperties ? Accessible.properties : Accessible.name;
   const [states, role, extents, named] = await app.ask(path, [
@@ -111,19 +110,19 @@ export async function readNode(
     attributes: properties.Attributes ?? NO_ATTRIBUTES,
     automationId: properties.AccessibleId,
   };
-  if (toolkit.name === 'gtk4') await checkMapped(app, path, facts);
-  const reading: Reading = { facts, hidden: isHidden(toolkit.name, role, facts, parent), children: [] };
+  if (toolkit.neverShowing) await checkMapped(app, path, facts);
+  const reading: NodeRead = { facts, hidden: isHidden(toolkit, role, facts, parent), children: [] };
   if (reading.hidden) return reading;
 
   const more = readByRole(app, path, facts, parent, properties.ChildCount);
   if (knownChildren !== undefined && knownChildren === properties.ChildCount) {
     reading.children = undefined;
-  } else if (toolkit.name === 'firefox') {
+  } else if (toolkit.textInParent) {
     more.push(readHypertext(app, path, facts, properties.ChildCount).then((all) => (reading.children = all)));
   } else if (hasUsefulChildren(app, facts, parent, properties.ChildCount)) {
     more.push(childPaths(app, path).then((all) => (reading.children = all.map((key) => ({ key, path: key })))));
   }
-  if (!properties.Attributes && (isBrowser(toolkit.name) || (toolkit.name !== 'qt' && FIELDS.has(role)))) {
+  if (!properties.Attributes && (toolkit.showsPages || (!toolkit.noAttributes && FIELDS.has(role)))) {
     more.push(app.get(path, Accessible.attributes).then((all) => (facts.attributes = all ?? NO_ATTRIBUTES)));
   }
   if (!toolkit.bulkProperties && !facts.name) {
@@ -132,8 +131,7 @@ export async function readNode(
   if (!toolkit.bulkProperties && detail)
     more.push(app.get(path, Accessible.id).then((id) => (facts.automationId = id)));
   if (more.length > 0) await Promise.all(more);
-  // Chromium gives nothing of a text that holds half an emoji, so a sign stands for it.
-  const lost = toolkit.name === 'chromium' && role === ROLE.static && !facts.name && facts.text === '';
+  const lost = toolkit.dropsBrokenText && role === ROLE.static && !facts.name && facts.text === '';
   if (lost && !facts.attributes.tag && facts.extents && !isEmpty(facts.extents)) facts.name = UNREADABLE;
   return reading;
 }
@@ -158,11 +156,11 @@ async function readHypertext(app: App, path: string, facts: Facts, count: number
 
 function hasUsefulChildren(app: App, facts: Facts, parent: Item | undefined, count: number | undefined): boolean {
   if (count === 0 || makesCellsOnDemand(app, facts)) return false;
-  if (app.toolkit.name === 'chromium') return !(count === 1 && facts.name && NAMED_BY_CHILD.has(facts.role));
+  if (app.toolkit.textInLeaves) return !(count === 1 && facts.name && NAMED_BY_CHILD.has(facts.role));
   // A GTK tree view has no role between two models, and may have thousands of rows by the next call.
   const unbounded = facts.role === ROLE.unknown || (count ?? Infinity) > MAX_MANAGED_CHILDREN;
   if (unbounded && has(facts.states, STATE.managesDescendants)) return false;
-  return app.toolkit.name !== 'atk' || !isSubmenuEntry(facts, parent) || has(facts.states, STATE.selected);
+  return !app.toolkit.closedMenusListed || !isSubmenuEntry(facts, parent) || has(facts.states, STATE.selected);
 }
 
 /** ATK has one node for an entry and the menu that it opens. The entry is selected while that is open. */
@@ -178,33 +176,33 @@ function readByRole(
   children: number | undefined,
 ): Promise<unknown>[] {
   const { role, name, states } = facts;
-  const toolkit = app.toolkit.name;
+  const { toolkit } = app;
   const reads: Promise<unknown>[] = [];
   const typedCombo = role === ROLE.comboBox && has(states, STATE.editable);
   // Chromium's text is in its leaves. A sheet's cell is named by its address, and a GTK 4 label by its class.
   const nameIsText =
-    toolkit === 'firefox' ||
-    (toolkit === 'chromium' ? name || children : name && toolkit !== 'gtk4' && !isSheet(parent));
+    toolkit.textInParent ||
+    (toolkit.textInLeaves ? name || children : name && !toolkit.classAsName && !isSheet(parent));
   if (FIELDS.has(role) || typedCombo || (PROSE.has(role) && !nameIsText)) reads.push(readText(app, path, facts));
-  if (toolkit === 'atk' && (role === ROLE.paragraph || role === ROLE.heading) && has(states, STATE.focused))
+  if (toolkit.hostsOffice && (role === ROLE.paragraph || role === ROLE.heading) && has(states, STATE.focused))
     reads.push(app.get(path, Text.caret).then((caret) => (facts.lacksCaret = caret === -1)));
   if (RANGES.has(role)) reads.push(readRange(app, path, facts));
-  if (GRIDS.has(role) && (role !== ROLE.list || !isBrowser(toolkit))) reads.push(readSize(app, path, facts));
+  if (GRIDS.has(role) && (role !== ROLE.list || !toolkit.showsPages)) reads.push(readSize(app, path, facts));
   if (role === ROLE.comboBox && !typedCombo) reads.push(readChoice(app, path, facts));
   if (role === ROLE.documentWeb) {
-    const address = Document.attribute(toolkit === 'firefox' ? 'DocURL' : 'URI');
+    const address = Document.attribute(toolkit.urlIsDocUrl ? 'DocURL' : 'URI');
     reads.push(app.get(path, address).then((url) => (facts.url = url || undefined)));
   }
   const mayFloat = role === ROLE.panel && parent !== undefined && parent.parent === undefined;
-  if (toolkit === 'atk' && (mayFloat || role === ROLE.comboBox || (!name && LABELLED.has(role)))) {
+  if (toolkit.labelsByRelation && (mayFloat || role === ROLE.comboBox || (!name && LABELLED.has(role)))) {
     reads.push(readRelations(app, path, facts));
   }
-  if (toolkit === 'atk' && role === ROLE.tableCell && !name) {
+  if (toolkit.toggleCells && role === ROLE.tableCell && !name) {
     reads.push(app.get(path, FIRST_ACTION).then((action) => action === 'toggle' && (facts.reacts = action)));
   }
-  if (toolkit === 'chromium' && (role === ROLE.section || role === ROLE.image))
+  if (toolkit.clickAmongActions && (role === ROLE.section || role === ROLE.image))
     reads.push(readWebActions(app, path, facts));
-  if (toolkit === 'firefox' && (role === ROLE.section || role === ROLE.image || role === ROLE.static))
+  if (toolkit.clickIsFirstAction && (role === ROLE.section || role === ROLE.image || role === ROLE.static))
     reads.push(app.get(path, FIRST_ACTION).then((action) => action === 'click' && (facts.reacts = action)));
   return reads;
 }
@@ -212,8 +210,7 @@ function readByRole(
 /** A terminal's end, and the start of anything else. LibreOffice gives nothing for a range past the end. */
 async function readText(app: App, path: string, facts: Facts): Promise<void> {
   const short = facts.role !== ROLE.terminal && !(FIELDS.has(facts.role) && has(facts.states, STATE.multiLine));
-  // GTK 4 does not take -1 for the end.
-  if (short && app.toolkit.name !== 'gtk4') {
+  if (short && !app.toolkit.noOpenEnd) {
     const text = await app.get(path, Text.whole);
     if (text === undefined || text.length <= TREE_TEXT_LIMIT) return void (facts.text = text && unpadded(app, text));
   }
@@ -230,7 +227,7 @@ async function readText(app: App, path: string, facts: Facts): Promise<void> {
   if (length > TREE_TEXT_LIMIT) facts.textLength = length;
 }
 
-const unpadded = (app: App, text: string): string => (app.toolkit.name === 'firefox' ? withoutPadding(text) : text);
+export const unpadded = (app: App, text: string): string => (app.toolkit.padsPairs ? withoutPadding(text) : text);
 
 async function readRange(app: App, path: string, facts: Facts): Promise<void> {
   const [current, min = 0, max = 0] = await app.ask(path, [Value.current, Value.minimum, Value.maximum]);
@@ -244,13 +241,13 @@ async function readSize(app: App, path: string, facts: Facts): Promise<void> {
 
 /** Chromium keeps the selection in the combo box's list. Qt has none, and gives the choice as the name. */
 async function readChoice(app: App, path: string, facts: Facts): Promise<void> {
-  if (app.toolkit.name === 'qt') return void (facts.choice = facts.name);
-  if (app.toolkit.name === 'firefox' && facts.attributes.tag === 'select')
+  if (app.toolkit.choiceIsName) return void (facts.choice = facts.name);
+  if (app.toolkit.closedSelectInert && facts.attributes.tag === 'select')
     return void (facts.choice = await chosenWithin(app, path));
-  const list = app.toolkit.name === 'chromium' ? pathOf(await app.get(path, Accessible.childAt(0))) : path;
+  const list = app.toolkit.choiceInList ? pathOf(await app.get(path, Accessible.childAt(0))) : path;
   const option = list && pathOf(await app.get(list, Selection.first));
   facts.choice = option ? await app.get(option, Accessible.name) : undefined;
-  if (facts.choice === undefined && isBrowser(app.toolkit.name)) await readText(app, path, facts);
+  if (facts.choice === undefined && app.toolkit.showsPages) await readText(app, path, facts);
 }
 
 /** Firefox tells a select's choice only by the states of its options, which may lie in groups. */

@@ -5,9 +5,8 @@ import type { App } from '../bus/app.js';
 import { toRect } from './facts.js';
 import { Accessible, has, ROLE, ROOT_PATH, STATE } from '../bus/protocol.js';
 import { project, type Projection, projectionFor } from '../listing/projection.js';
-import { isBrowser } from '../toolkits.js';
 
-export interface Frame {
+export interface TopLevel {
   app: App;
   path: string;
   role: number | undefined;
@@ -25,11 +24,11 @@ const TIE = 0.002;
 const CENTRE_PIXELS = 32;
 
 /** The app's top-level nodes that are shown, and those of `strays`. */
-export async function framesOf(app: App, strays: Iterable<string> = []): Promise<Frame[]> {
+export async function framesOf(app: App, strays: Iterable<string> = []): Promise<TopLevel[]> {
   const [children = []] = await Promise.all([app.get(ROOT_PATH, Accessible.children), app.catchUp()]);
   const paths = new Set([...children.map(([, path]) => path), ...app.announced, ...strays]);
   const frames = await Promise.all(
-    [...paths].map(async (path): Promise<Frame[]> => {
+    [...paths].map(async (path): Promise<TopLevel[]> => {
       const [states, role, title = '', extents] = await app.ask(path, [
         Accessible.states,
         Accessible.role,
@@ -37,7 +36,7 @@ export async function framesOf(app: App, strays: Iterable<string> = []): Promise
         app.toolkit.extents,
       ]);
       if (!states || !has(states, STATE.visible)) return [];
-      const guest = isBrowser(app.toolkit.name) && (await app.get(path, Accessible.attributes))?.toolkit === 'gtk';
+      const guest = app.toolkit.showsPages && (await app.get(path, Accessible.attributes))?.toolkit === 'gtk';
       return [
         {
           app: guest ? app.asGtk : app,
@@ -58,21 +57,21 @@ function overlap(a: Rect, b: Rect): number {
   return shared ? area(shared) / area(union(a, b)) : 0;
 }
 
-function placeOf({ app, extents }: Frame, window: NativeWindow, given?: Projection): Rect | undefined {
+function placeOf({ app, extents }: TopLevel, window: NativeWindow, given?: Projection): Rect | undefined {
   if (!extents) return undefined;
-  const toolkit = app.toolkit.name;
+  const { toolkit } = app;
   const own = projectionFor(toolkit, extents, window);
   // Anchoring would put every frame of the right size on the window. Only GTK 4, which gives no place, needs that.
-  return project(toolkit === 'gtk4' ? own : (given ?? { scale: own.scale, x: 0, y: 0 }), extents);
+  return project(toolkit.windowCoordinates ? own : (given ?? { scale: own.scale, x: 0, y: 0 }), extents);
 }
 
-function fit(frame: Frame, window: NativeWindow, given?: Projection): number {
+function fit(frame: TopLevel, window: NativeWindow, given?: Projection): number {
   const rect = placeOf(frame, window, given);
   return rect ? Math.max(overlap(rect, window.bounds), overlap(rect, window.frame)) : 0;
 }
 
 /** A frame with another title is another window's, which this one happens to lie over, unless only shadows differ. */
-function isStranger(frame: Frame, window: NativeWindow): boolean {
+function isStranger(frame: TopLevel, window: NativeWindow): boolean {
   const rect = placeOf(frame, window);
   if (!rect || frame.title === '' || frame.title === window.title) return false;
   const [own, other] = [center(rect), center(window.bounds)];
@@ -85,10 +84,10 @@ function isStranger(frame: Frame, window: NativeWindow): boolean {
  * A frame that is `taken` by another window changes hands only when both its title and its place say so.
  */
 export function matchFrame(
-  frames: Frame[],
+  frames: TopLevel[],
   window: NativeWindow,
-  taken: (frame: Frame) => boolean = () => false,
-): { frame: Frame; certain: boolean } | undefined {
+  taken: (frame: TopLevel) => boolean = () => false,
+): { frame: TopLevel; certain: boolean } | undefined {
   const scored = frames.flatMap((frame) => {
     const titled = frame.title !== '' && frame.title === window.title;
     const placed = fit(frame, window);
@@ -104,7 +103,7 @@ export function matchFrame(
 }
 
 /** A popup has no title, and is scaled as its owner is. */
-export function matchPopup(frames: Frame[], popup: NativeWindow, projection: Projection): Frame | undefined {
+export function matchPopup(frames: TopLevel[], popup: NativeWindow, projection: Projection): TopLevel | undefined {
   const scored = frames.map((frame) => ({ frame, score: fit(frame, popup, projection) }));
   return scored.filter(({ score }) => score >= MIN_OVERLAP).sort((a, b) => b.score - a.score)[0]?.frame;
 }

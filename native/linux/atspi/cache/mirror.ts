@@ -34,8 +34,7 @@ export class Mirror extends ItemStore {
 
   itemsUnder(regions: readonly Rect[]): Item[] {
     const items: Item[] = [];
-    // Firefox announces a node before it knows its box, and says nothing once it does.
-    const late = this.app.toolkit.name === 'firefox';
+    const late = this.app.toolkit.lateBoxes;
     const isBoxed = ({ bounds }: Item): boolean => bounds !== undefined && !(late && isEmpty(bounds));
     for (const item of regions.length > 0 ? this.all() : []) {
       // What is not listed is part of the node that holds it.

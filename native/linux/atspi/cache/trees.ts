@@ -1,7 +1,7 @@
 import type { NativeWindow, WindowHandle } from '../../../contract/display.js';
 import type { App } from '../bus/app.js';
 import { Bus } from '../bus/bus.js';
-import { type Frame, framesOf, matchFrame } from './frames.js';
+import { type TopLevel, framesOf, matchFrame } from './frames.js';
 import { WindowTree } from './window-tree.js';
 
 const MAX_TREES = 16;
@@ -85,7 +85,7 @@ export class Trees {
     }
   }
 
-  private isTaken({ app, path, title }: Frame, by: NativeWindow): boolean {
+  private isTaken({ app, path, title }: TopLevel, by: NativeWindow): boolean {
     return [...this.entries].some(
       ([handle, { tree, certain }]) =>
         handle !== by.handle && certain && tree.app === app && tree.frame === path && tree.window.title === title,

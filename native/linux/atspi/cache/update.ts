@@ -46,7 +46,7 @@ export class Update {
     this.read.add(item);
     if (item.cell && !this.lent.has(item)) item.path = (await cellPath(app, item.parent!.path, item.cell)) ?? item.path;
     const trusted = !item.hidden && !this.doubts.children.has(item);
-    const long = trusted && app.toolkit.name === 'chromium' && item.children.length > LONG_LIST;
+    const long = trusted && app.toolkit.rendererCopy && item.children.length > LONG_LIST;
     const reading = await readNode(app, item, store.detail, long ? item.children.length : undefined);
     const { facts, hidden } = reading ?? { facts: UNREAD, hidden: true };
     let children: Child[] = reading?.children ?? (reading ? item.children : []);
@@ -144,7 +144,7 @@ export class Update {
     const place = await readPlacement(this.app, item.path);
     if (this.read.has(item)) return;
     const before = item.facts;
-    const hidden = place && isHidden(this.app.toolkit.name, before.role, place, item.parent);
+    const hidden = place && isHidden(this.app.toolkit, before.role, place, item.parent);
     if (!place || hidden !== item.hidden) return this.readItem(item);
     if (hidden || isDeepStrictEqual(place, { states: before.states, extents: before.extents })) return;
     item.facts = { ...before, ...place };
@@ -163,7 +163,7 @@ export class Update {
     const [from, to] = [before.extents, item.facts.extents];
     if (!from || !to || sameRect(from, to)) return [];
     const around = item.parent ? [this.probe(item.parent), ...this.probeChildren(item.parent)] : [];
-    const toolkit = this.app.toolkit.name;
+    const { toolkit } = this.app;
     const unseen = isOutOfView(toolkit, before) && isOutOfView(toolkit, item.facts) && isPlaced(from) && isPlaced(to);
     if (!unseen || from.width !== to.width || from.height !== to.height)
       return [...around, ...this.probeChildren(item)];

@@ -16,7 +16,6 @@ import { has, ROLE, STATE } from '../bus/protocol.js';
 import { flush, framesInView, pageOf, pagesIn, wake } from './renderer.js';
 import { isMeasured } from '../content/runs.js';
 import { projectionOf } from '../listing/surroundings.js';
-import { isBrowser } from '../toolkits.js';
 import type { Message } from '../bus/wire.js';
 
 const PAGE_WAIT_MS = 5000;
@@ -64,16 +63,15 @@ export class WindowTree {
   ) {
     this.mirror = new Mirror(app);
     this.mirror.setRoots([frame]);
-    this.asleep = isBrowser(app.toolkit.name);
-    this.lagMs = app.toolkit.name === 'firefox' ? FIREFOX_LAG_MS : this.asleep ? PAGE_LAG_MS.flushed : 0;
+    this.asleep = app.toolkit.showsPages;
+    this.lagMs = app.toolkit.lateBoxes ? FIREFOX_LAG_MS : this.asleep ? PAGE_LAG_MS.flushed : 0;
   }
 
   readonly hear = (event: Message): void => {
     const item = this.mirror.get(event.path ?? '');
     const doubt = item && doubtFrom(event);
     if (doubt) this.mirror.doubt(item, doubt);
-    const { name } = this.app.toolkit;
-    const stray = !item && (name === 'qt' || name === 'gtk4') && strayMenuIn(event);
+    const stray = !item && this.app.toolkit.unlistedMenus && strayMenuIn(event);
     if (stray) this.strays = [stray, ...this.strays.slice(0, MAX_STRAYS - 1)];
   };
 
@@ -122,7 +120,7 @@ export class WindowTree {
     // A renderer sends an older change unasked.
     const mayBeKeptBack = this.trailing.some(({ at }) => started - at < PAGE_LAG_MS.unflushed);
     let suspects = this.mirror.itemsUnder(regions);
-    if (this.app.toolkit.name === 'chromium' && (evenUnseen || mayBeKeptBack)) {
+    if (this.app.toolkit.rendererCopy && (evenUnseen || mayBeKeptBack)) {
       // The browser's own controls need not wait for a renderer.
       await Promise.all([this.flushPages(regions), this.mirror.reread(suspects.filter((item) => !pageOf(item)))]);
       suspects = suspects.filter(pageOf);
@@ -138,7 +136,7 @@ export class WindowTree {
   async current(id: string): Promise<Item | undefined> {
     const item = this.mirror.withId(id);
     if (!item) return undefined;
-    const page = this.app.toolkit.name === 'chromium' ? pageOf(item) : undefined;
+    const page = this.app.toolkit.rendererCopy ? pageOf(item) : undefined;
     const justHit = this.lastHit.keys.includes(item.key) && performance.now() - this.lastHit.at < HIT_HOLDS_MS;
     if (page && !justHit) await flush(this.app, page, item);
     const parts = item.facts.table ? [] : subtree(item);
@@ -208,15 +206,15 @@ export class WindowTree {
   private async awaitPage(): Promise<void> {
     await wake(this.app, this.frame);
     const deadline = performance.now() + PAGE_WAIT_MS;
-    const firefox = this.app.toolkit.name === 'firefox';
+    const { lateBoxes } = this.app.toolkit;
     for (;;) {
       await this.app.catchUp();
       await this.mirror.update();
       const [page] = pagesIn(this.root);
-      const ready = page?.facts.url && !has(page.facts.states, STATE.busy) && (!firefox || isMeasured(page));
+      const ready = page?.facts.url && !has(page.facts.states, STATE.busy) && (!lateBoxes || isMeasured(page));
       if (ready || this.window.kind !== 'normal' || performance.now() > deadline) break;
       await sleep(PAGE_POLL_MS);
-      if (firefox) this.mirror.doubtWhere(() => true);
+      if (lateBoxes) this.mirror.doubtWhere(() => true);
       else if (page) this.mirror.doubt(page, 'children');
       else
         this.mirror.doubtWhere(
@@ -224,7 +222,7 @@ export class WindowTree {
         );
     }
     // What Firefox was asked first, it may have answered before it knew, and its scale was not known here.
-    if (firefox) {
+    if (lateBoxes) {
       this.view();
       this.mirror.doubtWhere(() => true);
     }
@@ -255,9 +253,9 @@ export class WindowTree {
 
   /** The same object for as long as it would place every node the same. */
   private view(): View {
-    const toolkit = this.app.toolkit.name;
+    const { toolkit } = this.app;
     const projection = projectionFor(toolkit, this.root.facts.extents, this.window);
-    if (toolkit === 'firefox') this.app.pointScale = projection.scale;
+    if (toolkit.physicalPoints) this.app.pointScale = projection.scale;
     const last = this.lastView;
     if (last && isDeepStrictEqual([projection, placesOf(this.popups)], [last.projection, placesOf(last.popups)]))
       return last;

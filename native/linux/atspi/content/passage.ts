@@ -4,16 +4,14 @@ import { DesktopError } from '../../../contract/errors.js';
 import type { App } from '../bus/app.js';
 import { closest, type Item } from '../cache/item.js';
 import { isOfficeParagraph, paragraphsFrom } from './office.js';
-import { textOfPage } from './prose.js';
+import { textOfPage, withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, has, ROLE, STATE, Text } from '../bus/protocol.js';
-import type { Subject } from '../acting/subject.js';
-import { holdsRuns } from './text.js';
+import type { LiveNode } from '../acting/live-node.js';
+import { charactersIn, holdsRuns } from './text.js';
 
 /** A code editor hides a text area of one line, or one pixel, at its caret. One that people see is larger. */
 const SEEN_AREA_PIXELS = 30;
 const ASTRAL = /[\u{10000}-\u{10ffff}]/u;
-/** Firefox follows each character beyond the basic plane with this, to make its offsets those of UTF-16. */
-const PADDING = /(?<=[\u{10000}-\u{10ffff}])\ufeff/gu;
 const DOCUMENTS = new Set([ROLE.documentText, ROLE.documentFrame, ROLE.documentPresentation, ROLE.documentEmail]);
 
 /** `scale` is the window's, in pixels of a page for each logical one. */
@@ -40,7 +38,7 @@ async function ownText(app: App, { path, facts }: Item): Promise<{ text: string;
     throw new DesktopError('invalid_argument', `That text has ${count} characters, and the limit is ${PASSAGE_LIMIT}.`);
   }
   const text = count === 0 ? '' : await app.get(path, Text.slice(0, count));
-  return text === undefined ? undefined : { text: text.replace(PADDING, ''), count };
+  return text === undefined ? undefined : { text: withoutPadding(text), count };
 }
 
 function unitsIn(text: string, characters: number): number {
@@ -49,18 +47,11 @@ function unitsIn(text: string, characters: number): number {
   return at;
 }
 
-function charactersIn(text: string, units: number): number {
-  let count = 0;
-  for (let at = 0; at < units; count++) at += text.codePointAt(at)! > 0xffff ? 2 : 1;
-  return count;
-}
-
 async function selectionOf(app: App, { path }: Item, text: string, count: number): Promise<Span | undefined> {
   const [caret = -1, selections] = await app.ask(path, [Text.caret, Text.selections]);
   const [from = caret, to = caret] = (selections ? await app.get(path, Text.selection(0)) : undefined) ?? [];
   const [start, end] = from === to ? [caret, caret] : [Math.min(from, to), Math.max(from, to)];
-  // Chromium reports the ends of a selection early after an emoji.
-  if (start < 0 || (selections ?? 0) > 1 || (app.toolkit.name === 'chromium' && ASTRAL.test(text))) return undefined;
+  if (start < 0 || (selections ?? 0) > 1 || (app.toolkit.earlySelectionEnds && ASTRAL.test(text))) return undefined;
   return count === text.length ? { start, end } : { start: unitsIn(text, start), end: unitsIn(text, end) };
 }
 
@@ -95,7 +86,7 @@ export async function readPassage(app: App, item: Item, reach: number, scale: nu
 }
 
 /** Resolves with whether the app took the request. */
-export async function selectSpan({ app, item, command }: Subject, span: Span): Promise<boolean> {
+export async function selectSpan({ app, item, command }: LiveNode, span: Span): Promise<boolean> {
   const own = await ownText(app, item);
   if (!own || (own.text.includes(EMBEDDED_OBJECT) && !isOfficeParagraph(item))) return false;
   const offset = (units: number): number => (own.count === own.text.length ? units : charactersIn(own.text, units));

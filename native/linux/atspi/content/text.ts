@@ -2,16 +2,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { NodeText } from '../../../contract/accessibility.js';
 import { isEmpty, type Rect } from '../../../contract/geometry.js';
 import type { App } from '../bus/app.js';
-import { toRect } from '../cache/facts.js';
+import { toRect, unpadded } from '../cache/facts.js';
 import { isPlaced, isUnreadFrame, type Item, subtree } from '../cache/item.js';
 import { leafText, textOfPage, withoutObjects, withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, ROLE, Text } from '../bus/protocol.js';
 import { inLogicalPixels } from './runs.js';
-import { isBrowser } from '../toolkits.js';
 
 const INCOMPLETE =
   '[Parts of this text are left out: it has more elements than Deskhand reads. Scroll, and read by OCR.]';
 const UNREAD_FRAME = '[A frame is left out here: the browser gives its text once it is scrolled into view.]';
+/** Qt spoils a surrogate pair that a range ends in, so more is asked for than is kept. */
+const SPARE = 2;
 const MAX_MATCHES = 200;
 const MEASURING_MS = 2000;
 const MEASURING_POLL_MS = 20;
@@ -27,23 +28,37 @@ export async function readText(app: App, item: Item, start: number, maxLength: n
   if (holdsRuns(item)) {
     return { ...pieceOf(await wholeTextOf(app, item), start, maxLength), selected: await selectionWithin(app, item) };
   }
-  const length = item.run ? undefined : await app.get(item.path, Text.length);
-  if (length === undefined) return pieceOf(item.facts.choice ?? item.facts.name, start, maxLength);
-  // Qt counts UTF-16 units and spoils a pair that a range ends in, so it is asked for more than is kept.
-  const spare = app.toolkit.name === 'qt' ? 2 : 0;
-  const end = Math.min(length, start + maxLength + spare);
-  const [text = '', selected] = await Promise.all([
-    start < end ? app.get(item.path, Text.slice(start, end)) : '',
-    selectionOf(app, item),
-  ]);
-  const kept = spare ? pieceOf(text, 0, maxLength) : undefined;
-  return {
-    text: withoutObjects(kept?.text ?? text),
-    length,
-    end: kept ? Math.min(length, start + kept.end) : end,
-    selected,
-  };
+  const count = item.run ? undefined : await app.get(item.path, Text.length);
+  if (count === undefined) return pieceOf(item.facts.choice ?? item.facts.name, start, maxLength);
+  const [piece, selected] = await Promise.all([readPiece(app, item, count, start, maxLength), selectionOf(app, item)]);
+  return { ...piece, selected };
 }
+
+/** Where each node's last piece began, in our unit and the app's, so that paging need not count from the start. */
+const bookmarks = new WeakMap<Item, { units: number; offset: number }>();
+
+/** `count` is the text's length in the app's offsets. */
+async function readPiece(app: App, item: Item, count: number, start: number, maxLength: number): Promise<NodeText> {
+  const known = app.toolkit.unitOffsets ? { units: start, offset: start } : bookmarks.get(item);
+  const { units, offset } = known && known.units <= start ? known : { units: 0, offset: 0 };
+  const skip = start - units;
+  const last = Math.min(count, offset + skip + maxLength + SPARE);
+  const text = unpadded(app, (offset < last && (await app.get(item.path, Text.slice(offset, last)))) || '');
+  if (text.length <= skip) return { text: '', length: count, end: Math.min(count, start + maxLength) };
+  const piece = pieceOf(text, skip, maxLength);
+  bookmarks.set(item, { units: start, offset: offset + offsetsIn(app, text, skip) });
+  const [end, unread] = [units + piece.end, count - offset - offsetsIn(app, text, piece.end)];
+  return { text: withoutObjects(piece.text), length: end + unread, end };
+}
+
+export function charactersIn(text: string, units: number): number {
+  let count = 0;
+  for (let at = 0; at < units; count++) at += text.codePointAt(at)! > 0xffff ? 2 : 1;
+  return count;
+}
+
+const offsetsIn = (app: App, text: string, units = text.length): number =>
+  app.toolkit.unitOffsets ? units : charactersIn(text, units);
 
 /** The tree holds only the start of a long field, and only as many nodes as it has room for. */
 async function wholeTextOf(app: App, item: Item): Promise<string> {
@@ -72,7 +87,7 @@ async function selectionOf(app: App, item: Item): Promise<string | undefined> {
 }
 
 async function selectionWithin(app: App, item: Item): Promise<string | undefined> {
-  if (isBrowser(app.toolkit.name) && (await selectionOf(app, item)) === undefined) return undefined;
+  if (app.toolkit.showsPages && (await selectionOf(app, item)) === undefined) return undefined;
   const leaves = leavesOf(item);
   const texts = await Promise.all(leaves.map((leaf) => selectionOf(app, leaf)));
   const selected = new Map(leaves.map((leaf, i) => [leaf, withoutObjects(texts[i] ?? '')]));
@@ -95,8 +110,7 @@ async function locateIn(app: App, { path, facts, run }: Item, pattern: RegExp): 
   const length = facts.role === ROLE.passwordText ? 0 : await app.get(path, Text.length);
   if (!length) return [];
   const text = (await app.get(path, Text.slice(run?.start ?? 0, run?.end ?? length))) ?? '';
-  // Qt counts UTF-16 units, and the others characters.
-  const count = (part: string): number => (app.toolkit.name === 'qt' ? part.length : [...part].length);
+  const count = (part: string): number => offsetsIn(app, unpadded(app, part));
   const calls = [];
   let [index, offset] = [0, run?.start ?? 0];
   for (const match of text.matchAll(pattern)) {
@@ -104,8 +118,7 @@ async function locateIn(app: App, { path, facts, run }: Item, pattern: RegExp): 
     index = match.index;
     if (calls.push(Text.extents(offset, offset + count(match[0]), app.toolkit.coordinates)) === MAX_MATCHES) break;
   }
-  // Chromium starts to measure text when it is first asked, and gives empty places until it is done.
-  const deadline = performance.now() + (app.toolkit.name === 'chromium' && calls.length > 0 ? MEASURING_MS : 0);
+  const deadline = performance.now() + (app.toolkit.measuresLazily && calls.length > 0 ? MEASURING_MS : 0);
   for (;;) {
     const places = (await app.ask(path, calls))
       .map(toRect)

@@ -11,7 +11,7 @@ import { type Facts, isUnreadFrame, type Item, subtree } from '../cache/item.js'
 import { textOfPage, withoutObjects } from '../content/prose.js';
 import { EMBEDDED_OBJECT, has, ROLE, STATE } from '../bus/protocol.js';
 import { roleOf } from './roles.js';
-import { isBrowser, joinsMenus, type ToolkitName } from '../toolkits.js';
+import type { Toolkit } from '../toolkits.js';
 
 export type Description = Omit<AccessibleNode, 'id' | 'parent' | 'bounds' | 'popup'>;
 
@@ -47,7 +47,7 @@ const SIGNIFICANT_DIGITS = 7;
 /** `labelOf` gives the text of the node at a path. */
 export function describe(
   item: Item,
-  toolkit: ToolkitName,
+  toolkit: Toolkit,
   labelOf: (path: string) => string | undefined,
   inDisabled = false,
 ): Description {
@@ -66,7 +66,7 @@ export function describe(
   const hint = attributes['placeholder-text'] || attributes.placeholder || facts.description;
   const value = facts.role === ROLE.passwordText ? undefined : valueOf(item, role);
   const automationId = facts.automationId || attributes.id;
-  const className = attributes.class ?? (toolkit === 'gtk4' && /^(Gtk|Adw)/.test(facts.name) ? facts.name : undefined);
+  const className = attributes.class ?? (toolkit.classAsName && /^(Gtk|Adw)/.test(facts.name) ? facts.name : undefined);
   if (label) node.label = label;
   if (hint) node.hint = hint;
   if (value !== undefined)
@@ -82,28 +82,26 @@ export function describe(
   return node;
 }
 
-function ownText(facts: Facts, toolkit: ToolkitName): string {
-  const name = toolkit === 'gtk4' && CLASS_NAME.test(facts.name) ? '' : facts.name;
+function ownText(facts: Facts, toolkit: Toolkit): string {
+  const name = toolkit.classAsName && CLASS_NAME.test(facts.name) ? '' : facts.name;
   return withoutObjects(name).replace(IMAGE_ADVICE, '');
 }
 
-function nameOf(item: Item, role: Role, toolkit: ToolkitName): string {
+function nameOf(item: Item, role: Role, toolkit: Toolkit): string {
   const { facts } = item;
   // GTK 3 and Qt name a combo box by its choice.
-  if (role === 'combobox' && !isBrowser(toolkit) && facts.name === facts.choice) return '';
+  if (role === 'combobox' && !toolkit.showsPages && facts.name === facts.choice) return '';
   const name = ownText(facts, toolkit);
   if (FIELDS.has(role) || item.cell) return name;
   if (facts.text) return withoutObjects(facts.text);
-  // GTK 4 leaves the mark of a mnemonic in a name, though not in the label that shows it.
-  if (toolkit === 'gtk4' && name.includes('_') && name.replace('_', '') === textWithin(item, toolkit))
+  if (toolkit.mnemonicInName && name.includes('_') && name.replace('_', '') === textWithin(item, toolkit))
     return name.replace('_', '');
-  if (name || isBrowser(toolkit) || !NAMED_BY_CONTENT.has(role)) return name.slice(0, TREE_TEXT_LIMIT).toWellFormed();
-  // A GTK 3 tab holds its page, not its title.
-  return role === 'tab' && toolkit === 'atk' ? '' : textWithin(item, toolkit);
+  if (name || toolkit.showsPages || !NAMED_BY_CONTENT.has(role)) return name.slice(0, TREE_TEXT_LIMIT).toWellFormed();
+  return role === 'tab' && toolkit.tabHoldsPage ? '' : textWithin(item, toolkit);
 }
 
 /** The labels inside a control, which GTK does not always make its name. */
-function textWithin(item: Item, toolkit: ToolkitName): string {
+function textWithin(item: Item, toolkit: Toolkit): string {
   const parts = subtree(item).filter(
     (part) => part !== item && (part.facts.role === ROLE.label || part.facts.role === ROLE.tableCell),
   );
@@ -134,7 +132,7 @@ function choiceOf(item: Item): string | undefined {
 const isList = ({ facts }: Item): boolean =>
   MENUS.has(facts.role) || facts.role === ROLE.list || facts.role === ROLE.listBox;
 
-function statesOf(item: Item, role: Role, toolkit: ToolkitName, inDisabled: boolean): State[] {
+function statesOf(item: Item, role: Role, toolkit: Toolkit, inDisabled: boolean): State[] {
   const { facts } = item;
   const is = (state: number): boolean => has(facts.states, state);
   const states: State[] = [];
@@ -148,7 +146,7 @@ function statesOf(item: Item, role: Role, toolkit: ToolkitName, inDisabled: bool
   if (open !== undefined) states.push(open ? 'expanded' : 'collapsed');
   const toggles =
     open === undefined &&
-    (facts.role === ROLE.toggleButton || (toolkit === 'gtk4' && role === 'button' && is(STATE.pressed)));
+    (facts.role === ROLE.toggleButton || (toolkit.pressedButtonsToggle && role === 'button' && is(STATE.pressed)));
   const down = is(STATE.checked) || (is(STATE.pressed) && toggles);
   if (toggles || down || role === 'checkbox' || is(STATE.checkable) || CHECKABLE.has(facts.role))
     states.push('checkable');
@@ -162,48 +160,47 @@ function statesOf(item: Item, role: Role, toolkit: ToolkitName, inDisabled: bool
   }
   if (role === 'document' && isUnreadFrame(item)) states.push('busy');
   if (role === 'terminal') states.push('multiline');
-  if (role === 'heading' && toolkit === 'atk' && is(STATE.editable)) states.push('editable', 'multiline');
+  if (role === 'heading' && toolkit.hostsOffice && is(STATE.editable)) states.push('editable', 'multiline');
   if (facts.role === ROLE.passwordText) states.push('password');
   return states;
 }
 
 /** Undefined for what does not open. */
-function isOpen(item: Item, role: Role, toolkit: ToolkitName): boolean | undefined {
+function isOpen(item: Item, role: Role, toolkit: Toolkit): boolean | undefined {
   const { facts, children } = item;
-  if (role === 'menuitem' && joinsMenus(toolkit) && isSubmenuEntry(facts, item.parent))
+  if (role === 'menuitem' && toolkit.entryIsMenu && isSubmenuEntry(facts, item.parent))
     return children.some((child) => !child.hidden);
   const list =
     role === 'menuitem' || role === 'combobox'
       ? children.find((child) => isList(child) || child.facts.name.includes('Popover'))
       : undefined;
-  if (list && toolkit !== 'firefox') return !list.hidden;
+  if (list && !toolkit.closedSelectInert) return !list.hidden;
   if (has(facts.states, STATE.expandable) || has(facts.states, STATE.expanded))
     return has(facts.states, STATE.expanded);
   return role === 'combobox' || (role === 'menuitem' && item.parent?.facts.role === ROLE.menuBar) ? false : undefined;
 }
 
-function actionsOf({ facts, parent }: Item, role: Role, states: State[], toolkit: ToolkitName): NodeAction[] {
+function actionsOf({ facts, parent }: Item, role: Role, states: State[], toolkit: Toolkit): NodeAction[] {
   const actions: NodeAction[] = [];
   // GTK 4 has no action for a check box or a menu bar's entry, and Qt only highlights the option in a combo box's list.
-  const inert =
-    toolkit === 'gtk4'
-      ? role === 'checkbox' || parent?.facts.role === ROLE.menuBar
-      : toolkit === 'qt' && parent?.parent?.facts.role === ROLE.comboBox && role === 'listitem';
+  const inert = toolkit.inertChecksAndMenuBars
+    ? role === 'checkbox' || parent?.facts.role === ROLE.menuBar
+    : toolkit.comboOptionsInert && parent?.parent?.facts.role === ROLE.comboBox && role === 'listitem';
   if (inert || states.includes('disabled')) return actions;
   if (INVOKED.has(role) || facts.reacts) actions.push('invoke');
-  if (states.includes('focusable') && toolkit !== 'gtk4') actions.push('focus');
+  if (states.includes('focusable') && !toolkit.noFocusAction) actions.push('focus');
   if (states.includes('checkable') && role !== 'radio') actions.push('toggle');
   // Qt and GTK 4 take a combo box's choice only from the pointer or the keyboard.
   const chooses =
     role === 'combobox'
-      ? toolkit !== 'qt' && toolkit !== 'gtk4'
+      ? !toolkit.comboTakesNoChoice
       : CHOOSERS.has(role) && (role !== 'list' || facts.role === ROLE.listBox || !!facts.table);
   if (chooses || role === 'radio' || role === 'tab' || (has(facts.states, STATE.selectable) && SELECTED.has(role)))
     actions.push('select');
   if (states.includes('collapsed')) actions.push('expand');
   if (states.includes('expanded')) actions.push('collapse');
   // A page takes text only from the keyboard.
-  const takesText = states.includes('editable') && !isBrowser(toolkit);
+  const takesText = states.includes('editable') && !toolkit.showsPages;
   if (takesText || role === 'slider' || role === 'spinbutton' || role === 'scrollbar') actions.push('set_value');
   return actions;
 }

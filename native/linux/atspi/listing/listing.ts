@@ -10,7 +10,7 @@ import { has, ROLE, STATE } from '../bus/protocol.js';
 import {
   boundsOf, IN_FRAME, IN_POPUP, popupOf, type Stage, type Surroundings, surroundingsWithin, visiblePart,
 } from './surroundings.js';
-import { isBrowser, type ToolkitName } from '../toolkits.js';
+import type { Toolkit } from '../toolkits.js';
 import { isInTextDocument, isOutOfView, liesInView } from './visibility.js';
 
 export interface View extends Stage {
@@ -64,16 +64,16 @@ export function surroundingsOf(item: Item, view: View): Surroundings {
 }
 
 /** Leaves out what only repeats the node's name or value. */
-function listedChildren(item: Item, node: AccessibleNode, toolkit: ToolkitName): Item[] {
+function listedChildren(item: Item, node: AccessibleNode, toolkit: Toolkit): Item[] {
   const { facts, children } = item;
   if (children.length === 0) return children;
-  if (isBrowser(toolkit)) {
+  if (toolkit.showsPages) {
     if (node.role === 'edit')
       return subtree(item).filter((part) => part.facts.role === ROLE.link || part.facts.role === ROLE.image);
     const links = (run: Item): Item[] => (STYLED.has(run.facts.role) ? run.children.flatMap(links) : [run]);
     return isSentence(item) && node.name.trim() === textOfPage(item).trim() ? children.flatMap(links) : children;
   }
-  if (toolkit !== 'atk') return children;
+  if (!toolkit.tabHoldsPage) return children;
   // A GTK 3 tab holds its page, which lies outside it.
   if (node.role === 'tablist')
     return [...children, ...children.flatMap((tab) => (tab.facts.role === ROLE.pageTab ? tab.children : []))];
@@ -90,10 +90,10 @@ function nodeOf(item: Item, parent: number, around: Surroundings, view: View): A
   node.parent = parent;
   node.bounds = item.bounds = boundsOf(item, around, view);
   // A code editor takes its keys in a field with no size, and draws the text in the box around that.
-  const box = isEmpty(node.bounds) && node.states.includes('multiline') && isBrowser(view.toolkit) && item.parent;
+  const box = isEmpty(node.bounds) && node.states.includes('multiline') && view.toolkit.showsPages && item.parent;
   if (box && box.facts.role !== ROLE.documentWeb) node.bounds = item.bounds = boundsOf(box, around, view);
   // Chromium makes a new node for a text that changes. The element around it stays, and so keeps its mark.
-  if (isBrowser(view.toolkit) && TAKES_SENTENCE.has(node.role) && !facts.name && isSentence(item)) {
+  if (view.toolkit.showsPages && TAKES_SENTENCE.has(node.role) && !facts.name && isSentence(item)) {
     const sentence = textOfPage(item);
     node.name = sentence.slice(0, TREE_TEXT_LIMIT).toWellFormed();
     if (sentence.length > TREE_TEXT_LIMIT) node.valueLength = sentence.length;
@@ -114,10 +114,10 @@ function nodeOf(item: Item, parent: number, around: Surroundings, view: View): A
     // Qt's table includes its scroll bar, which hides what little shows of the last row.
     inView =
       seen !== undefined &&
-      (view.toolkit !== 'qt' || seen.height === node.bounds.height || seen.height === clip.height);
+      (!view.toolkit.partRowsUnusable || seen.height === node.bounds.height || seen.height === clip.height);
     if (seen && inView) node.bounds = seen;
   }
-  const showsAnyway = (): boolean => (view.toolkit === 'firefox' ? liesInView(item) : isInTextDocument(item));
+  const showsAnyway = (): boolean => (view.toolkit.looseShowing ? liesInView(item) : isInTextDocument(item));
   if (!inView || (isOutOfView(view.toolkit, facts) && !showsAnyway())) {
     node.states.push('offscreen');
     node.actions.push('scroll_into_view');

@@ -1,6 +1,6 @@
 import type { NativeWindow } from '../../../contract/display.js';
 import type { Point, Rect } from '../../../contract/geometry.js';
-import type { ToolkitName } from '../toolkits.js';
+import type { Toolkit } from '../toolkits.js';
 
 /** From an app's coordinates to the screen's: multiply, then add. */
 export interface Projection extends Point {
@@ -15,18 +15,17 @@ const SIZE_TOLERANCE = 2;
  * Toolkits count in logical pixels and do not say how large those are, so the scale comes from the size that they
  * give for the window. That may be its client area or its decorated frame, or include a shadow that is in neither.
  */
-export function projectionFor(toolkit: ToolkitName, extents: Rect | undefined, window: NativeWindow): Projection {
+export function projectionFor(toolkit: Toolkit, extents: Rect | undefined, window: NativeWindow): Projection {
   if (!extents || extents.width <= 0 || extents.height <= 0) return { scale: 1, x: 0, y: 0 };
-  const gtk = toolkit === 'atk' || toolkit === 'gtk4' || toolkit === 'firefox';
-  const steps = gtk ? 1 : 20;
+  const steps = toolkit.wholeScale ? 1 : 20;
   const scaleTo = (rect: Rect): number => {
     const ratio = rect.width > rect.height ? rect.width / extents.width : rect.height / extents.height;
     return Math.min(MAX_SCALE, Math.max(1, Math.round(ratio * steps) / steps));
   };
   // GTK 4 leaves its own border out.
-  if (toolkit === 'gtk4') return centredOn(window.bounds, extents, scaleTo(window.bounds));
+  if (toolkit.windowCoordinates) return centredOn(window.bounds, extents, scaleTo(window.bounds));
   // GTK 3 asks the X server where it is, so only its scale is unknown.
-  if (gtk) return { scale: scaleTo(window.frame), x: 0, y: 0 };
+  if (toolkit.wholeScale) return { scale: scaleTo(window.frame), x: 0, y: 0 };
   for (const rect of [window.bounds, window.frame]) {
     const scale = scaleTo(rect);
     const misfit = Math.max(

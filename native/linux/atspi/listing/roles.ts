@@ -3,7 +3,7 @@ import { isEmpty, overlaps } from '../../../contract/geometry.js';
 import { isSubmenuEntry } from '../cache/facts.js';
 import { isSheet, isUnreadFrame, type Item, subtree } from '../cache/item.js';
 import { has, ROLE, STATE } from '../bus/protocol.js';
-import { isBrowser, joinsMenus, type ToolkitName } from '../toolkits.js';
+import type { Toolkit } from '../toolkits.js';
 
 const ROLE_NAMES: Partial<Record<Role, (keyof typeof ROLE)[]>> = {
   window: ['frame', 'window'],
@@ -52,16 +52,15 @@ const BY_NUMBER = new Map(
 );
 
 /** The contract's word for an item, which can depend on where it sits. */
-export function roleOf(item: Item, toolkit: ToolkitName): Role {
+export function roleOf(item: Item, toolkit: Toolkit): Role {
   const { facts, parent } = item;
   const role = BY_NUMBER.get(facts.role) ?? 'group';
-  if (joinsMenus(toolkit) && isSubmenuEntry(facts, parent)) return 'menuitem';
-  // Firefox calls the holder of a tab's page a scroll pane, though only the page scrolls.
-  if (toolkit === 'firefox' && facts.role === ROLE.scrollPane) return 'group';
-  if (toolkit === 'firefox' && role === 'group' && cutsOff(item)) return 'scrollarea';
-  if (isBrowser(toolkit)) return isUnreadFrame(item) ? 'document' : webRole(item, role);
-  if (toolkit === 'gtk4' && facts.name === 'GtkDrawingArea') return 'canvas';
-  if (toolkit === 'gtk4' && facts.name === 'GtkSwitch') return 'switch';
+  if (toolkit.entryIsMenu && isSubmenuEntry(facts, parent)) return 'menuitem';
+  if (toolkit.noScrollPanes && facts.role === ROLE.scrollPane) return 'group';
+  if (toolkit.noScrollPanes && role === 'group' && cutsOff(item)) return 'scrollarea';
+  if (toolkit.showsPages) return isUnreadFrame(item) ? 'document' : webRole(item, role);
+  if (toolkit.classAsName && facts.name === 'GtkDrawingArea') return 'canvas';
+  if (toolkit.classAsName && facts.name === 'GtkSwitch') return 'switch';
   // LibreOffice's input line, and a cell being edited.
   if (facts.role === ROLE.paragraph && has(facts.states, STATE.editable)) return 'edit';
   // Qt calls every framed widget a frame.

@@ -12,11 +12,11 @@ import {
 import { isPlaced, type Item } from '../cache/item.js';
 import { centredOn, project, type Projection } from './projection.js';
 import { has, ROLE, STATE } from '../bus/protocol.js';
-import { isBrowser, type ToolkitName } from '../toolkits.js';
+import type { Toolkit } from '../toolkits.js';
 
 /** A window as it lies on the screen. */
 export interface Stage {
-  toolkit: ToolkitName;
+  toolkit: Toolkit;
   projection: Projection;
   /** Topmost first. */
   popups: NativeWindow[];
@@ -69,11 +69,11 @@ export function surroundingsWithin(item: Item, around: Surroundings, stage: Stag
   // A popup is not cut off by the pane that its owner scrolls in.
   let clip = popup === around.popup && inMenu === around.inMenu ? around.clip : undefined;
   // A browser says itself what is out of view, and knows what overflows a pane unharmed.
-  if (!isBrowser(stage.toolkit) && (PANES.has(facts.role) || facts.table) && !isEmpty(bounds)) {
+  if (!stage.toolkit.showsPages && (PANES.has(facts.role) || facts.table) && !isEmpty(bounds)) {
     clip = clip ? (intersect(clip, bounds) ?? NOWHERE) : bounds;
   }
   const projection = ownProjection(item, around, stage) ?? around.projection ?? officeProjection(item, stage);
-  const insensitive = stage.toolkit === 'gtk4' && facts.extents && !has(facts.states, STATE.sensitive);
+  const insensitive = stage.toolkit.sensitivityNotInherited && facts.extents && !has(facts.states, STATE.sensitive);
   const disabled = around.disabled || insensitive || undefined;
   const same = popup === around.popup && inMenu === around.inMenu && clip === around.clip;
   return same && projection === around.projection && disabled === around.disabled
@@ -92,7 +92,7 @@ export function visiblePart(cell: Item, bounds: Rect, around: Surroundings, stag
 /** For an item that counts differently from those around it, as does all that it holds. */
 function ownProjection(item: Item, around: Surroundings, stage: Stage): Projection | undefined {
   if (isPopover(item, stage)) return popoverProjection(item, around, stage);
-  const page = stage.toolkit === 'chromium' && item.facts.role === ROLE.documentWeb && !around.projection;
+  const page = stage.toolkit.ownPageScale && item.facts.role === ROLE.documentWeb && !around.projection;
   return page ? pageProjection(item, stage) : undefined;
 }
 
@@ -110,7 +110,7 @@ function isPopupBody(item: Item, stage: Stage): boolean {
 }
 
 function isPopover({ facts, children }: Item, { toolkit }: Stage): boolean {
-  return toolkit === 'gtk4' && (facts.role === ROLE.menu || children[0]?.facts.name === 'GtkPopoverContent');
+  return toolkit.popovers && (facts.role === ROLE.menu || children[0]?.facts.name === 'GtkPopoverContent');
 }
 
 /** GTK 4 places a popover on the widget that it points at. Its window, known by its size, says where it is. */
@@ -129,7 +129,7 @@ function popoverProjection({ facts: { extents } }: Item, around: Surroundings, s
 
 /** LibreOffice places its widgets as if GTK's menu bar took no room. The GTK widget that holds them knows better. */
 function officeProjection({ facts, children }: Item, { toolkit, projection }: Stage): Projection | undefined {
-  const pane = toolkit === 'atk' && children.length === 1 ? children[0]!.facts : undefined;
+  const pane = toolkit.hostsOffice && children.length === 1 ? children[0]!.facts : undefined;
   if (pane?.role !== ROLE.rootPane || !isPlaced(pane.extents) || !isPlaced(facts.extents)) return undefined;
   if (pane.extents.width !== facts.extents.width || pane.extents.height !== facts.extents.height) return undefined;
   const { scale, x, y } = projection;

@@ -1,7 +1,7 @@
 import { isEmpty, overlaps } from '../../../contract/geometry.js';
 import { closest, isPlaced, type Item, type Placement } from '../cache/item.js';
 import { has, ROLE, STATE } from '../bus/protocol.js';
-import type { ToolkitName } from '../toolkits.js';
+import type { Toolkit } from '../toolkits.js';
 
 const MENU_PARTS = new Set([ROLE.menu, ROLE.popupMenu, ROLE.comboBox]);
 const SCROLLERS = new Set([ROLE.viewport, ROLE.documentWeb, ROLE.table, ROLE.treeTable]);
@@ -16,18 +16,17 @@ export const isInTextDocument = (item: Item | undefined): boolean =>
   closest(item, ({ facts }) => facts.role === ROLE.documentText) !== undefined;
 
 /** Whether a node is not drawn at all, as opposed to scrolled away. */
-export function isHidden(toolkit: ToolkitName, role: number, place: Placement, parent: Item | undefined): boolean {
+export function isHidden(toolkit: Toolkit, role: number, place: Placement, parent: Item | undefined): boolean {
   const { states, extents } = place;
   if (has(states, STATE.defunct)) return true;
-  // GTK 4 calls every widget visible and none showing. One that is not mapped has no size.
-  if (toolkit === 'gtk4') return !has(states, STATE.visible) || (extents?.width === 0 && extents.height === 0);
+  if (toolkit.neverShowing) return !has(states, STATE.visible) || (extents?.width === 0 && extents.height === 0);
   // Qt calls a closed drop-down's list showing, and LibreOffice keeps a flat copy of its menu bar.
   if (extents && isEmpty(extents) && (role === ROLE.menuBar || parent?.facts.role === ROLE.comboBox)) return true;
-  if (toolkit === 'firefox') return isHiddenInFirefox(role, place, parent);
+  if (toolkit.looseShowing) return isHiddenInFirefox(role, place, parent);
   if (has(states, STATE.showing)) return false;
   if (!has(states, STATE.visible)) return true;
   if (isInTextDocument(parent)) return false;
-  return toolkit === 'atk' && !isScrolledAway(role, place, parent);
+  return toolkit.hiddenLikeScrolled && !isScrolledAway(role, place, parent);
 }
 
 function isHiddenInFirefox(role: number, { states, extents }: Placement, parent: Item | undefined): boolean {
@@ -57,7 +56,7 @@ export function liesInView({ facts: { extents }, parent }: Item): boolean {
 }
 
 /** By the toolkit's own word, which GTK 4 does not give. */
-export function isOutOfView(toolkit: ToolkitName, { states, extents }: Placement): boolean {
+export function isOutOfView(toolkit: Toolkit, { states, extents }: Placement): boolean {
   // A GTK 3 cell goes on showing after it has scrolled away, but loses its place.
-  return toolkit !== 'gtk4' && (!has(states, STATE.showing) || (extents !== undefined && !isPlaced(extents)));
+  return !toolkit.neverShowing && (!has(states, STATE.showing) || (extents !== undefined && !isPlaced(extents)));
 }

@@ -4,7 +4,7 @@ import type { Item } from '../cache/item.js';
 import type { Call } from '../bus/wire.js';
 
 /** A node about to be acted on, as it is this instant. */
-export interface Subject {
+export interface LiveNode {
   app: App;
   item: Item;
   node: AccessibleNode;
