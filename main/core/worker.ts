@@ -1,22 +1,12 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { Child, ChildLost } from '../../native/rpc/child.js';
+import { forkChild } from '../../native/rpc/fork.js';
+import { serveCalls } from '../../native/rpc/serve.js';
 import { Deadline } from './deadline.js';
-import { type ErrorCode, messageOf, ToolError } from './errors.js';
+import { type ErrorCode, ToolError } from './errors.js';
 import { built } from './installation.js';
 
 /** What a worker offers. Requests and results cross by structured clone. */
 export type Handlers = Record<string, (request: never, deadline: Deadline) => unknown>;
-
-type Request = { id: number; cancel: true } | { id: number; method: string; request: unknown; limitMs: number };
-type Response =
-  | { id: number; progress: Parameters<Deadline['progress']> }
-  | { id: number; result: unknown }
-  | { id: number; code: ErrorCode; message: string };
-
-interface Pending {
-  deadline: Deadline;
-  resolve(result: unknown): void;
-  reject(error: Error): void;
-}
 
 export interface WorkerOptions {
   /** What errors call it, such as `OCR`. */
@@ -24,28 +14,26 @@ export interface WorkerOptions {
   /** A file of the build, such as `ocr.js`, which calls `serveWorker`. */
   file: string;
   args?: string[];
-  /** Flags for Node. */
-  execArgv?: string[];
   /** It ends after this long without work, and gives its memory back. */
   idleMs?: number;
 }
 
-/** A worker that has not let go of a cancelled request by then is stuck, and is replaced. */
-const CANCEL_GRACE_MS = 3000;
+/** A worker's own deadline ends this much later, so that the caller's time-out is the one reported. */
+const SLACK_MS = 3000;
 
 /**
  * Heavy work in a process of its own, so that neither a busy loop nor a native crash reaches the service.
  * It starts with the first call, and again with the first call after it has ended.
  */
 export class Worker<Offered extends Handlers> {
-  private running: { child: ChildProcess; pending: Map<number, Pending> } | undefined;
+  private child: Child | undefined;
   private idle: NodeJS.Timeout | undefined;
-  private count = 0;
+  private calls = 0;
 
   constructor(private readonly options: WorkerOptions) {}
 
   get pid(): number | undefined {
-    return this.running?.child.pid;
+    return this.child?.alive ? this.child.channel.pid : undefined;
   }
 
   /** Rejects with the handler's `ToolError`, the deadline's, or `unsupported` when the worker failed. */
@@ -56,82 +44,46 @@ export class Worker<Offered extends Handlers> {
   ): Promise<Awaited<ReturnType<Offered[Method]>>> {
     deadline.check();
     clearTimeout(this.idle);
-    const { child, pending } = (this.running ??= this.start());
-    const id = ++this.count;
-    const answer = new Promise((resolve, reject) => pending.set(id, { deadline, resolve, reject }));
-    child.send({ id, method, request, limitMs: deadline.remainingMs } satisfies Request, ignoreLoss);
+    const { name, file, args = [], idleMs } = this.options;
+    if (!this.child?.alive) {
+      const errorOf = (message: string, code = 'unsupported'): Error => new ToolError(code as ErrorCode, message);
+      this.child = new Child({ start: forkChild(built(file), args, {}), errorOf, enforcesCancel: true });
+    }
+    const progress = (report: unknown[]): void => deadline.progress(...(report as Parameters<Deadline['progress']>));
+    this.calls++;
     try {
-      return (await deadline.race(answer)) as Awaited<ReturnType<Offered[Method]>>;
+      const result = await this.child.call(method, [request, deadline.remainingMs], deadline.signal, progress);
+      return result as Awaited<ReturnType<Offered[Method]>>;
+    } catch (error) {
+      if (!(error instanceof ChildLost)) throw error;
+      throw new ToolError('unsupported', `The ${name} worker stopped with ${error.message}.`);
     } finally {
-      if (pending.has(id)) {
-        child.send({ id, cancel: true } satisfies Request, ignoreLoss);
-        setTimeout(() => pending.has(id) && child.kill('SIGKILL'), CANCEL_GRACE_MS).unref();
-      }
+      if (--this.calls === 0 && idleMs !== undefined) this.idle = setTimeout(() => void this.close(), idleMs).unref();
     }
   }
 
   /** Ends the process. A later call starts another. */
   async close(): Promise<void> {
-    const child = this.running?.child;
-    this.running = undefined;
+    const { child } = this;
+    this.child = undefined;
     clearTimeout(this.idle);
-    if (child?.pid === undefined) return;
-    const ended = new Promise((resolve) => child.once('exit', resolve));
-    child.kill('SIGKILL');
-    await ended;
-  }
-
-  private start(): NonNullable<typeof this.running> {
-    const { name, file, args = [], execArgv = [], idleMs } = this.options;
-    const child = fork(built(file), args, {
-      execArgv,
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    });
-    const pending = new Map<number, Pending>();
-    const end = (why: string): void => {
-      if (this.running?.child === child) this.running = undefined;
-      for (const call of pending.values()) call.reject(new ToolError('unsupported', `The ${name} worker ${why}.`));
-      pending.clear();
-    };
-    child.on('error', (error) => end(`could not start: ${error.message}`));
-    child.on('exit', (status, signal) => end(`stopped with ${signal ?? `status ${status}`}`));
-    child.on('message', (response: Response) => {
-      const call = pending.get(response.id);
-      if ('progress' in response) return call?.deadline.progress(...response.progress);
-      pending.delete(response.id);
-      if ('code' in response) call?.reject(new ToolError(response.code, response.message));
-      else call?.resolve(response.result);
-      if (pending.size === 0 && idleMs !== undefined) this.idle = setTimeout(() => void this.close(), idleMs).unref();
-    });
-    return { child, pending };
+    child?.channel.kill();
+    await child?.ended;
   }
 }
 
-/** A message is lost only when the other process has gone, which its `exit` or `disconnect` reports. */
-function ignoreLoss(): void {}
-
 /** The worker's side. A long handler should `await breathe(deadline)` now and then. */
 export function serveWorker(handlers: Handlers): void {
-  const calls = new Map<number, Deadline>();
-  const send = (response: Response): void => void process.send?.(response, ignoreLoss);
-
-  async function answer({ id, method, request, limitMs }: Exclude<Request, { cancel: true }>): Promise<void> {
-    const deadline = new Deadline(limitMs + CANCEL_GRACE_MS, (...progress) => send({ id, progress }));
-    calls.set(id, deadline);
-    try {
-      send({ id, result: await handlers[method]!(request as never, deadline) });
-    } catch (error) {
-      send({ id, code: error instanceof ToolError ? error.code : 'unsupported', message: messageOf(error) });
-    } finally {
-      calls.delete(id);
-      deadline.dispose();
-    }
-  }
-
-  process.on('message', (request: Request) => {
-    if ('cancel' in request) calls.get(request.id)?.abort(new ToolError('timeout', 'The call was cancelled.'));
-    else void answer(request);
+  serveCalls({
+    Foreseen: ToolError,
+    async answer(method, [request, limitMs], signal, progress) {
+      const deadline = new Deadline((limitMs as number) + SLACK_MS, progress).follow(signal);
+      try {
+        return await handlers[method]!(request as never, deadline);
+      } finally {
+        deadline.dispose();
+      }
+    },
   });
   // An orderly exit would wait for native threads that are still at work.
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));

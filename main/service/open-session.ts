@@ -1,5 +1,7 @@
 import { openDesktop } from '../../native/broker/open-desktop.js';
+import type { VirtualDesktop } from '../../native/contract/backend.js';
 import type { Desktop } from '../../native/contract/desktop.js';
+import { findPlatform } from '../../native/platforms.js';
 import type { DataFolder } from '../core/data-folder.js';
 import { messageOf, UserError } from '../core/errors.js';
 import { built, VERSION } from '../core/installation.js';
@@ -15,15 +17,13 @@ export interface DesktopSession {
 }
 
 export async function openSession(settings: Settings, folder: DataFolder, log: Log): Promise<DesktopSession> {
-  const isHeadless = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
-  if (settings.virtual && process.platform !== 'linux') throw new UserError('A virtual desktop needs Linux.');
-  let virtual: { env: Record<string, string>; close(): Promise<void> } | undefined;
+  const offered = findPlatform()?.virtualDesktop;
+  if (settings.virtual && !offered) throw new UserError('A virtual desktop needs Linux.');
+  let virtual: VirtualDesktop | undefined;
   try {
-    if (settings.virtual || isHeadless) {
+    if (offered && (settings.virtual || offered.isHeadless(process.env))) {
       const [width = 0, height = 0] = settings.virtual_size.split('x').map(Number);
-      virtual = await (
-        await import('../../native/linux/x11/virtual-desktop.js')
-      ).startVirtualDesktop({ width, height });
+      virtual = await offered.start({ width, height });
     }
     const fastPaths = {
       dxgi: settings.dxgi,

@@ -5,7 +5,7 @@ import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { frameMessages, KEEPER_FLAG, type FromKeeper, type ToKeeper } from './keeper-protocol.js';
-import type { ChannelListener, StartBroker } from './protocol.js';
+import type { ChannelListener, StartChild } from '../rpc/protocol.js';
 
 const CONSENT_MS = 60_000;
 const CONNECT_INTERVAL_MS = 100;
@@ -43,7 +43,7 @@ export class Keeper {
     return !this.pipe.destroyed;
   }
 
-  readonly start: StartBroker = (listener) => {
+  readonly start: StartChild = (listener) => {
     const id = ++this.count;
     const broker: { listener: ChannelListener; pid?: number } = { listener };
     this.brokers.set(id, broker);

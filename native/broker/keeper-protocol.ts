@@ -1,18 +1,18 @@
 import type { Duplex } from 'node:stream';
 import { deserialize, serialize } from 'node:v8';
-import type { FromBroker, ToBroker } from './protocol.js';
+import type { FromChild, ToChild } from '../rpc/protocol.js';
 
 /** Makes the tray app's executable run `keeper.js`. Elevation drops the variable that would make it plain Node. */
 export const KEEPER_FLAG = '--keeper';
 
 /** `id` names one broker process. */
 export type ToKeeper =
-  { type: 'start' | 'disconnect' | 'kill'; id: number } | { type: 'send'; id: number; message: ToBroker };
+  { type: 'start' | 'disconnect' | 'kill'; id: number } | { type: 'send'; id: number; message: ToChild };
 
 export type FromKeeper =
   | { type: 'hello'; pid: number; elevated: boolean }
   | { type: 'started'; id: number; pid: number | undefined }
-  | { type: 'message'; id: number; message: FromBroker }
+  | { type: 'message'; id: number; message: FromChild }
   | { type: 'exit'; id: number; how: string }
   | { type: 'log'; line: string };
 

@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { frameMessages, type FromKeeper, type ToKeeper } from './keeper-protocol.js';
-import type { BrokerChannel, StartBroker } from './protocol.js';
+import type { Channel, StartChild } from '../rpc/protocol.js';
 
 const CLOSE_GRACE_MS = 3000;
 
@@ -11,10 +11,10 @@ const CLOSE_GRACE_MS = 3000;
 export function keepBrokers(
   pipe: Duplex,
   elevated: boolean,
-  starter: (log: (line: string) => void) => StartBroker,
+  starter: (log: (line: string) => void) => StartChild,
 ): Promise<void> {
   return new Promise((resolve) => {
-    const brokers = new Map<number, BrokerChannel>();
+    const brokers = new Map<number, Channel>();
     const start = starter((line) => send({ type: 'log', line }));
     const finish = (): void => {
       if (pipe.destroyed && brokers.size === 0) resolve();

@@ -1,9 +1,9 @@
 import type { BackendOptions } from '../contract/backend.js';
 import type { Accessibility, CallLimit, Desktop, Display } from '../contract/desktop.js';
 import type { WindowHandle } from '../contract/display.js';
-import { Broker } from './broker.js';
+import { choosePlatform } from '../platforms.js';
+import { Broker, type BrokerRole } from './broker.js';
 import { HeldInput } from './held-input.js';
-import type { BrokerRole } from './protocol.js';
 import { Starter, type StarterOptions } from './starter.js';
 
 const OPEN_MS = 50_000;
@@ -17,6 +17,7 @@ const limitOf = (ms: number): CallLimit => ({ signal: AbortSignal.timeout(ms), r
 
 /** Starts both brokers. Rejects with the cause when the display cannot be opened. */
 export async function openDesktop(options: DesktopOptions): Promise<Desktop> {
+  const { name, capabilities, advice } = choosePlatform(options.env);
   const held = new HeldInput();
   let excluded: WindowHandle[] = [];
   const starter = new Starter(options);
@@ -82,7 +83,9 @@ export async function openDesktop(options: DesktopOptions): Promise<Desktop> {
     throw opened.reason;
   }
   return {
-    platform: process.platform === 'win32' ? 'win32' : 'x11',
+    platform: name,
+    capabilities,
+    advice,
     display,
     accessibility: (each) => accessibilityBroker.proxy<Accessibility>(each),
     brokers: () => ({

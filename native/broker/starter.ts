@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import type { PathStatus } from '../contract/display.js';
+import { forkBroker } from './broker.js';
 import { startKeeper, type Keeper } from './elevated.js';
-import { forkBroker } from './fork.js';
-import type { StartBroker } from './protocol.js';
+import type { StartChild } from '../rpc/protocol.js';
 
 export interface StarterOptions {
   /** The built `broker.js`. */
@@ -39,11 +39,11 @@ export class Starter {
     }
   }
 
-  best(name: string): StartBroker {
+  best(name: string): StartChild {
     return (listener) => (this.keeper?.alive ? this.keeper.start : this.plain(name))(listener);
   }
 
-  plain(name: string): StartBroker {
+  plain(name: string): StartChild {
     return forkBroker(this.options.script, this.options.env, (line) => this.options.log(`${name} broker: ${line}`));
   }
 

@@ -1,5 +1,6 @@
 import type { AccessibilityBackend } from './accessibility.js';
 import type { DisplayBackend } from './display.js';
+import type { Rect, Size } from './geometry.js';
 
 export type FastPathChoice = 'auto' | 'on' | 'off';
 
@@ -29,8 +30,49 @@ export interface BackendHost {
   fail(reason: string): void;
 }
 
-/** What `x11/index.ts` and `win32/index.ts` export. Opening rejects with a `DesktopError` that names the cause. */
+export type Installation = Pick<BackendOptions, 'dataDir' | 'version'>;
+
+/** BGRA, top row first, no padding. */
+export interface Bitmap extends Size {
+  bgra: Uint8Array;
+}
+
+export interface RecognisedWord {
+  text: string;
+  bounds: Rect;
+}
+
+/** The system's own OCR. Nothing here throws: undefined means "ask another engine". */
+export interface SystemOcr {
+  readonly trusted: boolean;
+  /** Why the last attempt failed, if it did. */
+  readonly trouble: string | undefined;
+  /** The longest edge that an image may have. */
+  maxEdge(): Promise<number | undefined>;
+  read(image: Bitmap): Promise<RecognisedWord[] | undefined>;
+}
+
+export interface VirtualDesktop {
+  /** The variables to lay over `process.env` to run a program on it. */
+  env: Record<string, string>;
+  /** Ends it and every program on it, and removes its home folder. */
+  close(): Promise<void>;
+}
+
+/** A back end. Its code is loaded only by the process that opens it, which rejects with a `DesktopError`. */
 export interface Platform {
+  name: 'x11' | 'win32';
+  suits(env: NodeJS.ProcessEnv): boolean;
+  capabilities: {
+    /** A window with higher rights refuses input, and brokers can be given those rights. */
+    elevation: boolean;
+  };
+  /** What `doctor` says: when no display opens, for each fallback that costs more than time, and of what needs no check. */
+  advice: { noDisplay: string; fallbacks: Record<string, string>; givens?: Record<string, string> };
+  /** How long the accessibility broker stays after it is told to end. */
+  accessibilityLingerMs?: number;
   openDisplay(host: BackendHost): Promise<DisplayBackend>;
   openAccessibility(host: BackendHost): Promise<AccessibilityBackend>;
+  openSystemOcr?(choice: FastPathChoice, installation: Installation): Promise<SystemOcr>;
+  virtualDesktop?: { isHeadless(env: NodeJS.ProcessEnv): boolean; start(size: Size): Promise<VirtualDesktop> };
 }

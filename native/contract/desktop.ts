@@ -1,14 +1,11 @@
 import type { AccessibilityBackend } from './accessibility.js';
-import type { WindowHandle, WindowSystem } from './display.js';
+import type { Platform } from './backend.js';
+import type { Frame, WindowHandle, WindowSystem } from './display.js';
 import type { FrameDigests } from '../frames/frame-digest.js';
 import type { Point, Rect } from './geometry.js';
 import type { InputEvent, Press } from './input.js';
 
-/** RGBA, opaque, top row first, no padding. */
-export interface Frame {
-  bounds: Rect;
-  rgba: Uint8Array;
-}
+export type { Frame };
 
 export interface PixelChange {
   /** Tight around pixels that really differ. */
@@ -59,8 +56,8 @@ export interface CallLimit {
 }
 
 /** The one way from the service to the machine: `desktop.display(deadline).windows()`. */
-export interface Desktop {
-  readonly platform: 'x11' | 'win32';
+export interface Desktop extends Pick<Platform, 'capabilities' | 'advice'> {
+  readonly platform: Platform['name'];
   display(limit: CallLimit): Display;
   accessibility(limit: CallLimit): Accessibility;
   /** The brokers that are running, and how often one was replaced. */

@@ -86,6 +86,12 @@ export interface PathStatus {
   fallback?: string;
 }
 
+/** RGBA, opaque, top row first, no padding. */
+export interface Frame {
+  bounds: Rect;
+  rgba: Uint8Array;
+}
+
 /** Pixels as both platforms deliver them: BGRA, top row first, no padding. Alpha means nothing. */
 export interface RawFrame {
   bounds: Rect;

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Frame } from '../contract/desktop.js';
-import type { RawFrame } from '../contract/display.js';
+import type { Frame, RawFrame } from '../contract/display.js';
 import type { Rect } from '../contract/geometry.js';
 import { COLOUR, PIXEL_BYTES, pixelsOf, swapRedAndBlue } from './pixels.js';
 

@@ -22,17 +22,6 @@ import { UiaClient } from './uia/client.js';
 import { UiaTrees } from './uia/tree.js';
 import { WindowReader } from './window-reader.js';
 
-/** Something that knows, more cheaply than a reading, that a tree has not changed. */
-export interface TreeWatch {
-  /** Called just before each reading of the window. */
-  reset(window: NativeWindow): Promise<void>;
-  /** True only if the app vouches that nothing has changed since then. */
-  isQuiet(window: NativeWindow): boolean;
-  forget(handle: WindowHandle): void;
-  paths(): Promise<PathStatus[]>;
-  close(): Promise<void>;
-}
-
 /** Each keeps objects alive inside its app. */
 const MAX_SNAPSHOTS = 12;
 const REREAD_NODES = 5000;
@@ -52,7 +41,7 @@ export class Win32Accessibility implements AccessibilityBackend {
   constructor(
     private readonly host: BackendHost,
     private readonly client: UiaClient | string,
-    private readonly watch?: TreeWatch,
+    private readonly watch?: EventWatch,
   ) {
     this.uia = typeof client === 'string' ? undefined : new UiaTrees(client);
     this.reader = new WindowReader(this.uia, this.turns);

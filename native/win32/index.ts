@@ -1,7 +1,18 @@
 import type { Platform } from '../contract/backend.js';
 
-/** Each half loads only in the broker that uses it, and its DLLs with it. */
 export const platform: Platform = {
+  name: 'win32',
+  suits: () => process.platform === 'win32',
+  capabilities: { elevation: true },
+  advice: {
+    noDisplay: 'Run Deskhand in a signed-in session, and not as a Windows service.',
+    fallbacks: {
+      dpi: "In the program's Properties, under Compatibility, turn off the high DPI override. Or set every monitor to 100%.",
+      elevation: "Restart Deskhand and accept Windows' consent prompt, or set elevate = false.",
+      'input origin': "Restart Deskhand. Until then, it cannot tell a person's input from its own.",
+    },
+  },
   openDisplay: async (host) => (await import('./display.js')).openDisplay(host),
   openAccessibility: async (host) => (await import('./accessibility.js')).openAccessibility(host),
+  openSystemOcr: async (...args) => new (await import('./fast/system-ocr.js')).WindowsOcr(...args),
 };

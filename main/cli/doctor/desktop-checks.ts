@@ -1,6 +1,7 @@
 import type { Desktop, Display } from '../../../native/contract/desktop.js';
 import type { NativeWindow } from '../../../native/contract/display.js';
 import { center, containsPoint } from '../../../native/contract/geometry.js';
+import { PIXEL_BYTES } from '../../../native/frames/pixels.js';
 import type { Deadline } from '../../core/deadline.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural } from '../../core/text.js';
@@ -10,7 +11,6 @@ import { check, failed, type Finding, ok, timed, warning } from './check.js';
 const RESTART = 'Restart Deskhand. If that does not help, its log names the cause.';
 const POINTER_MS = 500;
 const WINDOWS_TRIED = 3;
-const RGBA_BYTES = 4;
 
 /** Apps are named and titles never are, since the report is meant to be shared. */
 const appsOf = (windows: NativeWindow[]): string => [...new Set(windows.map(({ app }) => app))].join(', ');
@@ -35,13 +35,15 @@ async function capture(display: Display): Promise<Finding> {
   const all = await display.monitors();
   const [frames, time] = await timed(() => Promise.all(all.map(({ bounds }) => display.capture(bounds))));
   if (
-    frames.some(({ rgba }, index) => rgba.length !== all[index]!.bounds.width * all[index]!.bounds.height * RGBA_BYTES)
+    frames.some(({ rgba }, index) => rgba.length !== all[index]!.bounds.width * all[index]!.bounds.height * PIXEL_BYTES)
   )
     return failed(
       "A capture does not have its monitor's size.",
       'Set every monitor to a scale of 100%, and report this.',
     );
-  const lit = frames.some(({ rgba }) => rgba.some((value, index) => value > 0 && index % RGBA_BYTES < RGBA_BYTES - 1));
+  const lit = frames.some(({ rgba }) =>
+    rgba.some((value, index) => value > 0 && index % PIXEL_BYTES < PIXEL_BYTES - 1),
+  );
   if (lit || (await shownWindows(display)).length === 0) return ok(`Captured every monitor in ${time}.`);
   return warning('Every pixel is black, though windows are open.', 'Wake the screen, or restore the remote session.');
 }
@@ -102,12 +104,7 @@ export async function desktopChecks(desktop: Desktop, trees: boolean): Promise<D
     await check('input', RESTART, (deadline) => input(desktop, deadline)),
     await check('accessibility', RESTART, (deadline) => (trees ? accessibility(desktop, deadline) : treesOff)),
   ];
-  if (desktop.platform === 'win32') {
-    return [...checks, await check('elevation', RESTART, (deadline) => elevation(desktop.display(deadline)))];
-  }
-  return [
-    ...checks,
-    { name: 'dpi', ...ok('X11 counts in physical pixels.') },
-    { name: 'elevation', ...ok("X11 lets input reach every user's windows.") },
-  ];
+  if (desktop.capabilities.elevation)
+    checks.push(await check('elevation', RESTART, (deadline) => elevation(desktop.display(deadline))));
+  return [...checks, ...Object.entries(desktop.advice.givens ?? {}).map(([name, detail]) => ({ name, ...ok(detail) }))];
 }

@@ -48,7 +48,7 @@ export async function examine(patient: Patient): Promise<DoctorCheck[]> {
   ];
   const paths = [...(session ? await pathsOf(session.desktop) : []), ...(pixels?.status() ?? [])];
   return [
-    ...withPaths(exercised, paths, session?.desktop.platform ?? 'x11'),
+    ...withPaths(exercised, paths, session?.desktop.advice.fallbacks),
     await folderCheck(folder),
     await (url === undefined ? freePortCheck(settings) : servedPortCheck(url)),
     await consoleCheck(),

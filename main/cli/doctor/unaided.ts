@@ -1,3 +1,4 @@
+import { findPlatform } from '../../../native/platforms.js';
 import { SILENT, withBarePixels } from '../../service/bare-pixels.js';
 import type { DataFolder } from '../../core/data-folder.js';
 import { messageOf } from '../../core/errors.js';
@@ -12,26 +13,16 @@ const ELSEWHERE =
   'Run Deskhand on Windows or Linux, in a virtual machine if need be, and reach it through an SSH tunnel.';
 const NO_SCREEN = 'Nothing can be seen, clicked or typed.';
 
-function displayRemedy(): string {
-  if (process.platform === 'win32') return 'Run Deskhand in a signed-in session, and not as a Windows service.';
-  return 'Start Deskhand from an X11 (Xorg) session, or give agents a private desktop with --virtual.';
-}
-
 async function openDisplay(settings: Settings, folder: DataFolder): Promise<DesktopSession | DoctorCheck> {
-  const { platform } = process;
-  if (platform !== 'win32' && platform !== 'linux') {
-    return {
-      name: 'display',
-      ...failed(
-        `Deskhand cannot work a desktop on ${platform === 'darwin' ? 'macOS' : platform}. ${NO_SCREEN}`,
-        ELSEWHERE,
-      ),
-    };
+  const platform = findPlatform();
+  if (!platform) {
+    const system = process.platform === 'darwin' ? 'macOS' : process.platform;
+    return { name: 'display', ...failed(`Deskhand cannot work a desktop on ${system}. ${NO_SCREEN}`, ELSEWHERE) };
   }
   // A check must not raise Windows' consent prompt.
   return openSession({ ...settings, elevate: false }, folder, SILENT).catch((error: unknown) => ({
     name: 'display',
-    ...failed(`${messageOf(error)} ${NO_SCREEN}`, displayRemedy()),
+    ...failed(`${messageOf(error)} ${NO_SCREEN}`, platform.advice.noDisplay),
   }));
 }
 

@@ -1,7 +1,6 @@
+import type { Bitmap, RecognisedWord, SystemOcr } from '../../../native/contract/backend.js';
 import { PIXEL_BYTES } from '../../../native/frames/pixels.js';
-import type { Bitmap } from '../../../native/win32/fast/pixels.js';
-import type { RecognisedWord } from '../../../native/win32/fast/recogniser.js';
-import type { SystemOcr } from '../../../native/win32/fast/system-ocr.js';
+import { findPlatform } from '../../../native/platforms.js';
 import { VERSION } from '../../core/installation.js';
 import type { Ink, InkWord, OcrEngine, OcrSettings, Reading } from './engine.js';
 import { inkSpans } from './strip.js';
@@ -35,17 +34,17 @@ const UNSPACED = /^[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]+$/u;
 const HANGUL_WORD = /^\p{sc=Hangul}+[.,:!?]?$/u;
 const WHITE = 255;
 
-/** Windows' own OCR, where the settings allow it. Models that the person chose are not overruled unasked. */
+/** The system's own OCR, where the settings allow it. With models that the person chose, only when it is set `on`. */
 export async function systemOcrEngines(settings: OcrSettings): Promise<OcrEngine[]> {
   const { system_ocr: choice, ocr_models: models, folder } = settings;
   const wanted = choice === 'on' || (choice === 'auto' && models === undefined);
-  if (process.platform !== 'win32' || folder === undefined || !wanted) return [];
-  const { SystemOcr } = await import('../../../native/win32/fast/system-ocr.js');
-  return [systemEngine(new SystemOcr(choice, { dataDir: folder, version: VERSION }))];
+  if (folder === undefined || !wanted) return [];
+  const system = await findPlatform()?.openSystemOcr?.(choice, { dataDir: folder, version: VERSION });
+  return system ? [systemEngine(system)] : [];
 }
 
 /** Reads many lines in one image, and keeps only readings that are plain words and account for all the ink. */
-export function systemEngine(system: Pick<SystemOcr, 'maxEdge' | 'read' | 'trusted' | 'trouble'>): OcrEngine {
+export function systemEngine(system: SystemOcr): OcrEngine {
   return {
     get name() {
       if (!system.trusted) return 'Windows OCR (not trusted)';

@@ -5,17 +5,11 @@ import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
+import type { VirtualDesktop } from '../../contract/backend.js';
 import { DesktopError } from '../../contract/errors.js';
 import type { Size } from '../../contract/geometry.js';
 import { ACCESSIBILITY_VARIABLES } from '../../launch-environment.js';
-import { startKeeper } from './desktop-keeper.js';
-
-export interface VirtualDesktop {
-  /** The variables to lay over `process.env` to run a program on it. */
-  env: Record<string, string>;
-  /** Ends it and every program on it, and removes its home folder. */
-  close(): Promise<void>;
-}
+import { startReaper } from './reaper.js';
 
 type Variables = Record<string, string>;
 
@@ -36,9 +30,9 @@ export async function startVirtualDesktop({ width, height }: Size = DEFAULT_SIZE
   const missing = PROGRAMS.filter((program) => !isInstalled(program));
   if (missing.length > 0) throw notInstalled(missing.join(', '));
 
-  // The keeper compares this path with the kernel's, which has no links in it.
+  // The reaper compares this path with the kernel's, which has no links in it.
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'deskhand-desktop-')));
-  const close = await startKeeper(folder);
+  const close = await startReaper(folder);
   try {
     const env = prepareFolder(folder);
     const screen = ['-screen', '0', `${width}x${height}x24`, '-dpi', '96'];

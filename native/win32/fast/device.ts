@@ -1,9 +1,9 @@
+import type { Bitmap } from '../../contract/backend.js';
 import { checkResult, take, type Com } from '../ffi/com.js';
 import { copyMemory, POINTER_BYTES } from '../ffi/memory.js';
 import { BYTES_PER_PIXEL } from '../surface.js';
 import { D3D11, d3d11, D3D11_MAPPED_SUBRESOURCE, D3D11_TEXTURE2D_DESC, DXGI_FORMAT } from './api/direct3d.tables.js';
 import { ID3D11Device, ID3D11DeviceContext, ID3D11Texture2D, type IDXGIAdapter1 } from './api/direct3d.tables.js';
-import type { Bitmap } from './pixels.js';
 
 type Texture = Com<typeof ID3D11Texture2D>;
 

@@ -1,6 +1,5 @@
 import type { NativeWindow, PathStatus, WindowHandle } from '../../contract/display.js';
 import { sameRect, type Rect } from '../../contract/geometry.js';
-import type { TreeWatch } from '../accessibility.js';
 import { OBJID } from '../api/uia.tables.js';
 import { rootOf } from '../hwnd.js';
 import { explain } from './answers.js';
@@ -31,7 +30,7 @@ interface Watched {
 }
 
 /** Vouches for the tree of a window that announces its changes, and has announced none. */
-export class EventWatch implements TreeWatch {
+export class EventWatch {
   private readonly watched = new Map<WindowHandle, Watched>();
   private listening: { hook: WinEventHook; timer: NodeJS.Timeout } | undefined;
   private lastReading = 0;
@@ -39,6 +38,7 @@ export class EventWatch implements TreeWatch {
 
   constructor(private readonly trust: Trust) {}
 
+  /** Called just before each reading of the window. */
   async reset({ handle, bounds }: NativeWindow): Promise<void> {
     if (!this.trust.granted) return;
     this.lastReading = performance.now();

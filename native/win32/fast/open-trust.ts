@@ -1,13 +1,11 @@
 import { release } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { BackendOptions, FastPathChoice } from '../../contract/backend.js';
+import type { FastPathChoice, Installation } from '../../contract/backend.js';
 import { user32 } from '../api/windows.tables.js';
 import { WIN } from './api/desktop.tables.js';
 import { runTrial, type TrialCommand } from './trial-process.js';
 import { Trust } from './trust.js';
-import { Verdicts, type FastPathName } from './verdicts.js';
-
-export type Installation = Pick<BackendOptions, 'dataDir' | 'version'>;
+import { TrialResults, type FastPathName } from './verdicts.js';
 
 /** Every entry point of the build lies in one folder. */
 const BUILT_TRIAL: TrialCommand = {
@@ -16,10 +14,10 @@ const BUILT_TRIAL: TrialCommand = {
   limitMs: 20_000,
 };
 
-export function openVerdicts({ dataDir, version }: Installation): Verdicts {
+export function openTrialResults({ dataDir, version }: Installation): TrialResults {
   // Remote Desktop has a display driver of its own, so what holds at the console says nothing about it.
   const remote = user32.GetSystemMetrics(WIN.SM_REMOTESESSION) !== 0;
-  return new Verdicts(dataDir, { deskhand: version, windows: `${release()}${remote ? ' remote' : ''}` });
+  return new TrialResults(dataDir, { deskhand: version, windows: `${release()}${remote ? ' remote' : ''}` });
 }
 
 /** Starts the path's trial in the background, if one is due. */
@@ -29,5 +27,5 @@ export function openTrust(
   installation: Installation,
   command: TrialCommand = BUILT_TRIAL,
 ): Trust {
-  return new Trust(name, choice, openVerdicts(installation), () => runTrial(name, command));
+  return new Trust(name, choice, openTrialResults(installation), () => runTrial(name, command));
 }

@@ -1,12 +1,8 @@
+import type { Bitmap } from '../../contract/backend.js';
 import type { RawFrame } from '../../contract/display.js';
 import { area, bottom, intersect, type Rect, type Size } from '../../contract/geometry.js';
 import { COLOUR, PIXEL_BYTES, pixelsOf } from '../../frames/pixels.js';
 import { ROTATION } from './api/direct3d.tables.js';
-
-/** BGRA, top row first, no padding. */
-export interface Bitmap extends Size {
-  bgra: Uint8Array;
-}
 
 /** A duplicated frame lies as the monitor scans it out. This turns it the way the desktop lies. */
 export function upright(bitmap: Bitmap, rotation: number): Bitmap {

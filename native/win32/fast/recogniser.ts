@@ -1,3 +1,4 @@
+import type { Bitmap, RecognisedWord } from '../../contract/backend.js';
 import type { Rect, Size } from '../../contract/geometry.js';
 import { adopt, take, type Com } from '../ffi/com.js';
 import { scoped, scopedAsync, type Own } from '../ffi/scope.js';
@@ -5,13 +6,7 @@ import { NotNow } from './answers.js';
 import { IOcrEngine, IOcrEngineStatics, IOcrLine, IOcrResult, IOcrWord } from './api/unpublished.tables.js';
 import { FloatRect, IAsyncOperation, ICryptographicBufferStatics, IInspectable } from './api/winrt.tables.js';
 import { IDoubleReference, ILanguage, ISoftwareBitmapStatics, PIXEL_FORMAT } from './api/winrt.tables.js';
-import type { Bitmap } from './pixels.js';
 import { factoryOf, resultOf, takeList, takeString } from './winrt.js';
-
-export interface RecognisedWord {
-  text: string;
-  bounds: Rect;
-}
 
 /** Short enough that the next engine can still read within the same call. */
 const RECOGNISE_MS = 2500;

@@ -1,16 +1,14 @@
-import type { FastPathChoice } from '../../contract/backend.js';
+import type { Bitmap, FastPathChoice, Installation, RecognisedWord, SystemOcr } from '../../contract/backend.js';
 import { explain } from './answers.js';
-import { openVerdicts, type Installation } from './open-trust.js';
-import type { Bitmap } from './pixels.js';
-import { Recogniser, type RecognisedWord } from './recogniser.js';
+import { openTrialResults } from './open-trust.js';
+import { Recogniser } from './recogniser.js';
 import { Trust } from './trust.js';
 
 /** Each failure may have cost a time-out. */
 const MAX_FAILURES = 2;
 
-/** Windows' own OCR, for as long as it is trusted. Nothing here throws: undefined means "ask another engine". */
-export class SystemOcr {
-  /** Why the last attempt failed, if it did. */
+/** Windows' own OCR, for as long as it is trusted. */
+export class WindowsOcr implements SystemOcr {
   trouble: string | undefined;
   private readonly trust: Trust;
   private recogniser: Recogniser | undefined;
@@ -18,14 +16,13 @@ export class SystemOcr {
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor(choice: FastPathChoice, installation: Installation) {
-    this.trust = new Trust('system_ocr', choice, openVerdicts(installation));
+    this.trust = new Trust('system_ocr', choice, openTrialResults(installation));
   }
 
   get trusted(): boolean {
     return this.trust.granted;
   }
 
-  /** The longest edge that an image may have. */
   maxEdge(): Promise<number | undefined> {
     return this.attempt(async ({ maxEdge }) => maxEdge);
   }

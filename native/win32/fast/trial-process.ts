@@ -1,5 +1,5 @@
 import { fork } from 'node:child_process';
-import type { FastPathName, Verdict } from './verdicts.js';
+import type { FastPathName, TrialResult } from './verdicts.js';
 
 export interface TrialCommand {
   /** The built `trial.js`. */
@@ -9,15 +9,19 @@ export interface TrialCommand {
   limitMs: number;
 }
 
-export type FromTrial = 'started' | Verdict;
+export type FromTrial = 'started' | TrialResult;
 
 /** A trial that could not be held, as on a locked screen, is held again after this long. */
 const POSTPONE_MS = 5 * 60_000;
 
-export const postponed = (detail: string): Verdict => ({ passed: false, detail, expires: Date.now() + POSTPONE_MS });
+export const postponed = (detail: string): TrialResult => ({
+  passed: false,
+  detail,
+  expires: Date.now() + POSTPONE_MS,
+});
 
 /** Runs one trial in a process of its own, which may fail, hang or crash at no cost to this one. */
-export function runTrial(name: FastPathName, { script, startMs, limitMs }: TrialCommand): Promise<Verdict> {
+export function runTrial(name: FastPathName, { script, startMs, limitMs }: TrialCommand): Promise<TrialResult> {
   return new Promise((resolve) => {
     const child = fork(script, [name], {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
@@ -27,7 +31,7 @@ export function runTrial(name: FastPathName, { script, startMs, limitMs }: Trial
     });
     let started = false;
     let timer = setTimeout(() => end(postponed('Its trial did not start in time.')), startMs);
-    const end = (verdict: Verdict): void => {
+    const end = (verdict: TrialResult): void => {
       clearTimeout(timer);
       child.kill('SIGKILL');
       resolve(verdict);

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastPathChoice } from '../../contract/backend.js';
 import type { PathStatus } from '../../contract/display.js';
 import { Tripwire } from './tripwire.js';
-import type { FastPathName, Verdict, Verdicts } from './verdicts.js';
+import type { FastPathName, TrialResult, TrialResults } from './verdicts.js';
 
 /** Being ended in mid-call looks like a crash too, so the path gets another trial the next day. */
 const CRASH_PENALTY_MS = 24 * 3_600_000;
@@ -15,7 +15,7 @@ const REVIEW_MS = 1000;
 /** Whether one fast path may be used: by the setting, by its trial, and by how it has behaved since. */
 export class Trust {
   private readonly tripwire: Tripwire;
-  private verdict: Verdict | undefined;
+  private verdict: TrialResult | undefined;
   private trial: Promise<void> | undefined;
   private reviewed = -Infinity;
 
@@ -23,8 +23,8 @@ export class Trust {
   constructor(
     private readonly name: FastPathName,
     private readonly choice: FastPathChoice,
-    private readonly verdicts: Verdicts,
-    private readonly runTrial?: (name: FastPathName) => Promise<Verdict>,
+    private readonly verdicts: TrialResults,
+    private readonly runTrial?: (name: FastPathName) => Promise<TrialResult>,
   ) {
     this.tripwire = new Tripwire(join(verdicts.folder, `${name}.busy`));
     this.review();

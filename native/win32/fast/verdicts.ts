@@ -3,7 +3,7 @@ import { join } from 'node:path';
 
 export type FastPathName = 'dxgi' | 'graphics_capture' | 'system_ocr' | 'uia_events';
 
-export interface Verdict {
+export interface TrialResult {
   passed: boolean;
   /** What passed, or why it did not. */
   detail: string;
@@ -19,10 +19,10 @@ export interface Versions {
 const FORMAT = 1;
 
 /** What the trials found. Each path has a file of its own, because several processes write. */
-export class Verdicts {
+export class TrialResults {
   readonly folder: string;
   /** For a data folder that cannot be written to. */
-  private readonly unsaved = new Map<FastPathName, Verdict>();
+  private readonly unsaved = new Map<FastPathName, TrialResult>();
 
   constructor(
     dataDir: string,
@@ -32,12 +32,12 @@ export class Verdicts {
   }
 
   /** Undefined when a trial is due. */
-  read(name: FastPathName): Verdict | undefined {
+  read(name: FastPathName): TrialResult | undefined {
     const verdict = this.unsaved.get(name) ?? this.load(name);
     return verdict?.expires !== undefined && verdict.expires <= Date.now() ? undefined : verdict;
   }
 
-  write(name: FastPathName, verdict: Verdict): void {
+  write(name: FastPathName, verdict: TrialResult): void {
     const draft = `${this.file(name)}.${process.pid}.tmp`;
     try {
       mkdirSync(this.folder, { recursive: true });
@@ -54,7 +54,7 @@ export class Verdicts {
   }
 
   /** A file that is missing, damaged or of another version only costs a new trial. */
-  private load(name: FastPathName): Verdict | undefined {
+  private load(name: FastPathName): TrialResult | undefined {
     try {
       const stored = JSON.parse(readFileSync(this.file(name), 'utf8')) as Record<string, unknown>;
       const { format, deskhand, windows, passed, detail, expires } = stored;

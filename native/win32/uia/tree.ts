@@ -36,7 +36,7 @@ function idByPlace(properties: Properties, parentId: string, index: number): str
 type Fetching = 'cached' | 'together' | 'singly';
 
 /** One reading of one window. */
-class Reading {
+class TreeWalk {
   /** Some providers list an ancestor as a child. */
   private readonly seen = new Set<string>();
 
@@ -131,7 +131,7 @@ export class UiaTrees {
       const root = whole ?? (window && own(await this.client.refresh(window)));
       const fetching = whole ? 'cached' : this.slow.has(hwnd) ? 'singly' : 'together';
       budget.restartClock();
-      const branch = root && (await new Reading(context, hwnd, budget, fetching).branch(root, `${hwnd}`, 0, 0));
+      const branch = root && (await new TreeWalk(context, hwnd, budget, fetching).branch(root, `${hwnd}`, 0, 0));
       const lacking = branch ? [...everyBranch(branch)].filter(({ node }) => lacksValue(node)) : [];
       for (const { node, source } of lacking.slice(0, MAX_VALUE_REQUESTS)) {
         if (source instanceof UiaSource) Object.assign(node, await source.fetchValue(node));

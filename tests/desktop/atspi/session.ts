@@ -9,13 +9,13 @@ import type {
   Tree,
   TreeRequest,
 } from '../../../native/contract/accessibility.js';
-import type { BackendHost } from '../../../native/contract/backend.js';
+import type { BackendHost, VirtualDesktop } from '../../../native/contract/backend.js';
 import type { DisplayBackend, NativeWindow } from '../../../native/contract/display.js';
 import { center } from '../../../native/contract/geometry.js';
 import type { Button } from '../../../native/contract/input.js';
 import { openAccessibility } from '../../../native/linux/atspi/index.js';
 import { openDisplay } from '../../../native/linux/x11/display.js';
-import { startVirtualDesktop, type VirtualDesktop } from '../../../native/linux/x11/virtual-desktop.js';
+import { startVirtualDesktop } from '../../../native/linux/x11/virtual-desktop.js';
 
 export const eventually = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 45_000, interval: 50 });
 

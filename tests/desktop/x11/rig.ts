@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, vi } from 'vitest';
+import type { VirtualDesktop } from '../../../native/contract/backend.js';
 import { openDesktop } from '../../../native/broker/open-desktop.js';
 import type { Desktop, Display } from '../../../native/contract/desktop.js';
-import { startVirtualDesktop, type VirtualDesktop } from '../../../native/linux/x11/virtual-desktop.js';
+import { startVirtualDesktop } from '../../../native/linux/x11/virtual-desktop.js';
 import { Connection } from '../../../native/linux/x11/xcb/connection.js';
 import { limit, waitFor } from '../../conformance/driving.js';
 import type { Fixture } from '../../conformance/fixture.js';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import type { FastPathChoice } from '../../../native/contract/backend.js';
 import { Trust } from '../../../native/win32/fast/trust.js';
-import { Verdicts, type Verdict } from '../../../native/win32/fast/verdicts.js';
+import { TrialResults, type TrialResult } from '../../../native/win32/fast/verdicts.js';
 
 const VERSIONS = { deskhand: '1.0.0', windows: '10.0.22631' };
 const PASSED = { passed: true, detail: 'passed' };
@@ -14,8 +14,8 @@ const FAILED = { passed: false, detail: 'Its pixels differ.' };
 let dataDir: string;
 let trials: number;
 
-function start(verdict: Verdict, choice: FastPathChoice = 'auto', versions = VERSIONS) {
-  const trust = new Trust('dxgi', choice, new Verdicts(dataDir, versions), async () => (trials++, verdict));
+function start(verdict: TrialResult, choice: FastPathChoice = 'auto', versions = VERSIONS) {
+  const trust = new Trust('dxgi', choice, new TrialResults(dataDir, versions), async () => (trials++, verdict));
   return { trust, status: () => trust.status('capture', { fast: 'DXGI', plain: 'GDI' }) };
 }
 

@@ -15,7 +15,7 @@ import { EventWatch } from '../../../native/win32/fast/event-watch.js';
 import { FastCapture } from '../../../native/win32/fast/fast-capture.js';
 import { openTrust } from '../../../native/win32/fast/open-trust.js';
 import { sameColours } from '../../../native/win32/fast/pixels.js';
-import { SystemOcr } from '../../../native/win32/fast/system-ocr.js';
+import { WindowsOcr } from '../../../native/win32/fast/system-ocr.js';
 import { runTrial } from '../../../native/win32/fast/trial-process.js';
 import { serveTrial } from '../../../native/win32/fast/trials/index.js';
 import { drawSample } from '../../../native/win32/fast/trials/ocr.js';
@@ -52,7 +52,7 @@ class CountingCapture extends GdiCapture {
 const reference = new GdiCapture();
 const plain = new CountingCapture();
 let capture: FastCapture | undefined;
-let ocr: SystemOcr | undefined;
+let ocr: WindowsOcr | undefined;
 let watch: EventWatch | undefined;
 let card: TestCard | undefined;
 let clock = 0;
@@ -67,7 +67,7 @@ export function open(dataDir: string, choices: Choices): void {
   const fastPaths = { dxgi: 'off', graphicsCapture: 'off', uiaEvents: 'off', systemOcr: 'off', ...choices } as const;
   const options = { dataDir, version: VERSION, fastPaths, elevate: false };
   capture = new FastCapture(plain, options, TRIAL, () => clock);
-  ocr = new SystemOcr(fastPaths.systemOcr, options);
+  ocr = new WindowsOcr(fastPaths.systemOcr, options);
   watch = new EventWatch(openTrust('uia_events', fastPaths.uiaEvents, options, TRIAL));
 }
 

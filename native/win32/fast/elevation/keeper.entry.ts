@@ -1,6 +1,6 @@
 // The one process that Windows elevates. Its arguments are the pipe's name, the service's process id and its user.
 import { dirname, join } from 'node:path';
-import { forkBroker } from '../../../broker/fork.js';
+import { forkBroker } from '../../../broker/broker.js';
 import { keepBrokers } from '../../../broker/keeper.js';
 import { shell32 } from '../api/elevation.tables.js';
 import { acceptOnly } from './private-pipe.js';

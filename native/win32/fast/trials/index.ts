@@ -2,7 +2,7 @@ import { usePhysicalPixels } from '../../dpi.js';
 import { explain, willPass } from '../answers.js';
 import { kernel32, WIN } from '../api/desktop.tables.js';
 import { postponed, type FromTrial } from '../trial-process.js';
-import type { FastPathName, Verdict } from '../verdicts.js';
+import type { FastPathName, TrialResult } from '../verdicts.js';
 import { tryDuplication, tryWindowCapture } from './capture.js';
 import { tryEvents } from './events.js';
 import { tryOcr } from './ocr.js';
@@ -15,7 +15,7 @@ const TRIALS: Record<FastPathName, () => Promise<string>> = {
   uia_events: tryEvents,
 };
 
-export async function holdTrial(name: FastPathName): Promise<Verdict> {
+export async function holdTrial(name: FastPathName): Promise<TrialResult> {
   try {
     return { passed: true, detail: await TRIALS[name]() };
   } catch (error) {

@@ -1,8 +1,8 @@
+import type { Bitmap } from '../../../contract/backend.js';
 import { gdi32 as plainGdi32 } from '../../api/gdi.tables.js';
 import { scoped, scopedAsync } from '../../ffi/scope.js';
 import { BYTES_PER_PIXEL, Surface } from '../../surface.js';
 import { gdi32, WIN } from '../api/desktop.tables.js';
-import type { Bitmap } from '../pixels.js';
 import { Recogniser } from '../recogniser.js';
 
 /** Each word with the column at which it is drawn. */

@@ -28,20 +28,20 @@ rm -rf "$folder"
 `;
 
 /** Starts the process that ends everything on a virtual desktop and removes its folder. Returns what sets it off. */
-export async function startKeeper(folder: string): Promise<() => Promise<void>> {
-  const keeper = spawn('/bin/sh', ['-c', SCRIPT, 'deskhand-desktop-keeper', folder, String(process.pid)], {
+export async function startReaper(folder: string): Promise<() => Promise<void>> {
+  const reaper = spawn('/bin/sh', ['-c', SCRIPT, 'deskhand-desktop-reaper', folder, String(process.pid)], {
     cwd: '/',
     env: { PATH: '/usr/bin:/bin' },
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  await once(keeper, 'spawn');
-  const ended = once(keeper, 'exit');
-  keeper.unref();
-  (keeper.stdin as Socket).unref();
+  await once(reaper, 'spawn');
+  const ended = once(reaper, 'exit');
+  reaper.unref();
+  (reaper.stdin as Socket).unref();
   return async () => {
-    keeper.ref();
-    keeper.stdin.destroy();
+    reaper.ref();
+    reaper.stdin.destroy();
     await ended;
   };
 }
