@@ -114,6 +114,13 @@ export interface NodeText {
   leftOut?: string;
 }
 
+/** Cuts between characters, never inside a surrogate pair. */
+export function pieceOf(whole: string, start: number, maxLength: number): NodeText {
+  let end = Math.min(whole.length, start + maxLength);
+  if (end > 0 && whole.codePointAt(end - 1)! > 0xffff) end += end - 1 > start ? -1 : 1;
+  return { text: whole.slice(start, end), length: whole.length, end };
+}
+
 /** With both offsets the same, it is a caret. */
 export interface Span {
   start: number;

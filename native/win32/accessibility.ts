@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AccessibilityBackend, AccessibleNode, CellRange, NodeAction } from '../contract/accessibility.js';
 import type { NodeRef, NodeText, Passage, Span, Tree, TreeRequest } from '../contract/accessibility.js';
+import { pieceOf } from '../contract/accessibility.js';
 import type { BackendHost } from '../contract/backend.js';
 import type { NativeWindow, PathStatus, WindowHandle } from '../contract/display.js';
 import type { Point, Rect } from '../contract/geometry.js';
 import { CLSID_CUIAutomation8, IUIAutomation } from './api/uia.tables.js';
 import { user32 } from './api/windows.tables.js';
 import { AppTurns } from './app-turns.js';
-import { gone, textPiece, withNewlines, type NodeSource } from './branch.js';
+import { gone, withNewlines, type NodeSource } from './branch.js';
 import { classicIdAt } from './classic/hit-test.js';
 import { usePhysicalPixels } from './dpi.js';
 import { EventWatch } from './fast/event-watch.js';
@@ -99,10 +100,8 @@ export class Win32Accessibility implements AccessibilityBackend {
   text(ref: NodeRef, start: number, maxLength: number): Promise<NodeText> {
     return this.withSource(ref, async (source) => {
       const { text, selected } = await source.text();
-      const whole = withNewlines(text);
-      const piece = textPiece(whole, start, maxLength);
-      const end = Math.min(start, whole.length) + piece.length;
-      return { text: piece, length: whole.length, end, ...(selected && { selected: withNewlines(selected) }) };
+      const piece = pieceOf(withNewlines(text), start, maxLength);
+      return { ...piece, ...(selected && { selected: withNewlines(selected) }) };
     });
   }
 
@@ -166,7 +165,7 @@ export class Win32Accessibility implements AccessibilityBackend {
     await this.watch?.reset(request.window);
     const old = this.snapshots.get(handle);
     const snapshot = await this.reader.read(request, old === undefined, signal).catch((error) => {
-      // The watch has been reset, so it must not vouch for the old tree.
+      // The watch has been reset, so it would wrongly call the old tree unchanged.
       this.forget(handle);
       throw error;
     });

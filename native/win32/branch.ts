@@ -1,11 +1,5 @@
-import {
-  TREE_TEXT_LIMIT,
-  type AccessibleNode,
-  type CellRange,
-  type NodeAction,
-  type State,
-} from '../contract/accessibility.js';
-import type { Passage, Span } from '../contract/accessibility.js';
+import { pieceOf, TREE_TEXT_LIMIT } from '../contract/accessibility.js';
+import type { AccessibleNode, CellRange, NodeAction, Passage, Span, State } from '../contract/accessibility.js';
 import { DesktopError } from '../contract/errors.js';
 import type { Rect } from '../contract/geometry.js';
 import type { Releasable } from './ffi/scope.js';
@@ -77,17 +71,10 @@ export const statesOf = (flags: StateFlags): State[] => (Object.keys(flags) as S
 /** Edit controls end a line with CR LF, and rich ones with CR. */
 export const withNewlines = (text: string): string => text.replace(/\r\n?/g, '\n');
 
-/** Cuts between characters. */
-export function textPiece(text: string, start: number, maxLength: number): string {
-  const piece = text.slice(start, start + maxLength);
-  if (start + piece.length >= text.length || !/[\ud800-\udbff]$/.test(piece)) return piece;
-  return piece.length > 1 ? piece.slice(0, -1) : text.slice(start, start + 2);
-}
-
 export function valueFields(whole: string): Pick<AccessibleNode, 'value' | 'valueLength'> {
   const text = withNewlines(whole);
   return text.length > TREE_TEXT_LIMIT
-    ? { value: textPiece(text, 0, TREE_TEXT_LIMIT), valueLength: text.length }
+    ? { value: pieceOf(text, 0, TREE_TEXT_LIMIT).text, valueLength: text.length }
     : { value: text };
 }
 

@@ -1,4 +1,5 @@
 import type { AccessibilityBackend, NodeRef, Tree, TreeRequest } from '../../contract/accessibility.js';
+import { pieceOf } from '../../contract/accessibility.js';
 import type { BackendHost } from '../../contract/backend.js';
 import { DesktopError } from '../../contract/errors.js';
 import { hitTest } from './acting/hit-test.js';
@@ -9,7 +10,7 @@ import { perform } from './acting/perform.js';
 import { project } from './listing/projection.js';
 import type { LiveNode } from './acting/live-node.js';
 import { readCells } from './content/tables.js';
-import { holdsRuns, locateText, pieceOf, readText } from './content/text.js';
+import { holdsRuns, locateText, readText } from './content/text.js';
 import { Trees } from './cache/trees.js';
 import type { WindowTree } from './cache/window-tree.js';
 

@@ -7,7 +7,7 @@ import { EVENT } from './api/desktop.tables.js';
 import type { Trust } from './trust.js';
 import { pumpMessages, WinEventHook, type WinEvent } from './win-events.js';
 
-/** Apps do not announce everything, so silence vouches for a tree only this long. */
+/** Apps do not announce everything, so a tree is read again after this long even without an event. */
 const VOUCH_MS = 30_000;
 /** Often enough that the thread's queue of 10,000 messages never fills. */
 const PUMP_MS = 50;
@@ -29,7 +29,7 @@ interface Watched {
   reading?: { time: number; bounds: Rect };
 }
 
-/** Vouches for the tree of a window that announces its changes, and has announced none. */
+/** Tells that a tree is unchanged: its window is known to send events, and has sent none since it was read. */
 export class EventWatch {
   private readonly watched = new Map<WindowHandle, Watched>();
   private listening: { hook: WinEventHook; timer: NodeJS.Timeout } | undefined;

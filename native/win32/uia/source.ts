@@ -54,7 +54,7 @@ export class UiaSource implements NodeSource {
     };
     const text = await optional(fetching());
     // A console pads each line to its width.
-    return text === undefined ? {} : valueFields(role === 'terminal' ? withoutPadding(text) : text);
+    return text === undefined ? {} : valueFields(role === 'terminal' ? withoutTrailingSpace(text) : text);
   }
 
   perform(action: NodeAction, value: string | undefined): Promise<void> {
@@ -71,7 +71,7 @@ export class UiaSource implements NodeSource {
       const whole = value === undefined || mayBeCut(value) ? await documentText(element) : undefined;
       const text = whole ?? value ?? node.value ?? node.name;
       const selected = await optional(rangesText(element, 'GetSelection'));
-      return { text: node.role === 'terminal' ? withoutPadding(text) : text, ...(selected && { selected }) };
+      return { text: node.role === 'terminal' ? withoutTrailingSpace(text) : text, ...(selected && { selected }) };
     });
   }
 
@@ -120,7 +120,7 @@ export class UiaSource implements NodeSource {
   }
 }
 
-function withoutPadding(text: string): string {
+function withoutTrailingSpace(text: string): string {
   const lines = withNewlines(text).split('\n');
   return lines
     .map((line) => line.trimEnd())

@@ -8,7 +8,7 @@ import { matchOption } from '../../../native/linux/atspi/acting/options.js';
 import { project, projectionFor } from '../../../native/linux/atspi/listing/projection.js';
 import { GTK3, toolkitNamed } from '../../../native/linux/atspi/toolkits.js';
 import { parseCellName } from '../../../native/linux/atspi/content/tables.js';
-import { pieceOf } from '../../../native/linux/atspi/content/text.js';
+import { pieceOf } from '../../../native/contract/accessibility.js';
 
 const rect = (x: number, y: number, width: number, height: number): Rect => ({ x, y, width, height });
 const windowAt = (bounds: Rect, more = {}) =>

@@ -171,7 +171,7 @@ export class Update {
     return around;
   }
 
-  /** What is out of view and kept its size has kept its layout. A child that is being asked speaks for its own. */
+  /** A node out of view that kept its size is taken to have kept its layout. Children that are being read are left out. */
   private slideChildren(item: Item, dx: number, dy: number): void {
     for (const child of item.children) {
       if (this.read.has(child) || this.probed.has(child)) continue;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { NodeText } from '../../../contract/accessibility.js';
+import { type NodeText, pieceOf } from '../../../contract/accessibility.js';
 import { isEmpty, type Rect } from '../../../contract/geometry.js';
 import type { App } from '../bus/app.js';
 import { toRect, unpadded } from '../cache/facts.js';
@@ -68,13 +68,6 @@ async function wholeTextOf(app: App, item: Item): Promise<string> {
   const whole = new Map(long.map((part, at) => [part, texts[at] && withoutObjects(texts[at])]));
   const text = textOfPage(item, (leaf) => (isUnreadFrame(leaf) ? UNREAD_FRAME : (whole.get(leaf) ?? leafText(leaf))));
   return parts.some(({ incomplete }) => incomplete) ? `${INCOMPLETE}\n${text}` : text;
-}
-
-/** Cuts between characters, never inside a surrogate pair. */
-export function pieceOf(whole: string, start: number, maxLength: number): NodeText {
-  let end = Math.min(whole.length, start + maxLength);
-  if (end > 0 && whole.codePointAt(end - 1)! > 0xffff) end += end - 1 > start ? -1 : 1;
-  return { text: whole.slice(start, end), length: whole.length, end };
 }
 
 async function selectionOf(app: App, item: Item): Promise<string | undefined> {

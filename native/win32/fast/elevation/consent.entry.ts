@@ -1,4 +1,4 @@
-// Raises Windows' consent prompt for the keeper. It speaks only to say why there is none, and waits to be ended.
+// Raises Windows' consent prompt for the keeper. It sends a message only on failure, and then waits to be ended.
 import { ownSid, runElevated } from './consent.js';
 
 // An orderly exit would wait for the thread that waits for the keeper.
