@@ -12,7 +12,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import sharp from 'sharp';
 import { SessionTransport } from '../main/mcp/session-transport.js';
 import { pixelsOf, swapRedAndBlue } from '../native/frames/pixels.js';
-import { decodeOwnPng, encodePng } from '../native/frames/png.js';
+import { encodePng } from '../native/frames/png.js';
 import { inTurn, type Samples, timed } from './measure.js';
 
 const ROUNDS = 11;
@@ -42,7 +42,6 @@ async function images() {
   const { data, info } = await sharp(PAGE).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
   const { width, height } = info;
   const frame = { bounds: { x: 0, y: 0, width, height }, bgra: data };
-  const png = await encodePng(frame);
   const [screen, swapped] = [pixelsOf(data, width * height), new Int32Array(width * height)];
   return {
     'Encoding a 1080p screen as PNG': await race(
@@ -53,10 +52,6 @@ async function images() {
         const image = sharp(new Uint8Array(swapped.buffer), { raw: { width, height, channels: 4 } });
         return image.removeAlpha().png({ compressionLevel: 2 }).toBuffer();
       },
-    ),
-    'Decoding it': await race(
-      () => decodeOwnPng(png, frame.bounds),
-      () => sharp(png).ensureAlpha().raw().toBuffer(),
     ),
   };
 }

@@ -6,12 +6,13 @@ import { ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
 import type { DeskWindow } from './element.js';
+import { unpack, type Capture } from './pictures.js';
 
 /** An image that a client was sent, with what is needed to take its pixels back to the screen. */
 export interface StoredImage {
   id: string;
   /** At full resolution, without marks. */
-  frame: Frame;
+  frame: Capture;
   /** As it was sent. */
   size: Size;
   /** The window that it shows, where it is of one. */
@@ -55,6 +56,11 @@ export class ImageStore {
   sweep(): void {
     this.entries = this.entries.filter(({ owner }) => !owner.signal.aborted);
   }
+}
+
+/** Its pixels, which are unpacked only once. */
+export async function frameOf(image: StoredImage): Promise<Frame> {
+  return (image.frame = await unpack(image.frame));
 }
 
 function checkInside({ id, size }: StoredImage, { x, y }: Point): void {

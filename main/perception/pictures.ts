@@ -2,7 +2,7 @@ import type { Sharp, SharpOptions } from 'sharp';
 import type { Frame } from '../../native/contract/desktop.js';
 import { intersect, type Rect, type Size } from '../../native/contract/geometry.js';
 import { PIXEL_BYTES } from '../../native/frames/pixels.js';
-import { decodeOwnPng, encodePng } from '../../native/frames/png.js';
+import { encodePng } from '../../native/frames/png.js';
 import { messageOf, ToolError } from '../core/errors.js';
 
 export interface Picture extends Size {
@@ -38,21 +38,13 @@ async function load(bytes: Uint8Array, options: SharpOptions): Promise<Sharp> {
   return sharp(bytes, { ...options, limitInputPixels: false });
 }
 
-/** The PNG of each packed frame whose `rgba` has never been read. Masking reads it, so a masked frame is not here. */
-const untouched = new WeakMap<Frame, Uint8Array>();
+/** A frame, or the PNG that the broker made of one. Only a frame can be read or masked. */
+export type Capture = Frame | { bounds: Rect; png: Uint8Array };
 
-/** A frame that the broker sent as a PNG. Its pixels are unpacked when they are first wanted. */
-export function packedFrame({ bounds, png }: { bounds: Rect; png: Uint8Array }): Frame {
-  let rgba: Uint8Array | undefined;
-  const frame: Frame = {
-    bounds,
-    get rgba() {
-      untouched.delete(frame);
-      return (rgba ??= decodeOwnPng(png, bounds));
-    },
-  };
-  untouched.set(frame, png);
-  return frame;
+export async function unpack(capture: Capture): Promise<Frame> {
+  if ('rgba' in capture) return capture;
+  const image = await load(capture.png, {});
+  return { bounds: capture.bounds, rgba: await image.ensureAlpha().raw().toBuffer() };
 }
 
 /** The size that keeps the shape and has no edge over `maxEdge`. */
@@ -71,14 +63,14 @@ async function shrink(frame: Frame, { width, height }: Size): Promise<Uint8Array
   return colours.resize(width, height, { fit: 'fill', kernel: 'linear' }).ensureAlpha().raw().toBuffer();
 }
 
-export async function encode(frame: Frame, options: PictureOptions): Promise<Picture> {
+export async function encode(capture: Capture, options: PictureOptions): Promise<Picture> {
   const { size, maxBytes = Infinity } = options;
-  const scaled = size.width !== frame.bounds.width || size.height !== frame.bounds.height;
-  const ready = scaled || options.draw ? undefined : untouched.get(frame);
-  if (ready && ready.length <= maxBytes) {
-    const bytes = Buffer.from(ready.buffer, ready.byteOffset, ready.length);
+  const scaled = size.width !== capture.bounds.width || size.height !== capture.bounds.height;
+  if ('png' in capture && !scaled && !options.draw && capture.png.length <= maxBytes) {
+    const bytes = Buffer.from(capture.png.buffer, capture.png.byteOffset, capture.png.length);
     return { width: size.width, height: size.height, mimeType: 'image/png', bytes };
   }
+  const frame = await unpack(capture);
   let rgba = frame.rgba;
   if (scaled) rgba = await shrink(frame, size);
   else if (options.draw) rgba = Buffer.from(rgba);

@@ -7,7 +7,7 @@ import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
 import { describeRect } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
-import { encode, fit, type Picture } from '../perception/pictures.js';
+import { encode, fit, type Capture, type Picture } from '../perception/pictures.js';
 import { drawMarks } from '../perception/set-of-marks.js';
 import type { Call } from './tool.js';
 
@@ -18,7 +18,7 @@ export interface ShotOptions {
 }
 
 export function renderShot(
-  { frame }: Shot,
+  { frame }: Shot<Capture>,
   { maxEdge = LIMITS.imageEdge, marked }: ShotOptions,
   maxBytes?: number,
 ): Promise<Picture> {
@@ -50,7 +50,7 @@ export function renderShot(
 }
 
 /** Attaches an image to the reply, and keeps it so that its pixels can be used as coordinates. */
-export async function sendShot({ actor, reply }: Call, shot: Shot, options: ShotOptions): Promise<void> {
+export async function sendShot({ actor, reply }: Call, shot: Shot<Capture>, options: ShotOptions): Promise<void> {
   // Clients measure an image as it travels, in base64.
   const maxBytes = (options.maxEdge ?? 0) > LIMITS.imageEdge ? LIMITS.requestBytes : (LIMITS.imageBytes * 3) / 4;
   const picture = await actor.deadline.race(renderShot(shot, options, maxBytes));

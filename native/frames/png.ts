@@ -1,18 +1,15 @@
-// Opaque screen pixels as a PNG, and back. It skips filtering, which gains little on a screen, and compresses strips
+// Opaque screen pixels as a PNG. It skips filtering, which gains little on a screen, and compresses strips
 // side by side on the thread pool.
 import { once } from 'node:events';
-import { constants, crc32, createDeflate, inflateSync } from 'node:zlib';
+import { constants, crc32, createDeflate } from 'node:zlib';
 import type { Frame } from '../contract/desktop.js';
 import type { RawFrame } from '../contract/display.js';
-import type { Size } from '../contract/geometry.js';
 import { COLOUR, pixelsOf, swapRedAndBlue } from './pixels.js';
 
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 const BIT_DEPTH = 8;
 const TRUE_COLOUR = 2;
 const HEADER_BYTES = 13;
-/** A chunk's length, type and checksum. */
-const CHUNK_BYTES = 12;
 /** Level 6 takes twice the time for a tenth less. */
 const LEVEL = 2;
 const STRIPS = 4;
@@ -28,12 +25,10 @@ const SPARE_MS = 60_000;
 let spare: Buffer | undefined;
 let expiry: NodeJS.Timeout | undefined;
 
-const rowBytes = (width: number): number => 1 + 3 * width;
-
 /** Copies the pixels before its first `await`, so the caller may reuse their buffer at once. */
 export async function encodePng(frame: Frame | RawFrame): Promise<Buffer> {
   const { width, height } = frame.bounds;
-  const size = rowBytes(width) * height;
+  const size = (1 + 3 * width) * height;
   const rows = spare && spare.length >= size ? spare : Buffer.allocUnsafeSlow(size);
   spare = undefined;
   const source = pixelsOf('rgba' in frame ? frame.rgba : frame.bgra, width * height);
@@ -56,23 +51,6 @@ export async function encodePng(frame: Frame | RawFrame): Promise<Buffer> {
   header.set([BIT_DEPTH, TRUE_COLOUR], 8);
   const data = [ZLIB_HEADER, ...done.map(({ blocks }) => blocks), LAST_EMPTY_BLOCK, uint32(done.reduce(joinAdler, 1))];
   return Buffer.concat([SIGNATURE, ...chunk('IHDR', [header]), ...chunk('IDAT', data), ...chunk('IEND', [])]);
-}
-
-/** The RGBA pixels of a PNG that `encodePng` made, and of no other. Unlike sharp it is synchronous, as a getter needs. */
-export function decodeOwnPng(png: Uint8Array, { width, height }: Size): Uint8Array {
-  const start = SIGNATURE.length + CHUNK_BYTES + HEADER_BYTES + 8;
-  const rows = inflateSync(png.subarray(start, -CHUNK_BYTES - 4), {
-    chunkSize: Math.max(constants.Z_MIN_CHUNK, rowBytes(width) * height + 1),
-  });
-  const rgba = Buffer.allocUnsafeSlow(width * height * 4);
-  const [source, target] = [new DataView(rows.buffer, rows.byteOffset, rows.length), pixelsOf(rgba, width * height)];
-  for (let y = 0, to = 0; y < height; y++) {
-    // Each word is read with the byte before its pixel, which the shift drops.
-    for (let x = 0, from = y * rowBytes(width); x < width; x++, from += 3) {
-      target[to++] = ~COLOUR | (source.getInt32(from, true) >> 8);
-    }
-  }
-  return rgba;
 }
 
 /** Writes whole rows as PNG has them, and gives where they end. */

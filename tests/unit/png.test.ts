@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { encode, fill, fit, packedFrame } from '../../main/perception/pictures.js';
-import { decodeOwnPng, encodePng } from '../../native/frames/png.js';
+import { encode, fill, fit, unpack } from '../../main/perception/pictures.js';
+import { encodePng } from '../../native/frames/png.js';
 
 const pixelsIn = (png: Uint8Array) => sharp(png).ensureAlpha().raw().toBuffer();
 
@@ -13,7 +13,7 @@ function frameOf(width: number, height: number, seed: number) {
   return { bounds: { x: 0, y: 0, width, height }, bgra, rgba };
 }
 
-test('any frame reads back exactly, by libpng and by our decoder, with others encoded at once', async () => {
+test('any frame reads back exactly, by libpng and by unpacking, with others encoded at once', async () => {
   const edge = fc.integer({ min: 1, max: 40 });
   const frames = fc.array(fc.tuple(edge, edge, fc.nat()), { minLength: 1, maxLength: 3 });
   const check = async (sizes: [number, number, number][]) => {
@@ -22,10 +22,8 @@ test('any frame reads back exactly, by libpng and by our decoder, with others en
       const { bounds, bgra, rgba } = frame;
       const png = await encodePng({ bounds, bgra });
       expect((await encodePng({ bounds, rgba })).equals(png)).toBe(true);
-      expect([frame.rgba.equals(await pixelsIn(png)), frame.rgba.equals(decodeOwnPng(png, frame.bounds))]).toEqual([
-        true,
-        true,
-      ]);
+      const unpacked = await unpack({ bounds, png });
+      expect([frame.rgba.equals(await pixelsIn(png)), frame.rgba.equals(unpacked.rgba)]).toEqual([true, true]);
     });
     await Promise.all(checks);
   };
@@ -37,8 +35,8 @@ test('any frame reads back exactly, by libpng and by our decoder, with others en
 test('a packed frame is sent as it came, but never once something has been masked in it', async () => {
   const { bounds, bgra } = frameOf(8, 8, 1);
   const png = await encodePng({ bounds, bgra });
-  const frame = packedFrame({ bounds, png });
-  expect((await encode(frame, { size: bounds })).bytes.equals(png)).toBe(true);
+  expect((await encode({ bounds, png }, { size: bounds })).bytes.equals(png)).toBe(true);
+  const frame = await unpack({ bounds, png });
   fill(frame, bounds, [1, 2, 3]);
   expect([...(await pixelsIn((await encode(frame, { size: bounds })).bytes)).subarray(0, 4)]).toEqual([1, 2, 3, 255]);
 });

@@ -5,15 +5,15 @@ import { describe, describeRect, describeWindow } from '../../perception/describ
 import type { DeskWindow, Element } from '../../perception/element.js';
 import { regionOnScreen } from '../../perception/image-store.js';
 import { crop } from '../../perception/imaging/bitmap.js';
-import { fill, packedFrame } from '../../perception/pictures.js';
+import { fill, unpack, type Capture } from '../../perception/pictures.js';
 import { coversOf, hostOf, isShown, popupsOf } from '../../perception/window-relations.js';
 import { chooseWindow, isDesktop } from './choose-window.js';
 import type { Finder } from './finder.js';
 import type { Sight } from './sight.js';
 
 /** Pixels that this client may see, with where they came from. */
-export interface Shot {
-  frame: Frame;
+export interface Shot<Pixels extends Capture = Frame> {
+  frame: Pixels;
   window?: DeskWindow;
   /** Undefined for an image that is not of the screen. */
   windows?: readonly DeskWindow[];
@@ -44,7 +44,9 @@ export function maskedAreas(sight: Sight, windows: readonly DeskWindow[], region
 }
 
 /** The screen, with what is closed to this client masked. One with no edge over `sentAsIs` is fetched as a PNG. */
-export async function regionShot(sight: Sight, part: Rect | 'all', sentAsIs = 0): Promise<Shot> {
+export function regionShot(sight: Sight, part: Rect | 'all'): Promise<Shot>;
+export function regionShot(sight: Sight, part: Rect | 'all', sentAsIs: number): Promise<Shot<Capture>>;
+export async function regionShot(sight: Sight, part: Rect | 'all', sentAsIs = 0): Promise<Shot<Capture>> {
   const [before, desktop] = await Promise.all([sight.list(), wholeDesktop(sight)]);
   const region = part === 'all' ? desktop : part;
   if (!intersect(region, desktop)) {
@@ -53,17 +55,21 @@ export async function regionShot(sight: Sight, part: Rect | 'all', sentAsIs = 0)
       `${describeRect(region)} is off the screen, which is ${describeRect(desktop)}.`,
     );
   }
-  const packed = Math.max(region.width, region.height) <= sentAsIs;
-  const frame = packed ? packedFrame(await sight.display.capturePng(region)) : await sight.display.capture(region);
+  const packed = sentAsIs > 0 && Math.max(region.width, region.height) <= sentAsIs;
+  const capture = packed ? await sight.display.capturePng(region) : await sight.display.capture(region);
   // A window may have opened or moved during the grab.
   const windows = await sight.list();
-  const masked = [before, windows].flatMap((listing) => maskedAreas(sight, listing, frame.bounds));
+  const masked = [before, windows].flatMap((listing) => maskedAreas(sight, listing, capture.bounds));
+  if (masked.length === 0) return { frame: capture, windows };
+  const frame = await unpack(capture);
   for (const area of masked) fill(frame, area);
-  return { frame, windows, note: masked.length > 0 ? 'Grey areas are closed to you.' : undefined };
+  return { frame, windows, note: 'Grey areas are closed to you.' };
 }
 
 /** A window with its open menus, and its own pixels where another covers it. */
-export async function windowShot(sight: Sight, window: DeskWindow, sentAsIs = 0): Promise<Shot> {
+export function windowShot(sight: Sight, window: DeskWindow): Promise<Shot>;
+export function windowShot(sight: Sight, window: DeskWindow, sentAsIs: number): Promise<Shot<Capture>>;
+export async function windowShot(sight: Sight, window: DeskWindow, sentAsIs = 0): Promise<Shot<Capture>> {
   sight.admit(window, sight.model.latest(window.id)?.elements);
   if (!isShown(window))
     throw new ToolError('obscured', `${describeWindow(window)} is ${window.state}. Focus it with set_window.`);

@@ -11,6 +11,7 @@ import { plural, quote } from '../../core/text.js';
 import { describeWindow, elementLine } from '../../perception/describe.js';
 import { isListed, type Element } from '../../perception/element.js';
 import { crop } from '../../perception/imaging/bitmap.js';
+import { unpack, type Capture } from '../../perception/pictures.js';
 import { isControl } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
 import { coversOf } from '../../perception/window-relations.js';
@@ -62,7 +63,7 @@ export const screenshot = defineTool({
           'invalid_argument',
           `There is no tile ${args.tile}. This picture has ${plural(tiles.length, 'tile')}.`,
         );
-      shot = { ...shot, frame: crop(shot.frame, tile) };
+      shot = { ...shot, frame: crop(await unpack(shot.frame), tile) };
     }
     const groups = args.marks || args.role ? await markable(actor, shot, args) : undefined;
     const marked = groups?.flatMap(({ elements }) => elements).slice(0, MOST_MARKS);
@@ -86,7 +87,7 @@ export const screenshot = defineTool({
   },
 });
 
-async function capture(finder: Finder, framing: Framing, sentAsIs: number): Promise<Shot> {
+async function capture(finder: Finder, framing: Framing, sentAsIs: number): Promise<Shot<Capture>> {
   const { window, monitor, mark, image } = framing;
   const region = shape.regionOf(framing);
   if (!region && (framing.x ?? framing.y) !== undefined)
@@ -97,7 +98,7 @@ async function capture(finder: Finder, framing: Framing, sentAsIs: number): Prom
     return {
       window: origin.window,
       windows: origin.windows,
-      frame: region ? crop(frame, screenRegion(finder, region, image)) : frame,
+      frame: region ? crop(await unpack(frame), screenRegion(finder, region, image)) : frame,
     };
   }
   if (mark !== undefined) {
@@ -124,7 +125,7 @@ async function capture(finder: Finder, framing: Framing, sentAsIs: number): Prom
   const shot = await windowShot(finder, chosen, region ? 0 : sentAsIs);
   if (region && !overlaps(region, shot.frame.bounds))
     throw new ToolError('invalid_argument', `That region lies outside ${chosen.id}. It is in screen pixels.`);
-  return region ? { ...shot, frame: crop(shot.frame, region) } : shot;
+  return region ? { ...shot, frame: crop(await unpack(shot.frame), region) } : shot;
 }
 
 function tilesOf(whole: Rect, edge: number): Rect[] {
@@ -141,7 +142,7 @@ function tilesOf(whole: Rect, edge: number): Rect[] {
 /** What can be worked and shows in the picture. A static text speaks for itself, unless it is all that pixels gave. */
 async function markable(
   finder: Finder,
-  shot: Shot,
+  shot: Shot<Capture>,
   { role, image }: { role?: string; image?: string },
 ): Promise<{ look: Look; elements: Element[] }[]> {
   if (image !== undefined)

@@ -1,6 +1,7 @@
 import { intersect, type Rect } from '../../../native/contract/geometry.js';
 import { screenRegion, type Shot } from '../../action/target/view.js';
 import { ToolError } from '../../core/errors.js';
+import { frameOf } from '../../perception/image-store.js';
 import { crop } from '../../perception/imaging/bitmap.js';
 import { loadImage } from '../../perception/imaging/image-file.js';
 import type { Colour } from '../../perception/pictures.js';
@@ -16,8 +17,9 @@ export async function openPicture(call: Call, given: string, region?: Rect, back
   let shot: Shot;
   let part = region;
   if (/^i\d+$/.test(given)) {
-    shot = actor.images.get(actor.client, given);
-    if (shot.window) actor.admit(shot.window);
+    const image = actor.images.get(actor.client, given);
+    if (image.window) actor.admit(image.window);
+    shot = { ...image, frame: await frameOf(image) };
     part &&= screenRegion(actor, part, given);
   } else {
     shot = { frame: await actor.deadline.race(loadImage(await permittedPath(call, given, 'read'), backdrop)) };
