@@ -29,8 +29,8 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${/(s|x|ch)$/.test(noun) ? 'es' : 's'}`;
 }
 
-/** The choice that `word` is most likely a misspelling of. */
-function nearest(word: string, choices: readonly string[]): string | undefined {
+/** A sentence, with a space before it, that offers what `word` is likely a misspelling of; empty when none is near. */
+export function suggestion(word: string, choices: readonly string[]): string {
   const typed = word.slice(0, 64).toLowerCase();
   let best: string | undefined;
   let bestDistance = Math.max(2, Math.floor(typed.length / 3)) + 1;
@@ -38,11 +38,5 @@ function nearest(word: string, choices: readonly string[]): string | undefined {
     const distance = editDistance(typed, choice.toLowerCase());
     if (distance < bestDistance) [best, bestDistance] = [choice, distance];
   }
-  return best;
-}
-
-/** A sentence, with a space before it, that offers the nearest choice; empty when none is near. */
-export function suggestion(word: string, choices: readonly string[]): string {
-  const choice = nearest(word, choices);
-  return choice === undefined ? '' : ` Did you mean ${choice}?`;
+  return best === undefined ? '' : ` Did you mean ${best}?`;
 }

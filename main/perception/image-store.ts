@@ -29,14 +29,7 @@ export class ImageStore {
   add(owner: Client, content: Omit<StoredImage, 'id'>): StoredImage {
     const image = { ...content, id: `i${++this.count}` };
     this.entries.push({ owner, image });
-    const bytes = (): number =>
-      this.entries.reduce((sum, entry) => sum + PIXEL_BYTES * area(entry.image.frame.bounds), 0);
-    while (
-      this.entries.length > LIMITS.cachedImages ||
-      (this.entries.length > 1 && bytes() > LIMITS.cachedImageBytes)
-    ) {
-      this.entries.shift();
-    }
+    while (this.isOverFull()) this.entries.shift();
     return image;
   }
 
@@ -55,6 +48,11 @@ export class ImageStore {
   /** Drops the images of clients that have left. */
   sweep(): void {
     this.entries = this.entries.filter(({ owner }) => !owner.signal.aborted);
+  }
+
+  private isOverFull(): boolean {
+    const bytes = this.entries.reduce((sum, { image }) => sum + PIXEL_BYTES * area(image.frame.bounds), 0);
+    return this.entries.length > LIMITS.cachedImages || (this.entries.length > 1 && bytes > LIMITS.cachedImageBytes);
   }
 }
 

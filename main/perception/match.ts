@@ -17,13 +17,12 @@ const NEAR_MATCHES = 4;
 
 /** Each filter in turn, unless it would leave nothing. */
 export function prefer<T>(items: readonly T[], ...filters: ((item: T) => boolean)[]): T[] {
-  return filters.reduce<T[]>(
-    (left, filter) => {
-      const kept = left.filter(filter);
-      return kept.length > 0 ? kept : left;
-    },
-    [...items],
-  );
+  let left = [...items];
+  for (const filter of filters) {
+    const kept = left.filter(filter);
+    if (kept.length > 0) left = kept;
+  }
+  return left;
 }
 
 /**

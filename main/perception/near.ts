@@ -95,12 +95,9 @@ export function nearestTo(candidates: readonly Element[], near: string, elements
   const nearest = closest(pairs);
   const collections = new Set(nearest.flatMap((each) => rows.outermost(each)?.collection ?? []));
   const rivals = candidates.filter((each) => {
-    const collection = rows.outermost(each)?.collection;
-    return (
-      collection &&
-      collections.has(collection) &&
-      !nearest.some((one) => isSameRow(rows.outermost(one), rows.outermost(each)))
-    );
+    const row = rows.outermost(each);
+    if (!row?.collection || !collections.has(row.collection)) return false;
+    return !nearest.some((one) => isSameRow(rows.outermost(one), row));
   });
   return [...new Set([...nearest, ...rivals])];
 }

@@ -6,6 +6,7 @@ export type Database = BetterSqlite3.Database;
 
 /** The layout of the `parts` table. Each part numbers its own tables. */
 const FORMAT_VERSION = 1;
+const TOO_NEW = 'a newer Deskhand wrote it. Upgrade, or use another data folder.';
 const BUSY_TIMEOUT_MS = 2000;
 /** better-sqlite3 13 crashes uncatchably below this Node-API version, which Node 20 is. */
 const NAPI_FOR_CURRENT_BINDING = 10;
@@ -19,7 +20,7 @@ export function openDatabase(file: string, options: { readonly?: boolean } = {})
   let database: Database | undefined;
   try {
     database = new (binding())(file, { timeout: BUSY_TIMEOUT_MS, readonly: options.readonly ?? false });
-    if ((database.pragma('user_version', { simple: true }) as number) > FORMAT_VERSION) throw newer();
+    if ((database.pragma('user_version', { simple: true }) as number) > FORMAT_VERSION) throw new Error(TOO_NEW);
     if (options.readonly) return database;
     database.pragma('journal_mode = WAL');
     // With WAL, a commit survives a killed process without waiting for the disk.
@@ -38,14 +39,9 @@ export function migrate(database: Database, part: string, migrations: readonly s
   const upgrade = database.transaction(() => {
     const row = database.prepare<[string], { version: number }>('SELECT version FROM parts WHERE name = ?').get(part);
     const version = row?.version ?? 0;
-    if (version > migrations.length)
-      throw new UserError(`Cannot open the database ${database.name}: ${newer().message}`);
+    if (version > migrations.length) throw new UserError(`Cannot open the database ${database.name}: ${TOO_NEW}`);
     for (const migration of migrations.slice(version)) database.exec(migration);
     database.prepare('INSERT OR REPLACE INTO parts VALUES (?, ?)').run(part, migrations.length);
   });
   upgrade.immediate();
-}
-
-function newer(): Error {
-  return new Error('a newer Deskhand wrote it. Upgrade, or use another data folder.');
 }

@@ -45,11 +45,8 @@ export async function describeBurst(burst: Burst, read: ReadText): Promise<Activ
   for (const { bounds, changes } of places) {
     const times = [...new Set(changes.map(({ ms }) => ms))];
     const moving = times.length >= MOVING_CHANGES && times.at(-1)! - times[0]! >= MOVING_SHARE * burst.ms;
-    const kind = moving
-      ? 'moving'
-      : digestAt(burst.first, bounds) === digestAt(burst.last, bounds)
-        ? 'flashed'
-        : 'changed';
+    const restored = (): boolean => digestAt(burst.first, bounds) === digestAt(burst.last, bounds);
+    const kind = moving ? 'moving' : restored() ? 'flashed' : 'changed';
     const states = longestStates(burst, changes).slice(0, Math.min(READS_PER_PLACE, Math.max(0, MAX_READS - reads)));
     reads += states.length;
     const texts = states.length > 0 ? await textsOf(burst, changes, states, read) : [];
@@ -89,12 +86,8 @@ async function textsOf(
     for (const line of await read(frame)) {
       if (!overlaps(line.bounds, rect) || holds(before, line)) continue;
       const untilMs = holds(after, line) ? undefined : endOf(burst, changes, line.bounds, ms);
-      found.set(line.text, {
-        text: line.text,
-        bounds: line.bounds,
-        fromMs: found.get(line.text)?.fromMs ?? ms,
-        untilMs,
-      });
+      const fromMs = found.get(line.text)?.fromMs ?? ms;
+      found.set(line.text, { text: line.text, bounds: line.bounds, fromMs, untilMs });
     }
   }
   return [...found.values()];

@@ -37,10 +37,8 @@ export function compareFrames(before: Frame, after: Frame, tolerance: number): C
       }
       if (pixels === 0) continue;
       const index = Math.floor(y / TILE) * columns + left / TILE;
-      tiles.set(
-        index,
-        joined({ bounds: { x: first, y, width: last + 1 - first, height: 1 }, pixels }, tiles.get(index)),
-      );
+      const bounds = { x: first, y, width: last + 1 - first, height: 1 };
+      tiles.set(index, joined({ bounds, pixels }, tiles.get(index)));
     }
   }
 

@@ -1,5 +1,5 @@
 import { Worker } from '../../core/worker.js';
-import type { imagingHandlers } from './handlers.js';
+import type { imagingHandlers } from './imaging.entry.js';
 
 const IDLE_MS = 30_000;
 

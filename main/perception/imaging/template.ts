@@ -81,8 +81,7 @@ function colourFit({ image, template }: TemplateSearch, bounds: Rect): number {
   const part = bitmapOf(crop({ ...image, bounds: { ...image.bounds, x: 0, y: 0 } }, bounds));
   const mean = ({ pixels }: Bitmap, shift: number): number =>
     pixels.reduce((sum, pixel) => sum + ((pixel >> shift) & 255), 0) / pixels.length;
-  const apart = Math.max(
-    ...CHANNEL_SHIFTS.map((shift) => Math.abs(mean(part, shift) - mean(bitmapOf(template), shift))),
-  );
+  const wanted = bitmapOf(template);
+  const apart = Math.max(...CHANNEL_SHIFTS.map((shift) => Math.abs(mean(part, shift) - mean(wanted, shift))));
   return 1 - Math.min(1, Math.max(0, apart - COLOUR_SLACK) / (4 * COLOUR_SLACK));
 }

@@ -74,10 +74,8 @@ export class ScreenMemory {
   }
 
   size(): { screens: number; bytes: number } {
-    return this.database.prepare('SELECT count(*) AS screens, total(bytes) AS bytes FROM screens').get() as {
-      screens: number;
-      bytes: number;
-    };
+    const query = 'SELECT count(*) AS screens, total(bytes) AS bytes FROM screens';
+    return this.database.prepare<[], { screens: number; bytes: number }>(query).get()!;
   }
 
   /** Leaves none of the text in the file or its log. */
@@ -96,12 +94,11 @@ export class ScreenMemory {
 
   private select(where: string, ...values: (string | number)[]): RememberedScreen[] {
     const query = `SELECT content FROM screens WHERE reader = ? AND ${where}`;
-    const rows = (): string[] =>
-      this.database
-        .prepare(query)
-        .pluck()
-        .all(this.reader, ...values) as string[];
-    return this.guarded(() => rows().map((content) => JSON.parse(content) as RememberedScreen)) ?? [];
+    const screens = this.guarded(() => {
+      const contents = this.database.prepare<unknown[], string>(query).pluck();
+      return contents.all(this.reader, ...values).map((content) => JSON.parse(content) as RememberedScreen);
+    });
+    return screens ?? [];
   }
 
   private guarded<T>(work: () => T): T | undefined {

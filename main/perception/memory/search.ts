@@ -31,21 +31,12 @@ export async function searchMemory(
   for (const { window, origin, seen, layout, readings } of memory.all()) {
     await breathe(deadline);
     if (!search.admits(window)) continue;
-    const byHash = new Map(readings);
-    const figures = withLabels(
-      findFigures(
-        layout,
-        withContent(layout.lines, (hash) => byHash.get(hash)),
-      ),
-    );
+    const figures = withLabels(findFigures(layout, withContent(layout.lines, new Map(readings))));
     for (const figure of figures.filter((each) => search.matches(each))) {
       const identity = JSON.stringify([window.app, window.title, figure.role, figure.name]);
       if (found.has(identity)) continue;
-      found.set(identity, {
-        figure: { ...figure, bounds: translate(figure.bounds, origin.x, origin.y) },
-        window,
-        seen,
-      });
+      const bounds = translate(figure.bounds, origin.x, origin.y);
+      found.set(identity, { figure: { ...figure, bounds }, window, seen });
       if (found.size === search.limit) return [...found.values()];
     }
   }

@@ -71,10 +71,8 @@ export class Detector {
 }
 
 function tensorOf({ bounds, rgba }: Frame): Tensor {
-  const [width, height] = [bounds.width, bounds.height].map((edge) => Math.ceil(edge / STRIDE) * STRIDE) as [
-    number,
-    number,
-  ];
+  const width = Math.ceil(bounds.width / STRIDE) * STRIDE;
+  const height = Math.ceil(bounds.height / STRIDE) * STRIDE;
   const data = new Float32Array(3 * width * height);
   for (let channel = 0; channel < 3; channel++) {
     for (let y = 0; y < bounds.height; y++) {
@@ -114,16 +112,10 @@ function inkOverPicture({ width: stride, pixels }: Bitmap, { x, y, width, height
     brightness(pixels[(y + Math.floor(at / width)) * stride + x + (at % width)]!),
   );
   const sorted = values.toSorted();
-  const [dark, paper, light] = [0.03, 0.5, 0.97].map((share) => sorted[Math.floor(share * sorted.length)]!) as [
-    number,
-    number,
-    number,
-  ];
+  const quantile = (share: number): number => sorted[Math.floor(share * sorted.length)]!;
+  const [dark, paper, light] = [quantile(0.03), quantile(0.5), quantile(0.97)];
   const reach = light - paper > paper - dark ? light - paper : dark - paper;
   // The lowest third is the picture's own texture.
-  return {
-    width,
-    height,
-    data: values.map((value) => 255 * Math.min(1, Math.max(0, 1.5 * ((value - paper) / reach) - 0.5))),
-  };
+  const data = values.map((value) => 255 * Math.min(1, Math.max(0, 1.5 * ((value - paper) / reach) - 0.5)));
+  return { width, height, data };
 }

@@ -60,16 +60,13 @@ export function ocrHandlers(settings: OcrSettings): OcrHandlers {
         loading = undefined;
         throw error;
       });
-      const readings: (Reading | undefined)[] = lines.map(() => undefined);
+      const readings = new Map<Ink, Reading | undefined>();
       for (const engine of engines) {
-        const unread = [...lines.keys()].filter((index) => !readings[index]);
-        const answers = await engine.read(
-          unread.map((index) => lines[index]!),
-          deadline,
-        );
-        for (const [at, index] of unread.entries()) readings[index] = answers[at];
+        const unread = lines.filter((line) => !readings.get(line));
+        const answers = await engine.read(unread, deadline);
+        for (const [at, line] of unread.entries()) readings.set(line, answers[at]);
       }
-      return { readings: readings as Reading[], engines: engines.map(({ name }) => name) };
+      return { readings: lines.map((line) => readings.get(line)!), engines: engines.map(({ name }) => name) };
     },
   };
 }

@@ -39,7 +39,7 @@ export async function readFrame(
     const note = await reader.read(unread, deadline);
     const failure = note && reader.status().fallback;
     if (failure) throw new ToolError('unsupported', failure);
-    const lines = withContent(layout.lines, (hash) => reader.readings.get(hash));
+    const lines = withContent(layout.lines, reader.readings);
     tiles.push({ origin: region, layout, lines, owns: (rect) => containsPoint(own, center(rect)) });
     if (note) return { tiles, note };
   }

@@ -67,7 +67,7 @@ export class SheetReader {
     }
     this.recent.set(sheet.digest, layout);
     if (memory && !note) this.storeSoon(memory, sheet, window, layout, cost >= COSTLY_LINES);
-    return { layout, lines: withContent(layout.lines.filter(choose), (hash) => readings.get(hash)), note };
+    return { layout, lines: withContent(layout.lines.filter(choose), readings), note };
   }
 
   /** Stores what is still waiting. */
@@ -92,12 +92,11 @@ export class SheetReader {
     const store = (): void => {
       clearTimeout(this.waiting.get(sheet)?.timer);
       this.waiting.delete(sheet);
-      const readings = [...new Set(layout.lines.map(({ hash }) => hash))].flatMap(
-        (hash): RememberedScreen['readings'] => {
-          const reading = this.reader.readings.get(hash);
-          return reading ? [[hash, reading]] : [];
-        },
-      );
+      const readings: RememberedScreen['readings'] = [];
+      for (const hash of new Set(layout.lines.map((line) => line.hash))) {
+        const reading = this.reader.readings.get(hash);
+        if (reading) readings.push([hash, reading]);
+      }
       if (layout.lines.length > 0) memory.keep(digest, { window, origin, seen: Date.now(), layout, readings });
     };
     clearTimeout(this.waiting.get(sheet)?.timer);

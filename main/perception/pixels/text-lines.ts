@@ -9,8 +9,6 @@ export interface ReadLine extends Line {
   content?: TextLine;
 }
 
-export type Readings = (hash: string) => Reading | undefined;
-
 const MIN_CONFIDENCE = 0.6;
 /** An icon often looks somewhat like one letter or two. */
 const MIN_SHORT_CONFIDENCE = 0.8;
@@ -32,13 +30,13 @@ export function needsReading(line: Line): boolean {
 }
 
 /** Tells text from other ink. A line that is still unread is left out. */
-export function withContent(lines: readonly Line[], readings: Readings): ReadLine[] {
-  const chinese = lines.some(({ hash }) => /\p{sc=Han}{2}/u.test(readings(hash)?.text ?? ''));
+export function withContent(lines: readonly Line[], readings: Pick<Map<string, Reading>, 'get'>): ReadLine[] {
+  const chinese = lines.some(({ hash }) => /\p{sc=Han}{2}/u.test(readings.get(hash)?.text ?? ''));
   return lines
     .flatMap((line): ReadLine[] => {
       const { bounds, sign } = line;
       if (sign !== undefined) return [{ ...line, content: { text: sign, bounds, words: [{ text: sign, bounds }] } }];
-      const reading = readings(line.hash);
+      const reading = readings.get(line.hash);
       if (!reading) return line.marker || line.solid ? [line] : [];
       if (!isText(line, reading, chinese)) return [line];
       const words = reading.words.map(({ text, from, to }) => ({
