@@ -1,14 +1,14 @@
 // Types wherever the caret is, in place of whatever is selected.
 import type { Passage } from '../../native/contract/accessibility.js';
 import { tellsFocus } from '../action/keyboard/focus.js';
-import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { PROVEN, unprovable, type Sent } from '../action/verdict/outcome.js';
 import { isTerminal } from '../conventions/apps.js';
 import { unless } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import { drawsItsText, seenTyped } from './drawn.js';
 import { KEYS_UP_TO, methodsFor, put, putUnpaired, type Edit } from './text/edit.js';
-import { FieldText, mismatch } from './text/field-text.js';
+import { awaited, FieldText, mismatch } from './text/field-text.js';
 import { isInserted, isSpliced } from './text/text-match.js';
 
 export async function typeAtCaret(edit: Edit): Promise<Sent> {
@@ -29,7 +29,7 @@ export async function typeAtCaret(edit: Edit): Promise<Sent> {
     const isLong = text.length > KEYS_UP_TO && !breaks && !edit.interval_ms && terminal;
     await put(edit, method === 'paste' || (method === 'auto' && isLong) ? 'paste' : 'keys');
     if (element?.states.includes('password'))
-      return { did: `typed into ${describe(element)}`, proof: { by: 'nothing', why: 'a password is not read back' } };
+      return { did: `typed into ${describe(element)}`, proof: unprovable('a password is not read back') };
     const isSought = !breaks && text.trim() !== '' && !(terminal && edit.submit) && drawsItsText(look, element);
     return isSought ? { did, ...(await seenTyped(edit)) } : { did };
   }
@@ -47,23 +47,14 @@ export async function typeAtCaret(edit: Edit): Promise<Sent> {
     if (former.selection && isSpliced(now, former, former.selection, text)) return true;
     return isInserted(now.text, former.text, text, selected) || (!isExact && endsAtCaret(now, former, text));
   };
-  const arrived = async (): Promise<boolean> => {
-    const now = await field.read();
-    return now !== undefined && isRight(now);
-  };
+  const arrived = field.probe(isRight);
   const chosen = methodsFor(edit, isEditor)[0]!;
   field.expect(former, text);
   await (former.scope === 'unsure' ? putUnpaired : put)(edit, chosen, isRight(former) ? undefined : arrived);
   const now = await field.readBack(isRight);
   if (now && isRight(now)) return { did, proof: PROVEN };
-  if (now?.text === former.text && isExact) {
-    return {
-      did,
-      proof: { by: 'state', holds: arrived },
-      advice: `if nothing follows, try method ${chosen === 'keys' ? 'paste' : 'keys'}`,
-    };
-  }
-  if (!now || !isExact) return { did, proof: { by: 'nothing', why: 'the editor shows only a part of its text' } };
+  if (now?.text === former.text && isExact) return awaited(did, arrived, chosen);
+  if (!now || !isExact) return { did, proof: unprovable('the editor shows only a part of its text') };
   throw mismatch(did, entry, now.text, former.text.slice(0, former.selection?.start) + text);
 }
 

@@ -1,7 +1,7 @@
 // Text that is known only from its pixels.
 import { containsRect, inflate, intersect } from '../../native/contract/geometry.js';
 import { meaningful } from '../action/verdict/evidence.js';
-import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { PROVEN, unprovable, type Sent } from '../action/verdict/outcome.js';
 import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
@@ -39,7 +39,7 @@ async function editDrawnField(edit: Edit): Promise<Sent> {
     );
   const did = `typed into ${describe(element)}`;
   const isSeen = await actor.deadline.poll(SEEN_MS, async () => proof(await actor.lookAgain(entry.window)));
-  return isSeen ? { did, proof: PROVEN } : { did, proof: { by: 'nothing', why: 'the text is not seen in the field' } };
+  return isSeen ? { did, proof: PROVEN } : { did, proof: unprovable('the text is not seen in the field') };
 }
 
 /** Only the highlight shows how far select-all reaches. */
@@ -81,7 +81,7 @@ export async function seenTyped({ actor, look, entry, text }: Edit): Promise<Pic
     const now = await unless(actor.lookAgain(look.window), 'stale');
     return !now || ((timesIn(now) > timesIn(look) || now.elements.some(isMirror)) && now);
   });
-  if (!seen) return { proof: { by: 'nothing', why: 'the text is not seen' } };
+  if (!seen) return { proof: unprovable('the text is not seen') };
   // A drawn sheet repeats the entry in its input line, without the completion that Enter would accept.
   if (seen !== true && seen.elements.some(isMirror) && /\p{L}/u.test(text)) {
     await actor.deadline.sleep(HIGHLIGHT_MS);

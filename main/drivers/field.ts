@@ -1,20 +1,19 @@
 // Replaces or extends the text of a field or a paragraph, and nothing around it.
 import type { Passage, Span } from '../../native/contract/accessibility.js';
-import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { PROVEN, unprovable, type Sent } from '../action/verdict/outcome.js';
 import { SHORTCUTS } from '../conventions/shortcuts.js';
-import { ToolError, unless } from '../core/errors.js';
+import { ToolError } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
 import { takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Driver } from './driver.js';
 import { methodsFor, put, type Edit } from './text/edit.js';
-import { FieldText, mismatch, unselectable } from './text/field-text.js';
+import { awaited, BY_CARET, FieldText, mismatch, unselectable } from './text/field-text.js';
 import { isAppended, isSpliced } from './text/text-match.js';
 import { editScripted } from './web-editor.js';
 
-const BY_CARET = 'Select with click and press, then pass only window to type at the caret.';
-const SPLIT = `A paragraph that runs over a page's end is whole in the web view. Or else: ${BY_CARET.toLowerCase()}`;
+const SPLIT = `A paragraph that runs over a page's end is whole in the web view. ${BY_CARET}`;
 
 /** An editable combo box may keep its text in a field inside it. */
 export const hasEntry = (element: Element, { elements }: Look): boolean =>
@@ -53,36 +52,21 @@ export async function editField(edit: Edit): Promise<Sent> {
   for (const method of [...methods, ...(sets ? (['set'] as const) : [])]) {
     const span = method === 'set' ? { start: 0, end: former.text.length } : await selectScope(content, former, append);
     if (!span && sets) continue;
-    if (!span)
-      throw unselectable(
-        `The ${append ? 'end' : 'text'} of ${describe(element)}`,
-        former.scope === 'part' ? SPLIT : BY_CARET,
-      );
+    const what = `The ${append ? 'end' : 'text'} of ${describe(element)}`;
+    if (!span) throw unselectable(what, former.scope === 'part' ? SPLIT : BY_CARET);
     content.expect(former, text);
     const isRight = (now: Passage): boolean =>
       isSpliced(now, former, span, text) ||
       (!!append && former.scope === 'whole' && isAppended(now.text, former.text, text));
-    const arrived = async (): Promise<boolean> => {
-      const now = await content.read();
-      return now !== undefined && isRight(now);
-    };
-    if (method === 'set')
-      await unless(
-        actor.accessibility.perform({ window: entry.window, id: element.key }, 'set_value', text),
-        'unsupported',
-      );
+    const arrived = content.probe(isRight);
+    if (method === 'set') await actor.ask(entry.window, element, 'set_value', text);
     else if (text !== '' || span.start < span.end) await put(edit, method, isRight(former) ? undefined : arrived);
 
     const now = await content.readBack(isRight);
-    if (!now) return { did, proof: { by: 'nothing', why: 'the field has gone' } };
+    if (!now) return { did, proof: unprovable('the field has gone') };
     if (isRight(now)) return { did, proof: PROVEN };
     if (now.text !== former.text) throw mismatch(did, entry, now.text, former.text.slice(0, span.start) + text);
-    if (append)
-      return {
-        did,
-        proof: { by: 'state', holds: arrived },
-        advice: `if nothing follows, try method ${method === 'keys' ? 'paste' : 'keys'}`,
-      };
+    if (append) return awaited(did, arrived, method);
   }
   throw mismatch(did, entry, former.text, text);
 }
@@ -93,14 +77,8 @@ async function selectScope(content: FieldText, former: Passage, append = false):
   const span = { start: append ? end : 0, end };
   if (former.scope === 'part') {
     // A list's bullet is in the text, and the caret goes no further back than behind it.
-    const start = append
-      ? end
-      : (
-          await content.select(
-            { start: 0, end: 0 },
-            (caret) => caret.start === caret.end && caret.end <= Math.max(0, former.text.search(/\s/) + 1),
-          )
-        )?.selection?.start;
+    const isAtStart = (caret: Span): boolean => caret.start === caret.end && caret.end <= former.text.search(/\s/) + 1;
+    const start = append ? end : (await content.select({ start: 0, end: 0 }, isAtStart))?.selection?.start;
     return start === undefined ? undefined : (await content.select({ start, end }))?.selection;
   }
   if (end === 0 || (former.selection && (await content.select(span)))) return span;
@@ -111,14 +89,9 @@ async function selectScope(content: FieldText, former: Passage, append = false):
 async function editUnread(edit: Edit, did: string): Promise<Sent> {
   const { entry, append, text } = edit;
   const { states } = entry.element!;
-  if (!append && states.includes('multiline')) throw unselectable(`The text of ${describe(entry.element!)}`, BY_CARET);
+  if (!append && states.includes('multiline')) throw unselectable(`The text of ${describe(entry.element!)}`);
   await entry.strike(append ? SHORTCUTS.toEnd : SHORTCUTS.selectAll);
   if (!append || text !== '') await put(edit, methodsFor(edit, false)[0]!);
-  return {
-    did,
-    proof: {
-      by: 'nothing',
-      why: states.includes('password') ? 'a password is not read back' : 'its text cannot be read',
-    },
-  };
+  const why = states.includes('password') ? 'a password is not read back' : 'its text cannot be read';
+  return { did, proof: unprovable(why) };
 }

@@ -141,7 +141,7 @@ async function leave({ actor, entry }: Edit, cell: Element | undefined, key: str
 }
 
 async function valueOf({ actor, entry }: Edit, cell: Element): Promise<string | undefined> {
-  const node = await actor.accessibility.node({ window: entry.window, id: cell.key });
+  const node = await actor.node(entry.window, cell);
   return node && (node.value ?? node.name);
 }
 

@@ -4,9 +4,8 @@ import { checkEnabled, checkNoKeyHeld, checkReceptive, hasKeyboard, isSteady } f
 import { hasCaret } from '../action/keyboard/caret.js';
 import { Entry } from '../action/keyboard/entry.js';
 import { focusedIn, holdsFocus, tellsFocus } from '../action/keyboard/focus.js';
-import { chooseWindow } from '../action/target/choose-window.js';
 import type { Sight } from '../action/target/sight.js';
-import { hasTarget, locate } from '../action/target/target.js';
+import { hasTarget, locateOrWindow } from '../action/target/target.js';
 import { PROVEN, type Sent } from '../action/verdict/outcome.js';
 import { isTerminal } from '../conventions/apps.js';
 import { ToolError } from '../core/errors.js';
@@ -29,17 +28,11 @@ export function typeAct(target: Target, typing: Typing): Act {
   const named = hasTarget(target);
   return {
     async aim(actor) {
-      const located = named ? await locate(actor, target, { suits: takesText }) : undefined;
-      const look = located ? located.look : await actor.look(await chooseWindow(actor, target.window));
-      if (!look) throw new ToolError('not_found', 'No window lies at that point.');
-      const element = located ? fieldOf(look, located.element) : focusedIn(look);
+      const { look, element: found, point } = await locateOrWindow(actor, target, { suits: takesText });
+      const { window, elements } = look;
+      const element = named ? fieldOf(look, found) : focusedIn(look);
       const all = typing.submit ? `${text}\n` : text;
-      return {
-        look,
-        element,
-        point: located?.point,
-        intent: { kind: 'text', window: look.window, element, elements: look.elements, text: all },
-      };
+      return { look, element, point, intent: { kind: 'text', window, element, elements, text: all } };
     },
     async attempt(actor, aim, tried) {
       const look = aim.look!;
@@ -91,7 +84,7 @@ async function awaitValidation(sight: Sight, { window, elements }: Look): Promis
   const waiting = elements.find(({ states }) => states.includes('default') && states.includes('disabled')) ?? last;
   if (window.kind !== 'dialog' || !waiting) return;
   await sight.deadline.poll(VALIDATION_MS, async () => {
-    const node = await sight.accessibility.node({ window, id: waiting.key });
+    const node = await sight.node(window, waiting);
     return !node?.states.includes('disabled');
   });
 }

@@ -1,7 +1,7 @@
 // An editor in a web page may keep its text in a script, and show accessibility only a window onto it. What it copies
 // after select-all is the whole, so that is what an edit is checked against.
 import type { Passage } from '../../native/contract/accessibility.js';
-import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { PROVEN, unprovable, type Sent } from '../action/verdict/outcome.js';
 import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
@@ -13,7 +13,6 @@ import { isAppended, isSameText, plainLines, withoutSpace } from './text/text-ma
 /** An empty editor copies nothing, which only waiting shows. */
 const COPY_MS = { empty: 400, usual: 2000 };
 const CARET_MS = 1500;
-const BY_CARET = 'Place the caret with click and press, then pass only window to type there.';
 
 export async function editScripted(edit: Edit, field: FieldText, shown: Passage, did: string): Promise<Sent> {
   const { entry, text, append } = edit;
@@ -22,21 +21,18 @@ export async function editScripted(edit: Edit, field: FieldText, shown: Passage,
   const showsAll = withoutSpace(former) === withoutSpace(shown.text);
   if (append) await toEnd(edit);
   else if (!showsAll && (await reachesOthers(edit, former, shown.text))) {
-    throw unselectable(`Select-all reaches other fields too. The text of ${describe(entry.element!)}`, BY_CARET);
+    throw unselectable(`Select-all reaches other fields too. The text of ${describe(entry.element!)}`);
   }
   const isRight = (held: string, before: string): boolean =>
     append ? isAppended(held, before, text) : isSameText(held, text);
-  const isShown = async (): Promise<boolean> => {
-    const now = showsAll ? await field.read() : undefined;
-    return now !== undefined && now.text !== shown.text && isRight(now.text, shown.text);
-  };
+  const isShown = field.probe((now) => showsAll && now.text !== shown.text && isRight(now.text, shown.text));
   await putUnpaired(edit, methodsFor(edit, true)[0]!, isShown);
   if (await isShown()) return { did, proof: PROVEN };
 
   const held = await copyAll(edit, text + (append ? former : ''));
   await toEnd(edit);
   if (isRight(held, former) || (await isShown())) return { did, proof: PROVEN };
-  if (held === '') return { did, proof: { by: 'nothing', why: 'the editor does not give its text' } };
+  if (held === '') return { did, proof: unprovable('the editor does not give its text') };
   throw mismatch(did, entry, held, append ? former + text : text);
 }
 
@@ -52,18 +48,14 @@ async function toEnd({ actor, entry }: Edit): Promise<void> {
   const ref = { window: entry.window, id: entry.element!.key };
   const isClear = async (): Promise<boolean> =>
     withoutSpace((await unless(actor.accessibility.text(ref, 0, 1), 'unsupported'))?.selected ?? '') === '';
-  if (!(await actor.deadline.poll(CARET_MS, isClear)))
-    throw unselectable(`The end of ${describe(entry.element!)}`, BY_CARET);
+  if (!(await actor.deadline.poll(CARET_MS, isClear))) throw unselectable(`The end of ${describe(entry.element!)}`);
 }
 
 /** An editor of blocks has a field for each, and may select them all. */
 async function reachesOthers({ entry }: Edit, selected: string, own: string): Promise<boolean> {
   const [all, mine] = [withoutSpace(selected), withoutSpace(own)];
-  return (await entry.lookAgain()).elements.some((each) => {
-    const other =
-      each.mark !== entry.element!.mark && takesText(each) && each.states.includes('multiline')
-        ? withoutSpace(each.value ?? '')
-        : '';
-    return other !== '' && !mine.includes(other) && (all.includes(mine + other) || all.includes(other + mine));
-  });
+  return (await entry.lookAgain()).elements
+    .filter((each) => each.mark !== entry.element!.mark && takesText(each) && each.states.includes('multiline'))
+    .map(({ value = '' }) => withoutSpace(value))
+    .some((other) => !mine.includes(other) && (all.includes(mine + other) || all.includes(other + mine)));
 }

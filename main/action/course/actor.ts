@@ -1,10 +1,14 @@
+import type { NodeAction } from '../../../native/contract/accessibility.js';
 import type { Desktop } from '../../../native/contract/desktop.js';
 import type { Client } from '../../core/client.js';
 import type { Deadline } from '../../core/deadline.js';
+import { unless } from '../../core/errors.js';
 import type { Queue } from '../../core/queue.js';
+import type { DeskWindow, Element } from '../../perception/element.js';
 import type { Predictions } from '../../perception/memory/predictions.js';
 import type { Settings } from '../../settings/schema.js';
 import type { Gate } from '../../supervision/gate/gate.js';
+import type { Press } from '../../../native/contract/input.js';
 import { Finder, type FinderParts } from '../target/finder.js';
 import type { OpenedWindows } from '../windows/opened-windows.js';
 import type { Aim } from './aim.js';
@@ -36,5 +40,16 @@ export class Actor extends Finder {
     super(machine, client, gate, deadline);
     ({ desktop: this.desktop, predictions: this.predictions, holds: this.holds } = machine);
     ({ clipboard: this.clipboard, opened: this.opened, settings: this.settings } = machine);
+  }
+
+  /** Asks the app to work an element. False when it does not offer that. */
+  async ask(window: DeskWindow, { key }: Element, action: NodeAction, value?: string): Promise<boolean> {
+    const asked = this.accessibility.perform({ window, id: key }, action, value).then(() => true);
+    return (await unless(asked, 'unsupported')) ?? false;
+  }
+
+  /** Whether a key, or a button, is being held down. */
+  isHolding(kind: Press['type']): boolean {
+    return this.desktop.held().some(({ type }) => type === kind);
   }
 }

@@ -28,7 +28,7 @@ export function checkEnabled(element: Element | undefined): void {
 
 /** A held modifier would turn text into shortcuts that nobody judged. */
 export function checkNoKeyHeld(actor: Actor): void {
-  if (!actor.desktop.held().some(({ type }) => type === 'key')) return;
+  if (!actor.isHolding('key')) return;
   throw new ToolError('busy', 'You are holding a key down. Release it first, with press and hold up.');
 }
 

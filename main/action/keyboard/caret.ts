@@ -1,4 +1,4 @@
-import { ToolError, unless } from '../../core/errors.js';
+import { ToolError } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
 import { recheck } from '../course/act.js';
 import type { Actor } from '../course/actor.js';
@@ -26,17 +26,9 @@ export async function hasCaret(actor: Actor, aim: Aim, tried: Tried): Promise<bo
     if (clicked)
       throw new ToolError('focus_lost', `${describe(element)} did not take the focus, so nothing was typed.`);
     if (tried.may('focusField')) {
-      const ref = { window: look.window, id: element.key };
-      if (
-        await unless(
-          actor.accessibility.perform(ref, 'focus').then(() => true),
-          'unsupported',
-        )
-      ) {
-        const claims = async (): Promise<boolean> =>
-          !!(await actor.accessibility.node(ref))?.states.includes('focused');
-        await actor.deadline.poll(FOCUS_MS + look.lagMs, claims);
-      }
+      const claims = async (): Promise<boolean> =>
+        !!(await actor.node(look.window, element))?.states.includes('focused');
+      if (await actor.ask(look.window, element, 'focus')) await actor.deadline.poll(FOCUS_MS + look.lagMs, claims);
       return false;
     }
   }

@@ -58,7 +58,7 @@ export async function holdsFocus(
   element: Element,
   excused: readonly number[] = [],
 ): Promise<boolean> {
-  const node = await sight.accessibility.node({ window, id: element.key });
+  const node = await sight.node(window, element);
   if (!node) return false;
   const look = await sight.look(window, { ocr: 'never' });
   if (rivalsOf(element, look).some(({ mark }) => !excused.includes(mark))) return false;

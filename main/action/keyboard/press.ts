@@ -39,15 +39,8 @@ function chordAct(window: string | undefined, keys: Key[], times: number, hold: 
           front && actor.sees(front) && !(await actor.hostsClient(front))
             ? await actor.look(front, { ocr: 'never' })
             : undefined;
-        return {
-          intent: {
-            kind: 'keys',
-            window: front,
-            element: look && focusedIn(look),
-            elements: look?.elements ?? [],
-            ...chord,
-          },
-        };
+        const [element, elements] = [look && focusedIn(look), look?.elements ?? []];
+        return { intent: { kind: 'keys', window: front, element, elements, ...chord } };
       }
       const look = await actor.look(await chooseWindow(actor, window));
       return {
@@ -59,11 +52,8 @@ function chordAct(window: string | undefined, keys: Key[], times: number, hold: 
       await checkReceptive(actor, look);
       if (look && hold !== 'up' && !((await hasKeyboard(actor, look, tried)) && (await isSteady(actor, look, tried))))
         return undefined;
-      const focus = look
-        ? await keyboardOwner(actor, look)
-        : intent.kind === 'keys'
-          ? intent.window?.handle
-          : undefined;
+      const front = intent.kind === 'keys' ? intent.window?.handle : undefined;
+      const focus = look ? await keyboardOwner(actor, look) : front;
       if (look && focus === undefined && hold !== 'up') return undefined;
       const events = hold
         ? { down: keysDown, up: keysUp }[hold](keys)

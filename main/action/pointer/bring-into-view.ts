@@ -1,14 +1,14 @@
 import { bottom, center, isEmpty, right, sameRect } from '../../../native/contract/geometry.js';
-import { ToolError, unless } from '../../core/errors.js';
+import { ToolError } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { VIEWPORTS } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
+import type { Actor } from '../course/actor.js';
 import { raise } from '../course/readiness.js';
 import type { Tried } from '../course/tried.js';
-import type { Sight } from '../target/sight.js';
-import { wheelPoint } from './wheel-point.js';
+import { wheelAt, wheelPoint } from './wheel-point.js';
 
 const MOVE_MS = 700;
 /** A low guess of one notch in pixels would overshoot, so this is a high one. */
@@ -16,19 +16,16 @@ const NOTCH = 120;
 const MAX_NOTCHES = 40;
 
 /** Makes one try at scrolling an element into view: by asking the app, or else with the wheel. */
-export async function bringIntoView(sight: Sight, look: Look, element: Element, tried: Tried): Promise<void> {
+export async function bringIntoView(actor: Actor, look: Look, element: Element, tried: Tried): Promise<void> {
   const { window } = look;
   const moved = (): Promise<true | undefined> =>
-    sight.deadline.poll(MOVE_MS + look.lagMs, async () => {
-      const now = (await sight.lookAgain(window)).elements.find(({ mark }) => mark === element.mark);
+    actor.deadline.poll(MOVE_MS + look.lagMs, async () => {
+      const now = (await actor.lookAgain(window)).elements.find(({ mark }) => mark === element.mark);
       return !now || !now.states.includes('offscreen') || !sameRect(now.bounds, element.bounds);
     });
 
-  if (tried.may('scrollByApp')) {
-    const asked = sight.accessibility.perform({ window, id: element.key }, 'scroll_into_view').then(() => true);
-    if ((await unless(asked, 'unsupported')) && (await moved())) return;
-  }
-  if (!window.focused && tried.may('raiseWindow')) await raise(sight, window);
+  if (tried.may('scrollByApp') && (await actor.ask(window, element, 'scroll_into_view')) && (await moved())) return;
+  if (!window.focused && tried.may('raiseWindow')) await raise(actor, window);
 
   const holders = new Family(look.elements).ancestors(element);
   const view = holders.find((each) => VIEWPORTS.has(each.role) && !each.states.includes('offscreen'))?.bounds;
@@ -40,14 +37,7 @@ export async function bringIntoView(sight: Sight, look: Look, element: Element, 
     const dx = dy === 0 ? notches(x < view.x ? x - view.x : Math.max(0, x - right(view))) : 0;
     const point = wheelPoint(look, view);
     const guard = { under: { point, window: element.popup ?? window.handle } };
-    const result = await sight.display.input(
-      [
-        { type: 'move', ...point },
-        { type: 'wheel', dx, dy },
-      ],
-      guard,
-    );
-    if (result === 'sent' && (await moved())) return;
+    if ((await actor.display.input(wheelAt(point, dx, dy), guard)) === 'sent' && (await moved())) return;
   }
   throw new ToolError(
     'obscured',

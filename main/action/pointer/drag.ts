@@ -74,7 +74,7 @@ export function dragAct(
       await travel(actor, along([reached.point, ...corners, end], stepsIn(durationMs)), durationMs);
       // Moves that go nowhere keep the exchange between source and target going, and draw nothing.
       await travel(actor, [end, end, end], HOVER_MS);
-      if (!actor.desktop.held().some(({ type }) => type === 'button')) {
+      if (!actor.isHolding('button')) {
         throw new ToolError(
           'unknown_outcome',
           'The button was let go in mid-drag, when a broker was replaced. Observe.',

@@ -12,9 +12,8 @@ import type { Actor } from '../course/actor.js';
 import type { Aim, LocatedElement, Target } from '../course/aim.js';
 import { carryOut } from '../course/perform.js';
 import { checkNoKeyHeld, checkReceptive, hasKeyboard } from '../course/readiness.js';
-import { chooseWindow } from '../target/choose-window.js';
 import type { Sight } from '../target/sight.js';
-import { hasTarget, locate } from '../target/target.js';
+import { hasTarget, locateOrWindow } from '../target/target.js';
 import type { Sent } from '../verdict/outcome.js';
 import { click, clickOn } from './pointer.js';
 
@@ -48,9 +47,8 @@ function entries(look: Look, known: ReadonlySet<number> | undefined): Element[] 
 export function menuAct(target: Target, path: string[]): Act {
   return {
     async aim(actor) {
-      const located = hasTarget(target) ? await locate(actor, target) : undefined;
-      const look = located?.look ?? (await actor.look(await chooseWindow(actor, target.window)));
-      return { ...located, look, intent: { kind: 'menu', window: look.window, path, element: located?.element } };
+      const located = await locateOrWindow(actor, target);
+      return { ...located, intent: { kind: 'menu', window: located.look.window, path, element: located.element } };
     },
     async attempt(actor, aim, tried) {
       const look = aim.look!;

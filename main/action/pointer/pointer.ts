@@ -27,15 +27,8 @@ export function describeLocated({ element, point }: Located): string {
 
 export function pointerIntent({ look, element, point }: Located, button: Button | undefined): Intent {
   const place = point ?? center(element?.bounds ?? look?.window.bounds ?? enclose([]));
-  return {
-    kind: 'pointer',
-    window: look?.window,
-    element,
-    elements: look?.elements,
-    point: place,
-    button,
-    presses: button !== undefined,
-  };
+  const { window, elements } = look ?? {};
+  return { kind: 'pointer', window, element, elements, point: place, button, presses: button !== undefined };
 }
 
 /** Finds a target with `find`, which may be `locate` or something that knows better. */
@@ -95,7 +88,7 @@ export function pointerAct(target: Target, action: 'hover' | 'down' | 'up', butt
     },
     async attempt(actor, aim, tried) {
       // What is being dragged lies under the pointer, so nothing can be checked there.
-      const dragging = actor.desktop.held().some(({ type }) => type === 'button');
+      const dragging = actor.isHolding('button');
       const point = aim.intent.kind === 'pointer' ? aim.intent.point : undefined;
       const under = dragging && point && action !== 'down' ? await windowAt(actor, point) : undefined;
       if (under) actor.admit(under);

@@ -129,27 +129,15 @@ async function uncovered(
       ? undefined
       : look.popups.find(({ frame }) => containsPoint(frame, center(bounds)));
   const surface = look.popups.find(({ handle }) => handle === element?.popup) ?? byPlace ?? look.window;
-  const above = look.windows.slice(
-    0,
-    Math.max(
-      0,
-      look.windows.findIndex(({ id }) => id === surface.id),
-    ),
-  );
-  const covers = above.filter((each) => isShown(each) && intersect(each.frame, bounds));
+  const place = look.windows.findIndex(({ id }) => id === surface.id);
+  const covers = look.windows.filter((each, at) => at < place && isShown(each) && intersect(each.frame, bounds));
   const onScreen = (await sight.display.monitors()).flatMap((monitor) => intersect(monitor.bounds, bounds) ?? []);
   if (onScreen.length === 0)
     throw new ToolError('obscured', `${what} is off the screen. Move or maximize ${look.window.id} with set_window.`);
 
   const largest = (rects: Rect[]): Rect | undefined => rects.sort((a, b) => area(b) - area(a))[0];
-  const free = largest(
-    onScreen.flatMap((piece) =>
-      subtract(
-        piece,
-        covers.map(({ frame }) => frame),
-      ),
-    ),
-  );
+  const frames = covers.map(({ frame }) => frame);
+  const free = largest(onScreen.flatMap((piece) => subtract(piece, frames)));
   // A window's rectangle is not always solid: it may be shaped, or let clicks through.
   const parts = [free && area(free) >= Math.min(area(bounds), 16) ? free : undefined, largest(onScreen)];
   let handle: string | undefined;
@@ -182,7 +170,7 @@ async function uncovered(
 
 /** Asks the app where the element is now, and what lies under the point. */
 async function verifiedPoint(
-  sight: Sight,
+  actor: Actor,
   look: Look,
   element: Element,
   points: Point[],
@@ -194,11 +182,11 @@ async function verifiedPoint(
 
   let cover: Element | undefined;
   for (const point of points) {
-    const chain = await unless(sight.accessibility.hitTest(window, point), 'unsupported');
+    const chain = await unless(actor.accessibility.hitTest(window, point), 'unsupported');
     // The hit test made a browser publish what it had kept back, which must not pass for the effect of the press.
     const [node, now] = await Promise.all([
-      sight.accessibility.node({ window, id: element.key }),
-      look.lagMs > 0 && tried.may('catchUp') ? sight.look(window, { ocr: 'never' }) : undefined,
+      actor.node(window, element),
+      look.lagMs > 0 && tried.may('catchUp') ? actor.look(window, { ocr: 'never' }) : undefined,
     ]);
     if (now && now.reread !== 'nothing') return undefined;
     const isClipped = node && !sameRect(node.bounds, element.bounds) && containsRect(node.bounds, element.bounds);
@@ -213,7 +201,7 @@ async function verifiedPoint(
         !element.aliases?.includes(node.name.trim()) &&
         tried.may('acceptName'))
     ) {
-      return void (await sight.look(window, { fresh: !tried.may('rereadChanges') && tried.may('rereadTree') }));
+      return void (await actor.look(window, { fresh: !tried.may('rereadChanges') && tried.may('rereadTree') }));
     }
     const tested = chain !== undefined && chain.length > 0;
     const hit = tested
@@ -223,15 +211,15 @@ async function verifiedPoint(
       ? chain.includes(element.key) || (hit !== undefined && accepts(family, element, hit, hit.key === chain[0]))
       : hit === undefined;
     if (!lands) cover ??= hit;
-    else if (presses && (await isPaintedOver(sight, look, element, tested))) break;
+    else if (presses && (await isPaintedOver(actor, look, element, tested))) break;
     else return point;
   }
-  if (tried.may('repeatHitTest')) return void (await sight.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
+  if (tried.may('repeatHitTest')) return void (await actor.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
   // A sticky header or footer covers what was scrolled beneath it.
   const inPage = family.ancestors(element).some(({ url }) => url !== undefined);
   if ((inPage || element.actions.includes('scroll_into_view')) && tried.may('scrollFromCover')) {
-    await unless(sight.accessibility.perform({ window, id: element.key }, 'scroll_into_view'), 'unsupported');
-    return void (await sight.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
+    await actor.ask(window, element, 'scroll_into_view');
+    return void (await actor.deadline.sleep(Math.max(RECHECK_MS, look.lagMs)));
   }
   const named =
     cover && [cover, ...family.ancestors(cover)].find((each) => each.name && !family.ancestors(element).includes(each));

@@ -17,7 +17,7 @@ import type { Expected } from '../verdict/expectation.js';
 import { PROVEN, type Outcome } from '../verdict/outcome.js';
 import { describeLocated, pointerIntent } from './pointer.js';
 import { reach } from './reach.js';
-import { mainView, wheelPoint } from './wheel-point.js';
+import { mainView, wheelAt, wheelPoint } from './wheel-point.js';
 
 export const DIRECTIONS = ['down', 'up', 'left', 'right'] as const;
 type Direction = (typeof DIRECTIONS)[number];
@@ -50,16 +50,7 @@ function wheelAct(target: Target, direction: Direction, notches: number): Act {
       if (!reached) return undefined;
       const sign = direction === 'down' || direction === 'right' ? notches : -notches;
       const [dx, dy] = direction === 'down' || direction === 'up' ? [0, sign] : [sign, 0];
-      if (
-        (await actor.display.input(
-          [
-            { type: 'move', ...reached.point },
-            { type: 'wheel', dx, dy },
-          ],
-          reached.guard,
-        )) !== 'sent'
-      )
-        return undefined;
+      if ((await actor.display.input(wheelAt(reached.point, dx, dy), reached.guard)) !== 'sent') return undefined;
       const what = element || aim.point ? describeLocated(aim) : look?.window.id;
       return {
         did: `scrolled ${what} ${direction}`,

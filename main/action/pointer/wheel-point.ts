@@ -1,3 +1,4 @@
+import type { InputEvent } from '../../../native/contract/input.js';
 import { area, center, containsPoint, type Point, type Rect } from '../../../native/contract/geometry.js';
 import { isListed } from '../../perception/element.js';
 import { VIEWPORTS } from '../../perception/roles.js';
@@ -22,4 +23,9 @@ export function wheelPoint({ elements }: Look, view: Rect): Point {
     y: Math.floor(view.y + view.height * down),
   }));
   return spots.find((spot) => !risky.some(({ bounds }) => containsPoint(bounds, spot))) ?? center(view);
+}
+
+export function wheelAt(point: Point, dx: number, dy: number): InputEvent[] {
+  const move: InputEvent = { type: 'move', ...point };
+  return [move, { type: 'wheel', dx, dy }];
 }

@@ -1,3 +1,4 @@
+import type { AccessibleNode } from '../../../native/contract/accessibility.js';
 import type { Accessibility, Desktop, Display } from '../../../native/contract/desktop.js';
 import type { Deadline } from '../../core/deadline.js';
 import { ToolError } from '../../core/errors.js';
@@ -61,6 +62,11 @@ export class Sight {
     const look = await this.model.look(window, this.windows, { ...options, detail }, this.deadline);
     this.admit(window, look.elements);
     return look;
+  }
+
+  /** The element as its app has it this instant; undefined once it is gone. */
+  node(window: DeskWindow, { key }: Element): Promise<AccessibleNode | undefined> {
+    return this.accessibility.node({ window, id: key });
   }
 
   /** The window as it is now. */

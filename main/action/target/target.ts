@@ -57,6 +57,18 @@ export async function locateElement(finder: Finder, target: Target, options?: Lo
   throw new ToolError('not_found', `No element lies at ${point?.x},${point?.y}. Observe the window, and pass a mark.`);
 }
 
+/** As `locate`, but a target that names nothing inside a window means that window. */
+export async function locateOrWindow(
+  finder: Finder,
+  target: Target,
+  options?: LocateOptions,
+): Promise<Located & { look: Look }> {
+  if (!hasTarget(target)) return { look: await finder.look(await chooseWindow(finder, target.window)) };
+  const { look, ...located } = await locate(finder, target, options);
+  if (!look) throw new ToolError('not_found', 'No window lies at that point.');
+  return { ...located, look };
+}
+
 /** The window that a mark belongs to. */
 export async function windowOfMark(finder: Finder, mark: number, named?: string): Promise<DeskWindow> {
   await finder.list();

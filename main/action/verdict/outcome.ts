@@ -14,6 +14,7 @@ export type Proof =
   | { by: 'nothing'; why: string };
 
 export const PROVEN: Proof = { by: 'itself' };
+export const unprovable = (why: string): Proof => ({ by: 'nothing', why });
 
 /** What was sent, and how to tell that it worked. */
 export interface Sent {

@@ -4,7 +4,7 @@ import type { Entry } from '../../action/keyboard/entry.js';
 import { focusedIn, tellsFocus } from '../../action/keyboard/focus.js';
 import type { Sight } from '../../action/target/sight.js';
 import { Busyness } from '../../action/verdict/busyness.js';
-import { Disappointment } from '../../action/verdict/outcome.js';
+import { Disappointment, type Sent } from '../../action/verdict/outcome.js';
 import { ToolError, unless } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
 import { CONTEXT, departure, withoutSelection } from './text-match.js';
@@ -17,6 +17,7 @@ const SELECT_MS = 300;
 /** How long a value must stay right, which is the app's turn to complete or reformat it. */
 const HOLD_MS = { document: 0, field: 120, suggesting: 350 };
 const SHOWN = 200;
+export const BY_CARET = 'Select, or place the caret, with click and press; then pass only window to type there.';
 
 /** Reads and selects the text of the field that an `Entry` types into. */
 export class FieldText {
@@ -49,12 +50,12 @@ export class FieldText {
   async select(span: Span, took = (selection: Span): boolean => isSpan(selection, span)): Promise<Passage | undefined> {
     const { sight, entry } = this;
     const asked = sight.accessibility.select({ window: entry.window, id: entry.element!.key }, span);
-    return (await unless(
-      asked.then(() => true),
-      'unsupported',
-    ))
-      ? this.selection(took)
-      : undefined;
+    const isTaken = asked.then(() => true);
+    if (!(await unless(isTaken, 'unsupported'))) return undefined;
+    return sight.deadline.poll(SELECT_MS + entry.lagMs, async () => {
+      const now = await this.read();
+      return now?.selection && took(now.selection) && now;
+    });
   }
 
   /** Selects with a chord. False when the app says that it has selected something else. */
@@ -67,11 +68,12 @@ export class FieldText {
     return passage !== undefined;
   }
 
-  private selection(took: (selection: Span) => boolean): Promise<Passage | undefined> {
-    return this.sight.deadline.poll(SELECT_MS + this.entry.lagMs, async () => {
+  /** A probe for whether the text has arrived. */
+  probe(isRight: (passage: Passage) => boolean): () => Promise<boolean> {
+    return async () => {
       const now = await this.read();
-      return now?.selection && took(now.selection) && now;
-    });
+      return now !== undefined && isRight(now);
+    };
   }
 
   /** What the field holds once `isRight` has held for a while, or once it has stopped changing. */
@@ -121,6 +123,12 @@ export function mismatch(did: string, entry: Entry, held: string, wanted: string
   );
 }
 
-export function unselectable(what: string, way: string): ToolError {
+export function unselectable(what: string, way = BY_CARET): ToolError {
   return new ToolError('unsupported', `${what} could not be selected exactly, so nothing was typed. ${way}`);
+}
+
+/** For a text that has changed nothing so far. */
+export function awaited(did: string, arrived: () => Promise<boolean>, method: string): Sent {
+  const advice = `if nothing follows, try method ${method === 'keys' ? 'paste' : 'keys'}`;
+  return { did, proof: { by: 'state', holds: arrived }, advice };
 }

@@ -66,7 +66,7 @@ export async function readPassage(app: App, item: Item, reach: number, scale: nu
   const selection = await selectionOf(app, item, text, count);
   if (!isOfficeParagraph(item)) {
     // After a last line break, a browser's text area may show another, which the caret cannot pass.
-    const hasSpare = item.facts.attributes.tag === 'textarea' && text.endsWith('\n\n');
+    const hasSpare = item.facts.attributes.tag === 'textarea' && text.endsWith('\n');
     const toEnd = (at: number): number => (hasSpare && at === text.length - 1 ? text.length : at);
     const reached = selection && { start: toEnd(selection.start), end: toEnd(selection.end) };
     return { scope, text, selection: reached, before: '', after: '' };
