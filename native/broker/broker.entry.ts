@@ -43,9 +43,8 @@ const cancelAll = serveCalls({
   answer(method, args, signal) {
     // A broker that cannot open does not answer: it ends, and gives the reason.
     if (method === 'open') {
-      return new Promise((opened) =>
-        open(...(args as Parameters<typeof open>)).then(opened, (error: Error) => fail(error.message)),
-      );
+      const opening = open(...(args as Parameters<typeof open>));
+      return opening.catch((error: Error) => new Promise(() => fail(error.message)));
     }
     const target = targets.find((each) => method in each) as Methods | undefined;
     if (!target) throw new DesktopError('unsupported', `This back end has no ${method}.`);

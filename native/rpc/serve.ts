@@ -3,7 +3,7 @@ import { DesktopError } from '../contract/errors.js';
 import type { FromChild, ToChild } from './protocol.js';
 
 export interface Answerer {
-  answer(method: string, args: unknown[], signal: AbortSignal, progress: (...report: unknown[]) => void): unknown;
+  answer: (method: string, args: unknown[], signal: AbortSignal, progress: (...report: unknown[]) => void) => unknown;
   /** The class of the errors whose code reaches the caller. */
   Foreseen: abstract new (...args: never[]) => { code: string };
 }

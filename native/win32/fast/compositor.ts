@@ -21,7 +21,7 @@ interface Watched {
   reported?: number;
   /** The plain path's pixels at the last audit, and the count of frames then. */
   audited?: { time: number; frames: number; bgra: Uint8Array };
-  /** The count of frames at which the screen was seen to change without a new one. */
+  /** The frame count when the screen last changed and no frame came. */
   missed?: number;
   /** Whether its frames have the plain path's pixels. Those of an HDR monitor do not. */
   exact: boolean;

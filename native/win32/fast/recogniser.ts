@@ -1,5 +1,5 @@
 import type { Bitmap, RecognisedWord } from '../../contract/backend.js';
-import type { Rect, Size } from '../../contract/geometry.js';
+import type { Size } from '../../contract/geometry.js';
 import { adopt, take, type Com } from '../ffi/com.js';
 import { scoped, scopedAsync, type Own } from '../ffi/scope.js';
 import { NotNow } from './answers.js';
