@@ -82,7 +82,7 @@ export class Sessions {
     }
     if (!session) {
       return isInitializeRequest(body)
-        ? this.open(request, response, body)
+        ? this.open(body.params.clientInfo.name, request, response, body)
         : this.answerOnce(request, response, body, client);
     }
     if (request.method === 'GET') {
@@ -110,13 +110,9 @@ export class Sessions {
     return client;
   }
 
-  private async open(
-    request: IncomingMessage,
-    response: ServerResponse,
-    body: { params: { clientInfo: { name: string } } },
-  ): Promise<void> {
+  private async open(name: string, request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
     const id = randomUUID();
-    const session = new Session(body.params.clientInfo.name, new SessionTransport({ sessionIdGenerator: () => id }));
+    const session = new Session(name, new SessionTransport({ sessionIdGenerator: () => id }));
     try {
       this.clientOf(session);
     } catch (error) {

@@ -1,5 +1,5 @@
 // What is the same under every revision of the protocol.
-import type { CallToolResult, Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, ProgressNotification, Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 import type { Client, ClientPowers } from '../core/client.js';
 import { toToolError } from '../core/errors.js';
@@ -67,10 +67,7 @@ export const failure = (error: unknown): CallToolResult => toCallResult(new Repl
 /** Sends progress to a request that has asked for it. */
 export function progressSender(
   { _meta }: CallParams,
-  notify: (notification: {
-    method: 'notifications/progress';
-    params: Progress & { progressToken: string | number };
-  }) => Promise<void>,
+  notify: (notification: ProgressNotification) => Promise<void>,
 ): CallChannel['progress'] {
   const progressToken = _meta?.progressToken as string | number | undefined;
   if (progressToken === undefined) return () => undefined;

@@ -40,14 +40,8 @@ export interface SupervisedParts extends LoadedSettings {
 }
 
 /** What a supervisor sees of the service and can change in it, beyond supervision itself. */
-export function supervisedService({
-  settings,
-  origins,
-  folder,
-  machine,
-  pixels,
-  ...parts
-}: SupervisedParts): SupervisedService {
+export function supervisedService(parts: SupervisedParts): SupervisedService {
+  const { settings, origins, folder, machine, pixels } = parts;
   const { desktop, registry, model } = machine;
   const defaults = settingsSchema.parse({});
   const isOverridden = (name: SettingName): boolean => origins[name] === 'flag' || origins[name] === 'environment';

@@ -25,10 +25,8 @@ export class ConsoleWindow {
       return;
     }
     const { electron, pages } = this.host;
-    const options = consoleOptions(
-      electron.nativeTheme.shouldUseDarkColors,
-      electron.screen.getPrimaryDisplay().workArea,
-    );
+    const { workArea } = electron.screen.getPrimaryDisplay();
+    const options = consoleOptions(electron.nativeTheme.shouldUseDarkColors, workArea);
     const window = (this.window = pages.create('console', options));
     window.once('ready-to-show', () => window.show());
     window.on('closed', () => (this.window = undefined));

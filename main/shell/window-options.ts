@@ -8,6 +8,7 @@ export const APPROVAL_WIDTH = 560;
 const CONSOLE_SIZE = { width: 1240, height: 800, minWidth: 560, minHeight: 440 };
 /** The pages' own background, which shows while one loads or is resized. */
 const CANVAS = { light: '#f5f6f7', dark: '#111417' };
+const FIXED_SIZE: Options = { resizable: false, minimizable: false, maximizable: false, fullscreenable: false };
 
 function common(page: PageName, preferences: WebPreferences = {}): Options {
   return {
@@ -42,10 +43,7 @@ export function approvalOptions(dark: boolean): Options {
     useContentSize: true,
     backgroundColor: dark ? CANVAS.dark : CANVAS.light,
     alwaysOnTop: true,
-    resizable: false,
-    minimizable: false,
-    maximizable: false,
-    fullscreenable: false,
+    ...FIXED_SIZE,
   };
 }
 
@@ -59,11 +57,8 @@ export function overlayOptions(bounds: Rectangle): Options {
     backgroundColor: '#00000000',
     focusable: false,
     skipTaskbar: true,
-    resizable: false,
+    ...FIXED_SIZE,
     movable: false,
-    minimizable: false,
-    maximizable: false,
-    fullscreenable: false,
     hasShadow: false,
     thickFrame: false,
     roundedCorners: false,

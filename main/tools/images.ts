@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { intersect } from '../../native/contract/geometry.js';
+import type { Frame } from '../../native/contract/desktop.js';
+import { intersect, type Rect } from '../../native/contract/geometry.js';
 import type { Shot } from '../action/target/view.js';
 import { hasCode, messageOf, ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
@@ -23,30 +24,21 @@ export function renderShot(
   maxBytes?: number,
 ): Promise<Picture> {
   const { bounds } = frame;
-  return encode(frame, {
-    size: fit(bounds, maxEdge),
-    maxBytes,
-    draw:
-      marked &&
-      ((pixels) => {
-        const scale = (value: number): number => Math.round((value * pixels.bounds.width) / bounds.width);
-        const boxes = marked.flatMap(({ mark, bounds: box }) => {
-          const part = intersect(box, bounds);
-          return part
-            ? {
-                mark,
-                bounds: {
-                  x: scale(part.x - bounds.x),
-                  y: scale(part.y - bounds.y),
-                  width: scale(part.width),
-                  height: scale(part.height),
-                },
-              }
-            : [];
-        });
-        drawMarks(pixels, boxes);
-      }),
-  });
+  const draw = (pixels: Frame): void => {
+    const scale = (value: number): number => Math.round((value * pixels.bounds.width) / bounds.width);
+    const inPicture = ({ x, y, width, height }: Rect): Rect => ({
+      x: scale(x - bounds.x),
+      y: scale(y - bounds.y),
+      width: scale(width),
+      height: scale(height),
+    });
+    const boxes = (marked ?? []).flatMap(({ mark, bounds: box }) => {
+      const part = intersect(box, bounds);
+      return part ? { mark, bounds: inPicture(part) } : [];
+    });
+    drawMarks(pixels, boxes);
+  };
+  return encode(frame, { size: fit(bounds, maxEdge), maxBytes, draw: marked && draw });
 }
 
 /** Attaches an image to the reply, and keeps it so that its pixels can be used as coordinates. */
@@ -55,12 +47,8 @@ export async function sendShot({ actor, reply }: Call, shot: Shot<Capture>, opti
   const maxBytes = (options.maxEdge ?? 0) > LIMITS.imageEdge ? LIMITS.requestBytes : (LIMITS.imageBytes * 3) / 4;
   const picture = await actor.deadline.race(renderShot(shot, options, maxBytes));
   const { frame, window, windows } = shot;
-  const { id } = actor.images.add(actor.client, {
-    frame,
-    window,
-    windows,
-    size: { width: picture.width, height: picture.height },
-  });
+  const size = { width: picture.width, height: picture.height };
+  const { id } = actor.images.add(actor.client, { frame, window, windows, size });
   reply.image(id, picture, windows ? `of ${window ? `${window.id} at ` : ''}${describeRect(frame.bounds)}` : '');
   if (shot.note) reply.line(shot.note);
 }

@@ -1,23 +1,14 @@
-import type { Role, State } from '../../native/contract/accessibility.js';
-import type { Rect } from '../../native/contract/geometry.js';
-import type { Verdict } from '../action/verdict/outcome.js';
+import type { Outcome, Verdict } from '../action/verdict/outcome.js';
 import type { ErrorCode, ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { clip } from '../core/text.js';
-import type { DeskWindow, Element, Source } from '../perception/element.js';
+import type { DeskWindow, Element } from '../perception/element.js';
 import type { Picture } from '../perception/pictures.js';
 
-export interface ElementData {
-  mark: number;
-  role: Role;
-  name: string;
-  value?: string;
-  states: State[];
-  bounds: Rect;
-  source: Source;
-  automationId?: string;
-}
-
+export type ElementData = Pick<
+  Element,
+  'mark' | 'role' | 'name' | 'value' | 'states' | 'bounds' | 'source' | 'automationId'
+>;
 export type WindowData = Pick<DeskWindow, 'id' | 'title' | 'app' | 'pid' | 'kind' | 'state' | 'bounds' | 'focused'>;
 
 /** The reply's facts, for programs. */
@@ -83,6 +74,18 @@ export class Reply {
     }
     if (count < items.length) this.line(rest(items.slice(count)));
     return count;
+  }
+
+  /** The same for lines that are ready, where `rest` needs only the number left out. */
+  list(lines: readonly string[], rest: (left: number) => string, most?: number): number {
+    return this.lines(lines, String, (left) => rest(left.length), most);
+  }
+
+  /** What an action did, and whether the effect was seen. */
+  outcome({ did, verdict, note, closed }: Outcome): void {
+    const notes = [closed && `${closed} closed`, note].filter(Boolean).join('; ');
+    this.line(`${did}: ${verdict}${notes ? ` (${notes})` : ''}`);
+    this.data.verdict = verdict;
   }
 
   /** Attaches an image and names it in the text. */

@@ -14,16 +14,10 @@ import type { Call } from './tool.js';
 /** An action's reply stays short even when it changes everything. `observe` has the rest. */
 const DELTA_LINES = 60;
 
-export function headline({ did, verdict, note, closed }: Outcome): string {
-  const notes = [closed && `${closed} closed`, note].filter(Boolean).join('; ');
-  return `${did}: ${verdict}${notes ? ` (${notes})` : ''}`;
-}
-
 /** An action's answer: what it did, whether the effect was seen, and the delta. */
 export async function report(call: Call, outcome: Outcome): Promise<void> {
   const { reply } = call;
-  reply.line(headline(outcome));
-  reply.data.verdict = outcome.verdict;
+  reply.outcome(outcome);
   if (outcome.target) reply.data.elements = [elementData(outcome.target)];
   for (const line of outcome.lines ?? []) reply.line(line);
   if (outcome.surprise) reply.line(`surprise: ${outcome.surprise}`);
@@ -79,8 +73,8 @@ function tellWindow({ actor, reply }: Call, look: Look, named: boolean, target: 
     : listed.map((each) => elementLine(each));
   if (!told) reply.line(`+ ${windowLine(window)}`);
   else if (told.window.title !== window.title || (named && lines.length > 0)) reply.line(`~ ${describeWindow(window)}`);
-  const rest = (left: readonly string[]): string => `${plural(left.length, 'more line')}: observe ${window.id} for all`;
-  const whole = reply.lines(lines, (line) => line, rest, DELTA_LINES) === lines.length;
+  const rest = (left: number): string => `${plural(left, 'more line')}: observe ${window.id} for all`;
+  const whole = reply.list(lines, rest, DELTA_LINES) === lines.length;
   if (!whole) attention.told.delete(window.id);
   attention.tell(look, false);
   if (!told) for (const note of look.notes) reply.line(note);

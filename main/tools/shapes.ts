@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { ROLES } from '../../native/contract/accessibility.js';
+import { type Role, ROLES } from '../../native/contract/accessibility.js';
 import type { Rect } from '../../native/contract/geometry.js';
 import { BUTTONS } from '../../native/contract/input.js';
 import { ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { suggestion } from '../core/text.js';
-import type { Role } from '../../native/contract/accessibility.js';
 
 // The arguments that tools share. The server's instructions explain them once, which keeps the tool list short.
 
@@ -46,6 +45,8 @@ export const role = z
 
 export const window = { window: name.optional() };
 
+const point = { x: coordinate.optional(), y: coordinate.optional() };
+
 export const target = {
   ...window,
   mark: mark.optional(),
@@ -54,17 +55,11 @@ export const target = {
   automation_id: name.optional(),
   near: name.optional(),
   nth: z.number().int().min(1).optional(),
-  x: coordinate.optional(),
-  y: coordinate.optional(),
+  ...point,
   image: name.optional(),
 };
 
-export const region = {
-  x: coordinate.optional(),
-  y: coordinate.optional(),
-  width: extent.optional(),
-  height: extent.optional(),
-};
+export const region = { ...point, width: extent.optional(), height: extent.optional() };
 
 export const expected = { expect: name.optional(), expect_gone: name.optional(), timeout_ms: timeout };
 

@@ -44,6 +44,9 @@ export interface Call {
   toolNamed(name: string): Tool | undefined;
 }
 
+/** A call's arguments, once they have been checked against a tool's `input`. */
+export type Arguments<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
 /** An argument, or a field of its items: `fields.name`. */
 type ArgumentPath<Shape> = (keyof Shape & string) | `${keyof Shape & string}.${string}`;
 
@@ -65,7 +68,7 @@ interface Definition<Shape extends z.ZodRawShape> {
   runsSteps?: 'given' | 'recorded';
   /** How a call becomes a step of a recording. An action needs none, and a read without it is left out. */
   recorded?: Recordable;
-  run(args: z.output<z.ZodObject<Shape>>, call: Call): Promise<void>;
+  run(args: Arguments<Shape>, call: Call): Promise<void>;
 }
 
 export interface Tool extends Omit<Definition<z.ZodRawShape>, 'run'> {

@@ -1,7 +1,8 @@
-import { createContext, type ReactNode, useContext, useEffect, useState } from 'react';
+import { createContext, type ReactNode, useContext, useState } from 'react';
 import { messageOf } from '../../main/core/errors.js';
 import { Button } from '../design/controls.js';
 import { Notice } from '../design/surfaces.js';
+import { useRecent } from '../design/time.js';
 
 const SUCCESS_MS = 6000;
 
@@ -15,16 +16,12 @@ const ToastContext = createContext<(toast: Toast | undefined) => void>(() => und
 /** One message at a time. A failure stays until it is dismissed or the next action begins. */
 export function Toasts({ children }: { children: ReactNode }): ReactNode {
   const [toast, setToast] = useState<Toast>();
-  useEffect(() => {
-    if (toast?.tone !== 'good') return;
-    const timer = setTimeout(() => setToast(undefined), SUCCESS_MS);
-    return () => clearTimeout(timer);
-  }, [toast]);
+  const recent = useRecent(toast, SUCCESS_MS);
   return (
     <ToastContext value={setToast}>
       {children}
       <div className="toast" aria-live="polite">
-        {toast && (
+        {toast && (recent || toast.tone === 'danger') && (
           <Notice
             tone={toast.tone}
             actions={<Button look="quiet" icon="close" label="Dismiss" onClick={() => setToast(undefined)} />}

@@ -164,10 +164,8 @@ export const drag = defineTool({
     if ((to.mark ?? to.name ?? to.x ?? to.y) === undefined) {
       throw new ToolError('invalid_argument', 'Say where to: to_mark, to_name, or to_x and to_y.');
     }
-    await report(
-      call,
-      await perform(call.actor, dragAct(args, { ...args, to, modifiers: parseModifiers(args.modifiers) }), args),
-    );
+    const modifiers = parseModifiers(args.modifiers);
+    await report(call, await perform(call.actor, dragAct(args, { ...args, to, modifiers }), args));
   },
 });
 

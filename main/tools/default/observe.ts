@@ -13,30 +13,25 @@ import { dialogsOf } from '../../perception/window-relations.js';
 import { elementData, windowData } from '../reply.js';
 import { windowLine } from '../report.js';
 import * as shape from '../shapes.js';
-import { defineTool, type Call } from '../tool.js';
+import { type Arguments, defineTool, type Call } from '../tool.js';
 
-interface TableOptions {
-  role?: string;
-  boxes?: boolean;
-  ocr?: 'auto' | 'always' | 'never';
-  tree?: boolean;
-  cursor?: string;
-}
+const input = {
+  ...shape.window,
+  mode: z.enum(['delta', 'full']).optional(),
+  role: shape.role.describe('Only this role'),
+  boxes: shape.flag.describe('Add @x,y,width,height'),
+  ocr: z.enum(['auto', 'always', 'never']).optional(),
+  tree: shape.flag.describe('Show containers and nesting'),
+  cursor: shape.cursor,
+};
+type TableOptions = Arguments<typeof input>;
 
 export const observe = defineTool({
   name: 'observe',
   description:
     'Read a window as a table: [mark] role "name" = "value" states. The first look is full; later ones give only what changed. Far cheaper than a screenshot.',
   effect: 'read',
-  input: {
-    ...shape.window,
-    mode: z.enum(['delta', 'full']).optional(),
-    role: shape.role.describe('Only this role'),
-    boxes: shape.flag.describe('Add @x,y,width,height'),
-    ocr: z.enum(['auto', 'always', 'never']).optional(),
-    tree: shape.flag.describe('Show containers and nesting'),
-    cursor: shape.cursor,
-  },
+  input,
   logged: ['window', 'mode', 'role', 'ocr', 'cursor'],
   async run(args, call): Promise<void> {
     const { actor, reply } = call;

@@ -17,37 +17,33 @@ import type { Look } from '../../perception/screen-model.js';
 import { coversOf } from '../../perception/window-relations.js';
 import { permittedPath, renderShot, sendShot, writeNewFile } from '../images.js';
 import * as shape from '../shapes.js';
-import { defineTool } from '../tool.js';
+import { type Arguments, defineTool } from '../tool.js';
 
 const MARGIN = 8;
 /** More numbers than this hide the picture. */
 const MOST_MARKS = 250;
 const LARGEST_EDGE = 16_384;
 
-interface Framing extends Partial<Rect> {
-  window?: string;
-  monitor?: number;
-  mark?: number;
-  image?: string;
-}
+const input = {
+  ...shape.window,
+  monitor: z.number().int().min(0).optional().describe('From 0'),
+  mark: shape.mark.optional(),
+  ...shape.region,
+  image: shape.name.optional(),
+  marks: shape.flag.describe('Number the elements, with a legend'),
+  role: shape.role,
+  max_edge: z.number().int().min(16).max(LARGEST_EDGE).optional(),
+  tile: z.number().int().min(0).optional().describe('One full-resolution part, from 1'),
+  save_path: shape.name.optional().describe('Also save a new PNG file'),
+};
+type Framing = Arguments<typeof input>;
 
 export const screenshot = defineTool({
   name: 'screenshot',
   description:
     'A picture of a window ("desktop" for all), a monitor, a mark, or a region of the screen or of an earlier image. For layout and graphics; observe is cheaper. To click in it, pass its id as image.',
   effect: 'read',
-  input: {
-    ...shape.window,
-    monitor: z.number().int().min(0).optional().describe('From 0'),
-    mark: shape.mark.optional(),
-    ...shape.region,
-    image: shape.name.optional(),
-    marks: shape.flag.describe('Number the elements, with a legend'),
-    role: shape.role,
-    max_edge: z.number().int().min(16).max(LARGEST_EDGE).optional(),
-    tile: z.number().int().min(0).optional().describe('One full-resolution part, from 1'),
-    save_path: shape.name.optional().describe('Also save a new PNG file'),
-  },
+  input,
   logged: [...shape.REGION, 'window', 'monitor', 'mark', 'image', 'role', 'max_edge', 'tile', 'save_path'],
   async run(args, call): Promise<void> {
     const { actor, reply } = call;
@@ -76,11 +72,8 @@ export const screenshot = defineTool({
       reply.line(describeWindow(look.window));
       const drawn = elements.filter((each) => marked?.includes(each));
       for (const each of drawn) actor.attention.shownNames.set(each.mark, each.name);
-      reply.lines(
-        drawn,
-        (each) => elementLine(each),
-        (left) => `${left.length} more: see observe`,
-      );
+      const lines = drawn.map((each) => elementLine(each));
+      reply.list(lines, (left) => `${left} more: see observe`);
       if (drawn.length < elements.length)
         reply.line(`${elements.length - drawn.length} more are not numbered: pass role or a region`);
     }
@@ -93,13 +86,10 @@ async function capture(finder: Finder, framing: Framing, sentAsIs: number): Prom
   if (!region && (framing.x ?? framing.y) !== undefined)
     throw new ToolError('invalid_argument', 'A region needs all of x, y, width and height.');
   if (image !== undefined) {
-    const { frame, ...origin } = finder.images.get(finder.client, image);
-    if (origin.window) finder.admit(origin.window);
-    return {
-      window: origin.window,
-      windows: origin.windows,
-      frame: region ? crop(await unpack(frame), screenRegion(finder, region, image)) : frame,
-    };
+    const { frame, window: shown, windows } = finder.images.get(finder.client, image);
+    if (shown) finder.admit(shown);
+    const part = region && crop(await unpack(frame), screenRegion(finder, region, image));
+    return { window: shown, windows, frame: part ?? frame };
   }
   if (mark !== undefined) {
     const { look, element } = await locateElement(finder, { window, mark });
@@ -143,7 +133,7 @@ function tilesOf(whole: Rect, edge: number): Rect[] {
 async function markable(
   finder: Finder,
   shot: Shot<Capture>,
-  { role, image }: { role?: string; image?: string },
+  { role, image }: Framing,
 ): Promise<{ look: Look; elements: Element[] }[]> {
   if (image !== undefined)
     throw new ToolError('invalid_argument', 'Marks are drawn on a new screenshot, not on an earlier image.');

@@ -6,7 +6,7 @@ import { LIMITS } from '../../core/limits.js';
 import { plural } from '../../core/text.js';
 import { fillFields } from '../../drivers/form.js';
 import { formSteps } from '../../qa/recording/durable-step.js';
-import { headline, tellChanges } from '../report.js';
+import { tellChanges } from '../report.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
 
@@ -36,14 +36,8 @@ export const fillForm = defineTool({
     const verdict = results.every((each) => each.verdict === 'confirmed') ? 'confirmed' : 'unverified';
     if (!failure) {
       const looks = last ? [last] : [];
-      const outcome = await awaitExpectation(
-        actor,
-        { did: `filled ${plural(set, 'field')}`, verdict, looks },
-        args,
-        heldBefore,
-      );
-      reply.line(headline(outcome));
-      reply.data.verdict = outcome.verdict;
+      const did = `filled ${plural(set, 'field')}`;
+      reply.outcome(await awaitExpectation(actor, { did, verdict, looks }, args, heldBefore));
     }
     reply.lines(
       results,
@@ -83,17 +77,14 @@ export const batch = defineTool({
       const result = await call.step(tool, args);
       const [first = '', ...others] = result.text.split('\n');
       if (result.error) {
-        const resume = `${index === 0 ? 'No step' : `Step ${index}`} was the last to finish; resume at step ${index + 1} once you have looked.`;
-        failure = new ToolError(
-          result.error,
-          `Step ${index + 1} (${tool}): ${first.slice(result.error.length + 2)} ${index === 0 ? 'No later step ran.' : resume}`,
-        );
+        const resume =
+          index === 0
+            ? 'No later step ran.'
+            : `Step ${index} was the last to finish; resume at step ${index + 1} once you have looked.`;
+        const cause = first.slice(result.error.length + 2);
+        failure = new ToolError(result.error, `Step ${index + 1} (${tool}): ${cause} ${resume}`);
       } else reply.line(`${index + 1}. ${first}`);
-      reply.lines(
-        others,
-        (line) => line,
-        (left) => `${plural(left.length, 'more line')}: call ${tool} alone`,
-      );
+      reply.list(others, (left) => `${plural(left, 'more line')}: call ${tool} alone`);
       reply.adopt(result);
       if (failure) break;
     }

@@ -11,7 +11,7 @@ import type { DeskWindow } from '../../perception/element.js';
 import { finishSteps } from '../../qa/recording/durable-step.js';
 import type { Intent } from '../../supervision/gate/gate.js';
 import { windowData } from '../reply.js';
-import { headline, report, windowLine } from '../report.js';
+import { report, windowLine } from '../report.js';
 import * as shape from '../shapes.js';
 import { defineTool, type Call } from '../tool.js';
 
@@ -60,9 +60,7 @@ export const setWindow = defineTool({
         action === 'move' ? 'move needs x, y, width or height.' : 'Only move takes bounds.',
       );
     }
-    const outcome = await changeWindow(actor, await chooseWindow(actor, window), action, bounds);
-    reply.line(headline(outcome));
-    reply.data.verdict = outcome.verdict;
+    reply.outcome(await changeWindow(actor, await chooseWindow(actor, window), action, bounds));
   },
 });
 
@@ -105,17 +103,13 @@ export const launchApp = defineTool({
   async run({ command, args = [], cwd, timeout_ms: limitMs, dry_run: dry }, call): Promise<void> {
     const { actor, reply } = call;
     const request = { command, args, cwd };
-    if (dry)
-      return dryRun(
-        call,
-        { kind: 'launch', request },
-        `launch ${[command, ...args].map((each) => quote(each, 200)).join(' ')}`,
-      );
+    const words = [command, ...args].map((each) => quote(each, 200));
+    if (dry) return dryRun(call, { kind: 'launch', request }, `launch ${words.join(' ')}`);
     const { outcome, pid, window } = await launch(actor, request, limitMs);
-    reply.line(headline(outcome));
+    reply.outcome(outcome);
     const shown = window && actor.sees(window) ? [window] : [];
     if (window) reply.line(shown.length > 0 ? windowLine(window) : 'Its window is closed to you.');
-    Object.assign(reply.data, { verdict: outcome.verdict, pid, windows: shown.map(windowData) });
+    Object.assign(reply.data, { pid, windows: shown.map(windowData) });
   },
 });
 

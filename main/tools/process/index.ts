@@ -6,7 +6,6 @@ import { quote } from '../../core/text.js';
 import { isAddressable } from '../../perception/window-relations.js';
 import type { Intent } from '../../supervision/gate/gate.js';
 import { dryRun } from '../default/windows.js';
-import { headline } from '../report.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
 
@@ -46,12 +45,7 @@ const listProcesses = defineTool({
       }),
     );
     if (lines.length === 0) reply.line('No process matches.');
-    reply.lines(
-      lines,
-      (line) => line,
-      (left) => `${left.length} more: pass process to narrow the list`,
-      SHOWN,
-    );
+    reply.list(lines, (left) => `${left} more: pass process to narrow the list`, SHOWN);
     reply.data.processes = processes;
   },
 });
@@ -93,9 +87,7 @@ const killProcess = defineTool({
     }
     if (dry) return dryRun(call, intent, `${force ? 'kill' : 'end'} ${describeProcess(victim)}`);
 
-    const outcome = await kill(call.actor, victim, force);
-    call.reply.data.verdict = outcome.verdict;
-    call.reply.line(headline(outcome));
+    call.reply.outcome(await kill(call.actor, victim, force));
   },
 });
 

@@ -1,21 +1,20 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { area, center, containsPoint } from '../../../native/contract/geometry.js';
-import type { Target } from '../../action/course/aim.js';
 import { ToolError } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
 import { describe, describeRect } from '../../perception/describe.js';
 import type { ScoredRegion } from '../../perception/imaging/similarity.js';
 import { baselineFolder } from '../../qa/checks/baseline-folder.js';
 import { BaselineStore } from '../../qa/checks/baseline-store.js';
-import { compareView, sameSize, takeView, type Mask, type View } from '../../qa/checks/baseline.js';
+import { compareView, sameSize, takeView, type View } from '../../qa/checks/baseline.js';
 import { diffImage, isStacked } from '../../qa/checks/diff-image.js';
 import { QA_LIMITS } from '../../qa/limits.js';
 import { baselineSteps } from '../../qa/recording/durable-step.js';
 import { permittedPath, sendShot } from '../images.js';
 import { windowData } from '../reply.js';
 import * as shape from '../shapes.js';
-import { defineTool, type Call } from '../tool.js';
+import { type Arguments, defineTool, type Call } from '../tool.js';
 import { elementTarget } from './assert.js';
 
 const DEFAULT_THRESHOLD = 0.98;
@@ -27,37 +26,32 @@ const SHOWN_REGIONS = 20;
 const { window, ...maskTarget } = elementTarget;
 const MASK_PATHS = [...shape.QUERY, ...shape.REGION].map((name) => `masks.${name}` as const);
 
-interface Job extends Target {
-  id: string;
-  masks?: Mask[];
-  threshold?: number;
-  overwrite?: boolean;
-  timeout_ms?: number;
-}
-
 export function defaultBaselines({ actor, services }: Call): string {
   return baselineFolder(services.folder, actor.settings);
 }
+
+const input = {
+  action: z.enum(['save', 'compare', 'list']),
+  id: shape.name.optional(),
+  ...elementTarget,
+  masks: z
+    .array(z.strictObject({ ...maskTarget, ...shape.region }))
+    .max(QA_LIMITS.masks)
+    .optional()
+    .describe("Elements, or regions from the picture's corner, to ignore. save keeps them"),
+  threshold: z.number().min(0).max(1).optional().describe('The least SSIM of any 8x8 patch; 0.98'),
+  folder: shape.name.optional(),
+  overwrite: shape.flag,
+  timeout_ms: shape.timeout,
+};
+type Job = Omit<Arguments<typeof input>, 'action' | 'folder'> & { id: string };
 
 export const baseline = defineTool({
   name: 'baseline',
   description:
     'Save a picture of a window or element under an id, compare the present with it by SSIM, or list the ids. A caret is ignored. A failure returns an image with the changes boxed.',
   effect: 'read',
-  input: {
-    action: z.enum(['save', 'compare', 'list']),
-    id: shape.name.optional(),
-    ...elementTarget,
-    masks: z
-      .array(z.strictObject({ ...maskTarget, ...shape.region }))
-      .max(QA_LIMITS.masks)
-      .optional()
-      .describe("Elements, or regions from the picture's corner, to ignore. save keeps them"),
-    threshold: z.number().min(0).max(1).optional().describe('The least SSIM of any 8x8 patch; 0.98'),
-    folder: shape.name.optional(),
-    overwrite: shape.flag,
-    timeout_ms: shape.timeout,
-  },
+  input,
   logged: [...shape.QUERY, 'action', 'id', 'threshold', 'folder', 'timeout_ms', ...MASK_PATHS],
   recorded: { waits: true, skips: ({ action }) => action === 'list', steps: baselineSteps },
   async run({ action, id, folder, ...args }, call): Promise<void> {
@@ -67,11 +61,8 @@ export const baseline = defineTool({
       if (folder !== undefined) await permittedPath(call, folder, 'read');
       const ids = (reply.data.baselines = store.list());
       reply.line(`${plural(ids.length, 'baseline')} in ${quote(store.folder)}`);
-      return void reply.lines(
-        ids,
-        (each) => quote(each),
-        (left) => `${left.length} more`,
-      );
+      const lines = ids.map((each) => quote(each));
+      return void reply.list(lines, (left) => `${left} more`);
     }
     if (id === undefined) throw new ToolError('invalid_argument', `baseline needs id to ${action}.`);
     const files = store.filesOf(id);
@@ -131,11 +122,8 @@ async function compare(call: Call, store: BaselineStore, job: Job): Promise<void
   if (regions.length === 0) return reply.line(`passed: it matches baseline ${quote(job.id)} (${score})`);
   const fits = sameSize(saved.frame, view.frame);
   if (fits) tellRegions(call, view, regions);
-  await sendShot(
-    call,
-    { frame: diffImage(saved.frame, view.frame, fits ? difference : { ...difference, regions: [] }) },
-    {},
-  );
+  const frame = diffImage(saved.frame, view.frame, fits ? difference : { ...difference, regions: [] });
+  await sendShot(call, { frame }, {});
   reply.line(
     `The baseline is ${isStacked(view.frame) ? 'above' : 'on the left'}. Changes are boxed in red, and masks are grey.`,
   );

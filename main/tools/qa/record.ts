@@ -9,26 +9,23 @@ import { Recorder } from '../../qa/recording/recorder.js';
 import { readRecording } from '../../qa/recording/recording.js';
 import { permittedPath } from '../images.js';
 import * as shape from '../shapes.js';
-import { defineTool, type Call } from '../tool.js';
+import { type Arguments, defineTool, type Call } from '../tool.js';
 import { defaultBaselines } from './baseline.js';
 
-interface Job {
-  path?: string;
-  to?: string;
-  overwrite?: boolean;
-}
+const input = {
+  action: z.enum(['start', 'stop', 'export']),
+  path: shape.name.optional(),
+  to: shape.name.optional().describe("export's test file"),
+  overwrite: shape.flag,
+};
+type Job = Arguments<typeof input>;
 
 export const record = defineTool({
   name: 'record',
   description:
     'Record your actions and checks to a JSON Lines file that replay runs with no model. Passwords become variables. export writes the recording at path as a Playwright test.',
   effect: 'read',
-  input: {
-    action: z.enum(['start', 'stop', 'export']),
-    path: shape.name.optional(),
-    to: shape.name.optional().describe("export's test file"),
-    overwrite: shape.flag,
-  },
+  input,
   logged: ['action', 'path', 'to'],
   retryable: false,
   run: (args, call) => ({ start, stop, export: exportFile })[args.action](call, args),
@@ -66,11 +63,8 @@ async function stop(call: Call, { path: given, overwrite = false }: Job): Promis
   Object.assign(reply.data, { path, steps: recorder.steps.length, variables, gaps: recorder.gaps });
   reply.line(`recorded ${plural(recorder.steps.length, 'step')} to ${quote(path)}`);
   if (variables.length > 0) reply.line(`replay needs the variables: ${variables.join(', ')}`);
-  reply.lines(
-    recorder.gaps,
-    (gap) => `not recorded: ${gap}`,
-    (left) => `${left.length} more were not recorded`,
-  );
+  const gaps = recorder.gaps.map((gap) => `not recorded: ${gap}`);
+  reply.list(gaps, (left) => `${left} more were not recorded`);
 }
 
 async function exportFile(call: Call, { path: given, to, overwrite = false }: Job): Promise<void> {

@@ -8,20 +8,12 @@ import { subjectShot } from '../../qa/checks/subject.js';
 import { checkOutput, writeOutput } from '../../qa/output-file.js';
 import { summary, type ReplayData, type StepOutcome } from '../../qa/recording/outcome.js';
 import { readRecording } from '../../qa/recording/recording.js';
-import { Replay, type ReplayOptions } from '../../qa/recording/replay.js';
+import { Replay } from '../../qa/recording/replay.js';
 import { htmlReport, junitReport, REPORT_SIGN } from '../../qa/recording/reports.js';
 import { permittedPath, renderShot } from '../images.js';
 import type { Result } from '../reply.js';
 import * as shape from '../shapes.js';
-import { defineTool, type Call } from '../tool.js';
-
-interface Job extends ReplayOptions {
-  path: string;
-  from?: number;
-  junit?: string;
-  report?: string;
-  overwrite?: boolean;
-}
+import { type Arguments, defineTool, type Call } from '../tool.js';
 
 interface Unfinished {
   run: Replay;
@@ -33,26 +25,29 @@ interface Unfinished {
 /** The replay that each client may resume. */
 const unfinished = new PerClient<{ current?: Unfinished }>(() => ({}));
 
+const input = {
+  path: shape.name,
+  variables: z
+    .record(z.string(), z.coerce.string().max(LIMITS.textCharacters))
+    .optional()
+    .describe('A value for each ${name}'),
+  speed: z.number().min(0).max(1000).optional().describe('1 keeps the recorded pauses; by default there are none'),
+  keep_going: shape.flag,
+  timeout_ms: shape.timeout.describe("Each step's wait"),
+  from: z.number().int().min(1).optional().describe('The step to start or resume at'),
+  steps: z.number().int().min(1).optional().describe('Pause after this many'),
+  junit: shape.name.optional().describe('A JUnit XML file to write'),
+  report: shape.name.optional().describe('An HTML file to write'),
+  overwrite: shape.flag,
+};
+type Job = Arguments<typeof input>;
+
 export const replay = defineTool({
   name: 'replay',
   description:
     'Run a recording. Each step waits for its window and target. It stops at the first failure, unless keep_going. A long one says where to resume.',
   effect: 'input',
-  input: {
-    path: shape.name,
-    variables: z
-      .record(z.string(), z.coerce.string().max(LIMITS.textCharacters))
-      .optional()
-      .describe('A value for each ${name}'),
-    speed: z.number().min(0).max(1000).optional().describe('1 keeps the recorded pauses; by default there are none'),
-    keep_going: shape.flag,
-    timeout_ms: shape.timeout.describe("Each step's wait"),
-    from: z.number().int().min(1).optional().describe('The step to start or resume at'),
-    steps: z.number().int().min(1).optional().describe('Pause after this many'),
-    junit: shape.name.optional().describe('A JUnit XML file to write'),
-    report: shape.name.optional().describe('An HTML file to write'),
-    overwrite: shape.flag,
-  },
+  input,
   logged: ['path', 'speed', 'timeout_ms', 'from', 'steps', 'junit', 'report'],
   retryable: false,
   runsSteps: 'recorded',
@@ -114,8 +109,7 @@ async function prepare(call: Call, job: Job): Promise<Unfinished> {
 function conclude({ reply }: Call, { run, reports, overwrite }: Unfinished): void {
   const failures = run.outcomes.filter(({ status }) => status === 'failed');
   const [first] = failures;
-  if (!first) reply.line(`passed: replayed ${summary(run.outcomes)}`);
-  else reply.line(summary(run.outcomes));
+  reply.line(first ? summary(run.outcomes) : `passed: replayed ${summary(run.outcomes)}`);
   for (const [file, write] of reports) {
     writeOutput(file, write(run), REPORT_SIGN, overwrite);
     reply.line(`wrote ${quote(file)}`);
@@ -123,18 +117,9 @@ function conclude({ reply }: Call, { run, reports, overwrite }: Unfinished): voi
   if (!first) return;
   const headline = ({ step, line, title, message, code = '' }: StepOutcome): string =>
     `Step ${step} (line ${line}, ${title}) failed: ${message.split('\n')[0]!.slice(code.length + 2)}`;
-  const lines = [
-    ...first.message
-      .split('\n')
-      .slice(1)
-      .filter((line) => !line.startsWith('image ')),
-    ...failures.slice(1).map(headline),
-  ];
-  reply.lines(
-    lines,
-    (line) => line,
-    (left) => `${plural(left.length, 'more line')}: see the report`,
-  );
+  const [, ...details] = first.message.split('\n');
+  const lines = [...details.filter((line) => !line.startsWith('image ')), ...failures.slice(1).map(headline)];
+  reply.list(lines, (left) => `${plural(left, 'more line')}: see the report`);
   throw new ToolError(first.code as ErrorCode, headline(first));
 }
 

@@ -46,12 +46,8 @@ export const scanImage = defineTool({
       reply.data.cursor = String(elements.length - left.length);
       return `${left.length} more: scan_image with cursor "${reply.data.cursor}"`;
     };
-    reply.data.elements = page
-      .slice(
-        0,
-        reply.lines(page, (each) => elementLine(each, { boxes }), more),
-      )
-      .map(elementData);
+    const count = reply.lines(page, (each) => elementLine(each, { boxes }), more);
+    reply.data.elements = page.slice(0, count).map(elementData);
   },
 });
 
@@ -125,20 +121,14 @@ export const compareImages = defineTool({
     if (sizeOf(before) !== sizeOf(after)) {
       throw new ToolError('invalid_argument', `The images differ in size: ${sizeOf(before)} and ${sizeOf(after)}.`);
     }
-    const found = await services.pixels.imaging.call(
-      'compare',
-      { before, after, tolerance: args.tolerance ?? 0 },
-      actor.deadline,
-    );
+    const pair = { before, after, tolerance: args.tolerance ?? 0 };
+    const found = await services.pixels.imaging.call('compare', pair, actor.deadline);
     const regions = found.regions.map(({ bounds, pixels }) => ({ bounds: placed(bounds, after), pixels }));
-    Object.assign(reply.data, {
-      pixels: found.pixels,
-      bounds: placed(found.bounds, after),
-      regions: regions.slice(0, MOST_LISTED),
-    });
+    const changed = placed(found.bounds, after);
+    Object.assign(reply.data, { pixels: found.pixels, bounds: changed, regions: regions.slice(0, MOST_LISTED) });
     if (found.pixels === 0) return reply.line(`0 pixels changed in ${sizeOf(after)}`);
     const share = Number(((100 * found.pixels) / area(after.bounds)).toPrecision(2));
-    const bounds = describeRect(placed(found.bounds, after));
+    const bounds = describeRect(changed);
     reply.line(
       `${plural(found.pixels, 'pixel')} changed (${share}%) within @${bounds}, in ${plural(regions.length, 'region')}`,
     );

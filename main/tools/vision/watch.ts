@@ -38,12 +38,8 @@ export const watch = defineTool({
     const { actor, reply, services } = call;
     const place = await placeOf(actor, args.window, shape.regionOf(args));
     const capture = async (region: Rect): Promise<Frame> => (await regionShot(actor, region)).frame;
-    const burst = await recordBurst(
-      place,
-      args.duration_ms ?? DURATION_MS,
-      { display: actor.display, capture },
-      actor.deadline,
-    );
+    const durationMs = args.duration_ms ?? DURATION_MS;
+    const burst = await recordBurst(place, durationMs, { display: actor.display, capture }, actor.deadline);
     let unreadable: string | undefined;
     const read = (frame: Frame): Promise<Word[]> =>
       services.pixels.readText(frame, actor.deadline).catch((error: unknown) => {

@@ -5,26 +5,11 @@ import { Icon } from '../../design/Icon.js';
 import { Badge, Card } from '../../design/surfaces.js';
 import { useAction } from '../toasts.js';
 
-const LISTS: { name: keyof PolicyLists; title: string; meaning: string; entry: string }[] = [
-  {
-    name: 'risky_controls',
-    title: 'Risky controls',
-    meaning: 'Pressing a control with one of these in its name',
-    entry: 'word',
-  },
-  {
-    name: 'closing_shortcuts',
-    title: 'Closing shortcuts',
-    meaning: 'Pressing one of these shortcuts',
-    entry: 'shortcut',
-  },
-  { name: 'terminals', title: 'Terminals', meaning: 'The first input to one of these apps', entry: 'terminal' },
-  {
-    name: 'password_managers',
-    title: 'Password managers',
-    meaning: 'The first input to one of these apps',
-    entry: 'password manager',
-  },
+const LISTS: [name: keyof PolicyLists, title: string, meaning: string, entry: string][] = [
+  ['risky_controls', 'Risky controls', 'Pressing a control with one of these in its name', 'word'],
+  ['closing_shortcuts', 'Closing shortcuts', 'Pressing one of these shortcuts', 'shortcut'],
+  ['terminals', 'Terminals', 'The first input to one of these apps', 'terminal'],
+  ['password_managers', 'Password managers', 'The first input to one of these apps', 'password manager'],
 ];
 
 export function Lists({
@@ -37,7 +22,7 @@ export function Lists({
   return (
     <Card title="What else asks first" hint="An action is judged by its effect, not only by its tool.">
       <div className="items">
-        {LISTS.map(({ name, title, meaning, entry }) => (
+        {LISTS.map(([name, title, meaning, entry]) => (
           <details key={name} className="word-list">
             <summary className="item">
               <Icon name="right" size={14} />
