@@ -26,12 +26,10 @@ const print = (line: string): void => void process.stdout.write(`${line}\n`);
 export async function replay(file: string, flags: ReplayFlags, settings: SettingFlags): Promise<void> {
   const path = resolve(file);
   const steps = readRecording(path);
-  const reports = (
-    [
-      [flags.junit, junitReport],
-      [flags.report, htmlReport],
-    ] as const
-  ).flatMap(([given, write]) => (given === undefined ? [] : { file: resolve(given), write }));
+  const reports = [
+    { given: flags.junit, write: junitReport },
+    { given: flags.report, write: htmlReport },
+  ].flatMap(({ given, write }) => (given === undefined ? [] : { file: resolve(given), write }));
   if (new Set([path, ...reports.map((each) => each.file)]).size <= reports.length)
     throw new UserError('The recording and each report need a file of their own.');
   const fromEnvironment = variablesIn(steps).map((name) => [name, environmentVariable(name)] as const);

@@ -17,17 +17,8 @@ export interface AuditOptions {
   last?: string;
 }
 
-function textLine({
-  time,
-  client,
-  tool,
-  arguments: args,
-  target,
-  decision,
-  decidedBy,
-  outcome,
-  durationMs,
-}: AuditRow): string {
+function textLine(row: AuditRow): string {
+  const { time, client, tool, arguments: args, target, decision, decidedBy, outcome, durationMs } = row;
   const parts = [
     time,
     quote(client),

@@ -36,16 +36,13 @@ export async function startPrivateService(options: ServiceOptions): Promise<Priv
   const { virtual = false, size, policy = virtual ? 'allow' : 'ask', dataDir } = options;
   const folder = dataFolder({ DESKHAND_DATA_DIR: dataDir ?? mkdtempSync(join(tmpdir(), 'deskhand-')) });
   const flags = ['--port', '0', '--tools', 'all', '--policy', policy, '--virtual', String(virtual)];
-  const child = spawn(
-    process.execPath,
-    [built('cli.js'), 'serve', ...flags, ...(size ? ['--virtual-size', size] : [])],
-    {
-      env: { ...process.env, ...options.env, DESKHAND_DATA_DIR: folder.path, ELECTRON_RUN_AS_NODE: '1' },
-      // The service stops when this channel closes. Windows has no signal that would let it tidy up.
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-      windowsHide: true,
-    },
-  );
+  if (size) flags.push('--virtual-size', size);
+  const child = spawn(process.execPath, [built('cli.js'), 'serve', ...flags], {
+    env: { ...process.env, ...options.env, DESKHAND_DATA_DIR: folder.path, ELECTRON_RUN_AS_NODE: '1' },
+    // The service stops when this channel closes. Windows has no signal that would let it tidy up.
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    windowsHide: true,
+  });
   let output = '';
   let hasEnded = false;
   child.stderr!.on('data', (chunk) => (output = (output + String(chunk)).slice(-KEPT_OUTPUT)));

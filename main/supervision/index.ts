@@ -92,15 +92,15 @@ export function createSupervision(options: SupervisionOptions): Supervision {
   const consoles = new ConsoleWindows(listing);
   const offLimits = new OffLimits(desktop, listing, consoles, new ProtectedPaths(folder));
   const supervised = (): boolean => broadcast.heard;
-  const core = { desktop, settings, service, clients, log, policy, audit, pause, lock, grants, trail };
+  const shared = { desktop, settings, service, clients, log, policy, audit, pause, lock, grants, trail };
   const approvals: Approvals = new Approvals({
-    ...core,
+    ...shared,
     supervised,
     terminal: () => (terminal && takesAnswers(terminal) ? askOnTerminal(terminal) : undefined),
   });
-  const calls = new Calls({ ...core, offLimits, approvals });
-  const broadcast = new Broadcast({ ...core, calls, approvals });
-  const parts = { ...core, approvals, reader, broadcast };
+  const calls = new Calls({ ...shared, offLimits, approvals });
+  const broadcast = new Broadcast({ ...shared, calls, approvals });
+  const parts = { ...shared, approvals, reader, broadcast };
   const atMenu = new Person(parts, 'tray', () => trail.anyInFlightMs());
   const key = newSecret();
   const server = new ConsoleServer(parts, consoles, key);
@@ -141,7 +141,7 @@ export function createSupervision(options: SupervisionOptions): Supervision {
     },
     consoleLink: () => server.link(),
     attach(kind, listener) {
-      const api = supervisorApi(parts, { kind, page: { pids: [process.pid], visible: false } });
+      const api = supervisorApi(parts, kind, { pids: [process.pid], visible: false });
       return {
         api,
         call: (method, argument) => callChecked(api, method, argument),

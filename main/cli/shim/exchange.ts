@@ -7,7 +7,7 @@ const DATA_FIELD = 'data: ';
 /** The service finds a caller's process by its connection, so one is kept open. */
 const agent = new Agent({ keepAlive: true, noDelay: true });
 
-export interface Exchange {
+interface Exchange {
   method: 'GET' | 'POST' | 'DELETE';
   headers: OutgoingHttpHeaders;
   message?: JSONRPCMessage;

@@ -3,7 +3,7 @@ import type { JSONRPCMessage, JSONRPCRequest } from '@modelcontextprotocol/sdk/t
 import { hasCode, UserError } from '../../core/errors.js';
 import { modernHeaders, SESSION_HEADER } from '../../mcp/protocol.js';
 import type { Endpoint } from '../endpoint-file.js';
-import { type Exchange, exchange, messagesOf } from './exchange.js';
+import { exchange, messagesOf } from './exchange.js';
 
 const UNAUTHORIZED = 401;
 const NOT_FOUND = 404;
@@ -16,13 +16,14 @@ export class Link {
   alive = true;
 
   private constructor(
-    readonly endpoint: Endpoint,
+    private readonly endpoint: Endpoint,
+    private readonly storedToken: () => string | undefined,
     private readonly id: string,
     /** The service's answer to `initialize`. */
     readonly welcome: JSONRPCMessage,
   ) {}
 
-  static async open(endpoint: Endpoint, initialize: JSONRPCRequest): Promise<Link> {
+  static async open(endpoint: Endpoint, storedToken: Link['storedToken'], initialize: JSONRPCRequest): Promise<Link> {
     const response = await exchange(endpoint, { method: 'POST', headers: {}, message: initialize });
     let welcome: JSONRPCMessage | undefined;
     for await (const message of messagesOf(response)) welcome = message;
@@ -30,9 +31,9 @@ export class Link {
     if (!welcome || typeof id !== 'string' || 'error' in welcome) {
       throw new UserError(welcome && 'error' in welcome ? welcome.error.message : 'The service opened no session.');
     }
-    const link = new Link(endpoint, id, welcome);
+    const link = new Link(endpoint, storedToken, id, welcome);
     // By this stream each side learns at once that the other has died.
-    const stream = await link.send({ method: 'GET', headers: { 'mcp-session-id': id } });
+    const stream = await exchange(endpoint, { method: 'GET', headers: { 'mcp-session-id': id } });
     stream
       .on('error', () => undefined)
       .on('close', () => (link.alive = false))
@@ -41,21 +42,17 @@ export class Link {
   }
 
   /** Undefined when the message has certainly not been acted on, because the session has ended or its token was replaced. */
-  async post(
-    message: JSONRPCMessage,
-    signal: AbortSignal,
-    storedToken: () => string | undefined,
-  ): Promise<IncomingMessage | undefined> {
+  async post(message: JSONRPCMessage, signal?: AbortSignal): Promise<IncomingMessage | undefined> {
     const modern = modernHeaders(message);
     const headers: OutgoingHttpHeaders = modern
       ? { ...modern, [SESSION_HEADER]: this.id }
       : { 'mcp-session-id': this.id };
     try {
-      let response = await this.send({ method: 'POST', headers, message, signal });
+      let response = await exchange(this.endpoint, { method: 'POST', headers, message, signal });
       if (response.statusCode === UNAUTHORIZED) {
         response.resume();
-        this.endpoint.token = storedToken() ?? this.endpoint.token;
-        response = await this.send({ method: 'POST', headers, message, signal });
+        this.endpoint.token = this.storedToken() ?? this.endpoint.token;
+        response = await exchange(this.endpoint, { method: 'POST', headers, message, signal });
       }
       if (![UNAUTHORIZED, modern ? GONE : NOT_FOUND].includes(response.statusCode!)) return response;
       response.resume();
@@ -67,10 +64,6 @@ export class Link {
   }
 
   async close(): Promise<void> {
-    (await this.send({ method: 'DELETE', headers: { 'mcp-session-id': this.id } })).resume();
-  }
-
-  private send(request: Exchange): Promise<IncomingMessage> {
-    return exchange(this.endpoint, request);
+    (await exchange(this.endpoint, { method: 'DELETE', headers: { 'mcp-session-id': this.id } })).resume();
   }
 }

@@ -23,7 +23,7 @@ const LOST =
 export interface RelayParts {
   /** The running service, started if need be. */
   reach(): Promise<Endpoint>;
-  storedToken(): string | undefined;
+  storedToken: () => string | undefined;
   toAgent(message: JSONRPCMessage): void;
 }
 
@@ -61,7 +61,7 @@ export class Relay {
       return this.running.get(message.params?.requestId as RequestId)?.cancel.abort();
     }
     if (!this.link?.alive) return;
-    const sent = this.link.post(message, new AbortController().signal, () => this.parts.storedToken());
+    const sent = this.link.post(message);
     (await sent.catch(() => undefined))?.resume();
   }
 
@@ -106,7 +106,8 @@ export class Relay {
   private async linked(request: JSONRPCRequest): Promise<Link> {
     if (this.link?.alive) return this.link;
     const open = async (): Promise<Link> => {
-      this.link = await Link.open(await this.parts.reach(), (this.initialize ??= initializeFor(request)));
+      const endpoint = await this.parts.reach();
+      this.link = await Link.open(endpoint, this.parts.storedToken, (this.initialize ??= initializeFor(request)));
       this.references.reset();
       return this.link;
     };
@@ -123,7 +124,7 @@ export class Relay {
       const { name, arguments: args } = request.params ?? {};
       const refusal = isCall && (await this.references.refusal(name, args, () => this.listTools(link, signal)));
       if (refusal) return this.fail(request, refusal);
-      const response = await link.post(request, signal, () => this.parts.storedToken());
+      const response = await link.post(request, signal);
       if (!response) continue;
       for await (const message of messagesOf(response)) {
         if (isCall && 'result' in message) this.learn(message.result);
@@ -139,7 +140,7 @@ export class Relay {
 
   private async listTools(link: Link, signal: AbortSignal): Promise<Tool[]> {
     const request = { jsonrpc: '2.0', id: randomUUID(), method: 'tools/list' } as const;
-    const response = await link.post(request, signal, () => this.parts.storedToken());
+    const response = await link.post(request, signal);
     for await (const message of response ? messagesOf(response) : [])
       if ('result' in message) return message.result.tools as Tool[];
     throw new UserError('The service did not list its tools.');

@@ -149,13 +149,10 @@ async function probeElements(
   let looks = await lookAtAll(finder, windows, { detail });
   let hits = looks.flatMap((look) => select(look).map((element) => ({ look, element })));
   if (hits.length === 0 && words && assertion.near === undefined) hits = await inLongTexts(finder, looks, words);
-  if (hits.length === 0 && (deep || is === 'gone'))
-    ({ looks, hits } = await cascade(finder, windows, {
-      name: isText ? name : undefined,
-      detail,
-      inText: false,
-      select,
-    }));
+  if (hits.length === 0 && (deep || is === 'gone')) {
+    const search = { name: isText ? name : undefined, detail, inText: false, select };
+    ({ looks, hits } = await cascade(finder, windows, search));
+  }
 
   const window = hits[0]?.look.window ?? (windows.length === 1 ? windows[0] : undefined);
   if (window && scope.length === 1) finder.workIn(window);

@@ -80,11 +80,8 @@ export class BaselineStore {
   async load(id: string): Promise<Baseline> {
     const [picture, notes] = this.filesOf(id);
     if (!existsSync(notes)) {
-      const advice =
-        suggestion(
-          id,
-          this.list().filter((each) => NAME.test(each)),
-        ) || ' Save it first.';
+      const saved = this.list().filter((each) => NAME.test(each));
+      const advice = suggestion(id, saved) || ' Save it first.';
       throw new ToolError('not_found', `There is no baseline ${quote(id)} in ${quote(this.folder)}.${advice}`);
     }
     return { ...readNotes(notes), frame: await loadImage(picture) };

@@ -48,11 +48,8 @@ export async function takeView(finder: Finder, target: Target, masks: readonly M
   for (const mask of masks) {
     if (!namesElement(mask)) view.masks.push(regionMask(mask, frame.bounds));
     else {
-      const { element } = await locateElement(
-        finder,
-        { ...mask, window: shot.window?.id ?? 'desktop' },
-        { partial: true },
-      );
+      const window = shot.window?.id ?? 'desktop';
+      const { element } = await locateElement(finder, { ...mask, window }, { partial: true });
       view.masks.push({ ...inflate(inPicture(element.bounds), MASK_MARGIN), role: element.role });
     }
   }

@@ -15,9 +15,8 @@ export function describeStep({ tool, args, window, origin, to, note }: Step): st
   const value = quoted('value', 'contains').map((each) => `= ${each}`);
   const holder = origin?.name ?? window?.title ?? textOf(args.window);
   const place = subject.length === 0 && holder ? [`in ${quote(holder, 60)}`] : [];
-  return [tool, ...subject, ...words('is'), ...value, ...(to?.name ? [`to ${quote(to.name, 60)}`] : []), ...place].join(
-    ' ',
-  );
+  const drop = to?.name ? [`to ${quote(to.name, 60)}`] : [];
+  return [tool, ...subject, ...words('is'), ...value, ...drop, ...place].join(' ');
 }
 
 const textOf = (value: unknown): string =>

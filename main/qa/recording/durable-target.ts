@@ -45,9 +45,8 @@ export function durableQuery(element: Element, elements: readonly Element[], cal
   // An id with a number in it may be a counter's, so it is kept only where it is needed.
   const plain = { role, name, automation_id: /\d/.test(id ?? '') ? undefined : id };
   const neighbours = [called?.near, usable(neighbourOf(element, elements)?.name)];
-  const place = narrow(match(elements, plain), { ...plain, nth: undefined, name: undefined }, elements).findIndex(
-    ({ mark }) => mark === element.mark,
-  );
+  const namesakes = narrow(match(elements, plain), {}, elements);
+  const place = namesakes.findIndex(({ mark }) => mark === element.mark);
   // What is unique today may be another row's tomorrow, so a cell or a control is tied to the name of its row.
   const key = SHEET_ADDRESS.test(element.name) ? undefined : rowKeyOf(element, elements);
   const row = key?.name === element.name ? undefined : usable(key?.name);

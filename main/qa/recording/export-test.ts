@@ -112,11 +112,8 @@ class Script {
     const methods = named ? ON_LOCATOR : ON_WINDOW;
     const [method, ...leading] = Object.hasOwn(methods, tool) && args.x === undefined ? methods[tool]! : [];
     if (!method) return `${subject}.${invoke('call', [tool], args)}`;
-    return `${subject}.${invoke(
-      method,
-      leading.map((key) => args[key]),
-      without(args, ...leading),
-    )}`;
+    const values = leading.map((key) => args[key]);
+    return `${subject}.${invoke(method, values, without(args, ...leading))}`;
   }
 
   private window(spec: unknown): string {

@@ -34,6 +34,15 @@ function sight({ model, attention }: Actor, mark: number): Sighted | undefined {
   return undefined;
 }
 
+/** The window that a call aimed at, or else replied with, or else `meant`. */
+function windowOfCall(actor: Actor, replied: string | undefined, meant?: DeskWindow): DeskWindow | undefined {
+  const aim = actor.aims[0];
+  if (aim?.look) return aim.look.window;
+  if (aim?.intent.kind === 'window') return aim.intent.window;
+  if (aim?.intent.kind === 'close') return aim.intent.windows[0];
+  return actor.byId(replied) ?? (aim ? undefined : meant);
+}
+
 /** One client's recording. Each step is in the file as soon as it has run. */
 export class Recorder {
   readonly steps: Step[] = [];
@@ -70,6 +79,10 @@ export class Recorder {
     for (const window of before) this.windows.set(window.id, window);
     const windowOf = (query: string): DeskWindow | undefined =>
       windowsMatching(before, query)[0] ?? this.windows.get(query);
+    const meant = (): DeskWindow | undefined => {
+      const query = typeof args.window === 'string' ? args.window : actor.attention.lastWindows[0];
+      return query === undefined ? undefined : windowOf(query);
+    };
 
     return ({ error, data }) => {
       const known = this.secrets.all.length;
@@ -85,7 +98,7 @@ export class Recorder {
         if (gap) throw new Error(gap);
         if (first >= QA_LIMITS.recordingSteps) throw new Error('the recording is full');
         const replied = traits.repliesWithOthers?.(args) ? undefined : data.windows?.[0]?.id;
-        const window = this.windowOfCall(actor, args, replied, marked.get(args.mark as number), windowOf);
+        const window = windowOfCall(actor, replied, marked.get(args.mark as number)?.look.window ?? meant());
         const call = { actor, tool: tool.name, traits, args: sent ? unexpecting : args, window, windowOf };
         const steps = durableSteps({
           ...call,
@@ -103,25 +116,6 @@ export class Recorder {
         this.gaps.push(`${tool.name}, after ${plural(first, 'step')}: ${messageOf(cause)}`);
       }
     };
-  }
-
-  private windowOfCall(
-    actor: Actor,
-    args: Args,
-    replied: string | undefined,
-    marked: Sighted | undefined,
-    windowOf: (query: string) => DeskWindow | undefined,
-  ): DeskWindow | undefined {
-    const aim = actor.aims[0];
-    if (aim?.look) return aim.look.window;
-    if (aim?.intent.kind === 'window') return aim.intent.window;
-    if (aim?.intent.kind === 'close') return aim.intent.windows[0];
-    const answered = actor.byId(replied);
-    if (answered || aim) return answered;
-    const id = actor.attention.lastWindows[0];
-    return (
-      marked?.look.window ?? (typeof args.window === 'string' ? windowOf(args.window) : id ? windowOf(id) : undefined)
-    );
   }
 
   private specOf({ id, app, title }: DeskWindow): StepWindow {

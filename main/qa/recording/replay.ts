@@ -98,12 +98,8 @@ export class Replay implements Run {
       if (!error) this.note({ ...outcome, status: 'passed' });
       else {
         const hasRoom = this.outcomes.filter((each) => each.picture).length < MOST_PICTURES;
-        this.note({
-          ...outcome,
-          status: 'failed',
-          code: error,
-          picture: hasRoom ? await player.picture(result, window) : undefined,
-        });
+        const picture = hasRoom ? await player.picture(result, window) : undefined;
+        this.note({ ...outcome, status: 'failed', code: error, picture });
         if (!this.options.keep_going || FINAL.includes(error)) this.skipTo(this.steps.length + 1);
       }
     }

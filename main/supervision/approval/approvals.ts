@@ -1,15 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import type { Desktop } from '../../../native/contract/desktop.js';
 import type { NativeWindow, WindowHandle } from '../../../native/contract/display.js';
 import { inflate, type Rect } from '../../../native/contract/geometry.js';
 import { type Deadline, withDeadline } from '../../core/deadline.js';
 import { messageOf, ToolError, UserError } from '../../core/errors.js';
-import type { Log } from '../../core/log.js';
-import type { Settings } from '../../settings/schema.js';
-import type { Choice, Picture, Prompt, PromptAnswer, SupervisedService } from '../supervisor/api.js';
+import type { Choice, Picture, Prompt, PromptAnswer } from '../supervisor/api.js';
 import { DesktopLock, once } from '../gate/desktop-lock.js';
-import type { InputTrail } from '../gate/input-trail.js';
+import type { SharedParts } from '../parts.js';
 
 /** A click or a key that was meant for something else lands within this time. */
 const ARMING_MS = 1000;
@@ -50,13 +47,7 @@ export interface Resolution {
   release: () => void;
 }
 
-export interface ApprovalsOptions {
-  desktop: Desktop;
-  lock: DesktopLock;
-  trail: InputTrail;
-  settings: Pick<Settings, 'approval_seconds'>;
-  service: Pick<SupervisedService, 'picture'>;
-  log: Log;
+export interface ApprovalsOptions extends SharedParts {
   supervised(): boolean;
   terminal(): Fallback | undefined;
 }

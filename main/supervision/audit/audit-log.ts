@@ -65,11 +65,8 @@ export class AuditLog extends EventEmitter<{ row: [AuditRow] }> {
     try {
       const { first, last } = idRange(this.database);
       const oldest = Date.now() - this.settings.audit_days * DAY_MS;
-      deleted = this.expire.run({
-        before: first + PRUNE_ROWS,
-        surplus: last - this.settings.audit_rows,
-        oldest,
-      }).changes;
+      const surplus = last - this.settings.audit_rows;
+      deleted = this.expire.run({ before: first + PRUNE_ROWS, surplus, oldest }).changes;
     } catch (error) {
       this.log.warn(`Cannot prune the audit log: ${messageOf(error)}`);
     }

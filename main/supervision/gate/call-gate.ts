@@ -1,41 +1,28 @@
-import type { Desktop } from '../../../native/contract/desktop.js';
 import type { ProcessInfo } from '../../../native/contract/display.js';
 import { type ErrorCode, messageOf, ToolError } from '../../core/errors.js';
-import type { Log } from '../../core/log.js';
 import { clip, quote } from '../../core/text.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
 import type { ActedTarget, AuditRow, Choice } from '../supervisor/api.js';
 import type { Approvals } from '../approval/approvals.js';
 import { askByElicitation } from '../approval/fallbacks.js';
-import type { Grants } from '../approval/grants.js';
 import { promptContent, rulesOf } from '../approval/prompt-content.js';
-import type { AuditLog, Progress } from '../audit/audit-log.js';
+import type { Progress } from '../audit/audit-log.js';
 import { Secrets } from '../audit/secrets.js';
-import type { DesktopLock } from './desktop-lock.js';
 import type { CallRequest, Gate, Intent } from './gate.js';
-import type { InputTrail } from './input-trail.js';
 import type { OffLimits } from './off-limits.js';
-import { type Pause, pausedError } from './pause.js';
+import { pausedError } from './pause.js';
 import { type Requester, judgeIntent, judgeSight, judgeTool, type Question, type Refusal } from '../policy/judge.js';
-import type { PolicyStore } from '../policy/policy-store.js';
 import { realPath } from './protected-paths.js';
 import { waitForQuietHands } from './quiet-hands.js';
 import { describePlace, describeTarget, locate } from '../wording.js';
+import type { SharedParts } from '../parts.js';
 
 const TOOL_NAME_LENGTH = 80;
 const CHOICE_WORDS: Record<Choice, string> = { once: 'once', client: 'for this client', always: 'always', deny: '' };
 
-export interface GateParts {
-  desktop: Desktop;
-  policy: PolicyStore;
+export interface GateParts extends SharedParts {
   offLimits: OffLimits;
   approvals: Approvals;
-  grants: Grants;
-  lock: DesktopLock;
-  pause: Pause;
-  trail: InputTrail;
-  audit: AuditLog;
-  log: Log;
   acting(target: ActedTarget): void;
   ended(gate: CallGate): void;
 }

@@ -115,14 +115,14 @@ export class ConsoleServer {
         `An agent was using this browser as the link opened. Run \`deskhand pause\`. ${NEW_LINK}`,
       );
     }
-    const api = supervisorApi(this.parts, { kind: 'console', page });
+    const api = supervisorApi(this.parts, 'console', page);
     return { credential: this.visitors.issue({ page, api, streams: 0 }) };
   }
 
   private async command(path: string, { method }: Record<string, unknown>): Promise<object> {
     if (path === ROUTES.link) return { url: this.link() };
     if (path !== ROUTES.call || !COMMAND_METHODS.includes(method)) throw new HttpError(403, 'That needs the console.');
-    return { result: await callChecked(supervisorApi(this.parts, { kind: 'command line' }), method, undefined) };
+    return { result: await callChecked(supervisorApi(this.parts, 'command line'), method, undefined) };
   }
 
   private stream(visitor: Visitor, response: ServerResponse): void {

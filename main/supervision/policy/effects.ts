@@ -2,7 +2,6 @@
 import { appName } from '../../../native/contract/app-name.js';
 import type { NativeWindow, ProcessInfo } from '../../../native/contract/display.js';
 import { center } from '../../../native/contract/geometry.js';
-import type { Key } from '../../../native/contract/input.js';
 import { listsWindow } from '../../conventions/apps.js';
 import { listsChord } from '../../conventions/keys.js';
 import { CHORDS, isPaste } from '../../conventions/shortcuts.js';
@@ -42,6 +41,7 @@ const CLOSING_ITEM = /^close( (tab|window|all|all windows|document))?$/;
 /** Files that a shell or a session runs unasked. */
 const RUNNABLE_FILE = /[\\/](\.[^\\/]+|(autostart|startup)[\\/].*|[^\\/]*\.(sh|bat|cmd|ps1|vbs|desktop|service))$/i;
 const BLIND_PRESS = 'A control has the focus, so each space presses it, or whatever it opens.';
+const HELD_ENTER = 'A held Enter repeats, and presses whatever comes next.';
 const CLOSE_BUTTON = 'close button';
 
 function controlTouch(window: NativeWindow | undefined, element: Element, lists: PolicyLists): Touch {
@@ -64,30 +64,18 @@ function closeButtonTouch(window: NativeWindow): Touch {
   return { window, facts: { control: CLOSE_BUTTON }, risk: "It presses the window's close button." };
 }
 
-function shortcutTouch(
-  window: NativeWindow | undefined,
-  keys: readonly Key[],
-  holds: boolean | undefined,
-  lists: PolicyLists,
-): Touch {
+function shortcutTouch({ window, keys, holds }: Extract<Intent, { kind: 'keys' }>, lists: PolicyLists): Touch {
   const control = keys.join('+');
-  if (holds && listsChord(ENTER_KEYS, keys)) {
-    return {
-      window,
-      facts: { control: `${control} held` },
-      risk: 'A held Enter repeats, and presses whatever comes next.',
-    };
-  }
+  const touch = { window, facts: { control } };
+  if (holds && listsChord(ENTER_KEYS, keys)) return { window, facts: { control: `${control} held` }, risk: HELD_ENTER };
   if (listsChord(lists.closing_shortcuts, keys)) {
-    return { window, facts: { control }, risk: 'This shortcut closes a window, and unsaved work may be lost.' };
+    return { ...touch, risk: 'This shortcut closes a window, and unsaved work may be lost.' };
   }
-  if (listsChord(CHORDS.launching, keys)) {
-    return { window, facts: { control }, risk: 'This shortcut opens a way to run any program.' };
-  }
+  if (listsChord(CHORDS.launching, keys)) return { ...touch, risk: 'This shortcut opens a way to run any program.' };
   if (listsChord(CHORDS.global, keys)) {
-    return { window, facts: { control }, risk: 'This shortcut reaches beyond the app.', strictOnly: true };
+    return { ...touch, risk: 'This shortcut reaches beyond the app.', strictOnly: true };
   }
-  return isPaste(keys) ? pasteTouch(window, control) : { window, facts: { control } };
+  return isPaste(keys) ? pasteTouch(window, control) : touch;
 }
 
 function firstInput(window: NativeWindow | undefined, element: Element | undefined, lists: PolicyLists): Touch[] {
@@ -129,11 +117,7 @@ function inputTouches(
         ...pressing(element ? pressedByPointer(element, intent.elements ?? [], intent.point) : []),
       ];
     case 'keys':
-      return [
-        ...entry,
-        shortcutTouch(window, intent.keys, intent.holds, lists),
-        ...pressing(pressedByKeys(intent, intent.keys)),
-      ];
+      return [...entry, shortcutTouch(intent, lists), ...pressing(pressedByKeys(intent, intent.keys))];
     case 'text':
       return [
         ...entry,

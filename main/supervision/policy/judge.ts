@@ -60,10 +60,8 @@ export function judgeTool(policy: Policy, requester: Requester): Refusal | undef
 /** Whether the requester may know of a window, or of an app's process. */
 export function judgeSight(policy: Policy, requester: Requester, seen: NativeWindow | string): Refusal | undefined {
   if (policy.mode !== 'strict' && policy.rules.length === 0) return undefined;
-  const situation = situationOf(
-    requester,
-    typeof seen === 'string' ? { facts: { app: seen } } : { window: seen, facts: {} },
-  );
+  const touch = typeof seen === 'string' ? { facts: { app: seen } } : { window: seen, facts: {} };
+  const situation = situationOf(requester, touch);
   return deniedByRule(policy, situation) ?? deniedByMode(policy, situation);
 }
 
@@ -88,26 +86,16 @@ function ruleFor({ tools, app, command, args = [], cwd, path, control }: Situati
   };
 }
 
-function questionOf(
-  touch: Touch,
-  situation: Situation,
-  reason: string,
-  forced: boolean,
-  requester: Requester,
-): Question {
-  const lasting = touch.facts.control === FIRST_INPUT && !forced;
-  const { process, facts } = touch;
+/** `demand` is the `ask` rule that forces the question. */
+function questionOf(requester: Requester, touch: Touch, demand?: Rule): Question {
+  const { process, facts, elementKey } = touch;
+  const situation = situationOf(requester, touch);
+  const reason = touch.risk ?? `A rule says: ${describeRule(demand!)}.`;
+  const lasting = facts.control === FIRST_INPUT && !demand;
   // A menu is a new window each time that it opens, and its items may be new nodes.
   const window = touch.window && requester.family(touch.window).find(({ kind }) => kind !== 'menu');
-  const key = JSON.stringify([
-    window?.handle,
-    touch.window?.pid,
-    process?.pid,
-    process?.started,
-    facts,
-    touch.elementKey,
-  ]);
-  return { key, reason, situation, rule: ruleFor(situation), forced, lasting };
+  const key = JSON.stringify([window?.handle, touch.window?.pid, process?.pid, process?.started, facts, elementKey]);
+  return { key, reason, situation, rule: ruleFor(situation), forced: !!demand, lasting };
 }
 
 export function judgeIntent(policy: Policy, requester: Requester, intent: Intent): Ruling {
@@ -125,15 +113,13 @@ export function judgeIntent(policy: Policy, requester: Requester, intent: Intent
     // Every touch of one input matches a rule on its app, and one question is enough.
     if (demand && (!asking.has(demand) || touch.risk !== undefined)) {
       asking.add(demand);
-      questions.push(
-        questionOf(touch, situation, touch.risk ?? `A rule says: ${describeRule(demand)}.`, true, requester),
-      );
+      questions.push(questionOf(requester, touch, demand));
       continue;
     }
     if (touch.risk === undefined || policy.mode === 'allow' || (touch.strictOnly && policy.mode !== 'strict')) continue;
     const answer = policy.rules.find((rule) => answersPrompts(rule) && matches(rule, situation));
     if (answer) by = `rule: ${describeRule(answer)}`;
-    else questions.push(questionOf(touch, situation, touch.risk, false, requester));
+    else questions.push(questionOf(requester, touch));
   }
   return { questions, by };
 }

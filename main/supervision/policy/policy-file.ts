@@ -1,8 +1,9 @@
-import { parse, stringify, TomlError } from 'smol-toml';
+import { stringify } from 'smol-toml';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../core/errors.js';
 import { readText, writeAtomically } from '../../core/files.js';
 import { quote, suggestion } from '../../core/text.js';
+import { tomlFormat } from '../../settings/toml-format.js';
 import type { PolicyContent } from '../supervisor/api.js';
 import { DEFAULT_LISTS, LIST_NAMES } from './lists.js';
 import { PATTERN_LENGTH, ruleSchema } from './rules.js';
@@ -36,7 +37,7 @@ const fileSchema = z.strictObject({
 const KEYS = [fileSchema, ruleSchema, listsSchema].flatMap((schema) => Object.keys(schema.shape));
 
 /** The first thing that is wrong, and where. */
-export function explainInvalid(error: z.ZodError): string {
+function explainInvalid(error: z.ZodError): string {
   const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0]!;
   const place = issue.path.map((part) => (typeof part === 'number' ? part + 1 : String(part))).join(' ');
   const prefix = place && `${place.replace(/^rules /, 'rule ')}: `;
@@ -45,13 +46,19 @@ export function explainInvalid(error: z.ZodError): string {
   return `${prefix}there is no key ${quote(key, 60)}.${suggestion(key, KEYS)}`;
 }
 
+/** Throws a `UserError`, which names the `file` that the value is from. */
+export function checked<T>(schema: z.ZodType<T>, value: unknown, file?: string): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new UserError(`${file ? `Cannot read ${file}: ` : ''}${explainInvalid(parsed.error)}`);
+}
+
 /** Empty when there is no such file. */
 export function readToml(file: string): Record<string, unknown> {
   try {
-    return parse(readText(file) ?? '');
+    return tomlFormat.parse(readText(file) ?? '');
   } catch (error) {
-    const line = error instanceof TomlError ? `line ${error.line}: ` : '';
-    throw new UserError(`Cannot read ${file}: ${line}${messageOf(error).split('\n')[0]}`);
+    throw new UserError(`Cannot read ${file}: ${messageOf(error)}`);
   }
 }
 
@@ -60,9 +67,7 @@ export function readPolicyFile(file: string): PolicyContent {
   if (typeof data.version === 'number' && data.version > POLICY_VERSION) {
     throw new UserError(`Cannot read ${file}: a newer Deskhand wrote it. Upgrade, or use another data folder.`);
   }
-  const parsed = fileSchema.safeParse(data);
-  if (!parsed.success) throw new UserError(`Cannot read ${file}: ${explainInvalid(parsed.error)}`);
-  const { lists_version: isCurrent, rules, lists: given } = parsed.data;
+  const { lists_version: isCurrent, rules, lists: given } = checked(fileSchema, data, file);
   const lists = { ...DEFAULT_LISTS, ...given };
   return { rules, lists: isCurrent ? lists : { ...lists, terminals: upgraded(lists.terminals) } };
 }

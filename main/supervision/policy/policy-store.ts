@@ -10,7 +10,7 @@ import type { Database } from '../../store/database.js';
 import type { PolicyContent, PolicyView, Rule, SupervisedService } from '../supervisor/api.js';
 import { Saved } from '../saved-state.js';
 import { DEFAULT_LISTS } from './lists.js';
-import { contentSchema, explainInvalid, readPolicyFile, readToml, writePolicyFile } from './policy-file.js';
+import { checked, contentSchema, readPolicyFile, readToml, writePolicyFile } from './policy-file.js';
 import { loosenings, type Policy, tightened } from './policy.js';
 import { describeRule, ruleKey } from './rules.js';
 
@@ -95,23 +95,20 @@ export class PolicyStore extends EventEmitter<{ change: [] }> {
 
   /** A person's edit. It replaces whatever waits on disk, which is kept beside it. */
   save(content: PolicyContent): void {
-    const parsed = contentSchema.safeParse(content);
-    if (!parsed.success) throw new UserError(explainInvalid(parsed.error));
+    const valid = checked(contentSchema, content);
     const file = this.options.folder.policy;
     this.reload();
     if (this.needsAttention && existsSync(file)) copyFileSync(file, `${file}.rejected`);
-    writePolicyFile(file, parsed.data);
-    this.current = { ...this.current, ...parsed.data };
+    writePolicyFile(file, valid);
+    this.current = { ...this.current, ...valid };
     this.reload();
   }
 
   addRules(rules: readonly Rule[]): void {
     this.reload();
     const known = new Set(this.current.rules.map(ruleKey));
-    this.save({
-      ...this.current,
-      rules: [...this.current.rules, ...rules.filter((rule) => !known.has(ruleKey(rule)))],
-    });
+    const added = rules.filter((rule) => !known.has(ruleKey(rule)));
+    this.save({ ...this.current, rules: [...this.current.rules, ...added] });
   }
 
   /** A person's choice, which holds for this run even where a flag gave another. */
@@ -186,9 +183,8 @@ export class PolicyStore extends EventEmitter<{ change: [] }> {
 
   private readConfig(): PolicySettings {
     const file = this.options.folder.config;
-    const parsed = configSchema.safeParse(readToml(file));
-    if (!parsed.success) throw new UserError(`Cannot read ${file}: ${explainInvalid(parsed.error)}`);
-    return this.settingsFrom({ mode: parsed.data.policy, elicitation: parsed.data.elicitation });
+    const { policy: mode, elicitation } = checked(configSchema, readToml(file), file);
+    return this.settingsFrom({ mode, elicitation });
   }
 
   private settingsFrom({ mode, elicitation }: PolicySettings): PolicySettings {

@@ -2,7 +2,6 @@ import { appName } from '../../../native/contract/app-name.js';
 import { z } from 'zod';
 import { keysOf, spellChord } from '../../conventions/keys.js';
 import { quote } from '../../core/text.js';
-import type { Rule } from '../supervisor/api.js';
 import { fits, fitsAnyCase } from '../../conventions/pattern.js';
 
 /** The `control` of the first input to a terminal or a password manager. */
@@ -14,23 +13,32 @@ export const PATTERN_LENGTH = 8192;
 
 const pattern = z.string().min(1).max(PATTERN_LENGTH).optional();
 
-export const ruleSchema = z
-  .strictObject({
-    action: z.enum(['allow', 'ask', 'deny']),
-    app: pattern,
-    title: pattern,
-    tool: pattern,
-    client: pattern,
-    command: pattern,
-    args: z.array(z.string().max(PATTERN_LENGTH)).optional(),
-    cwd: pattern,
-    path: pattern,
-    control: pattern,
-  })
-  .superRefine((rule, context) => {
-    const message = flawOf(rule);
-    if (message) context.addIssue({ code: 'custom', message });
-  });
+const ruleFields = z.strictObject({
+  /** `deny` wins over `ask`, and `ask` over `allow`. */
+  action: z.enum(['allow', 'ask', 'deny']),
+  app: pattern,
+  title: pattern,
+  /** Without it or `control`, an `allow` rule admits the app under `strict`, and answers no prompt. */
+  tool: pattern,
+  /** Never with `allow`. */
+  client: pattern,
+  /** For `launch_app`. An `allow` rule needs it, and holds only with these `args` and `cwd`, or none. */
+  command: pattern,
+  args: z.array(z.string().max(PATTERN_LENGTH)).optional(),
+  cwd: pattern,
+  /** A file argument. */
+  path: pattern,
+  /** The control, menu path or shortcut that is used. */
+  control: pattern,
+});
+
+/** Every field that is given must match. Text ignores case, and `*` stands for any run of characters. */
+export type Rule = z.output<typeof ruleFields>;
+
+export const ruleSchema = ruleFields.superRefine((rule, context) => {
+  const message = flawOf(rule);
+  if (message) context.addIssue({ code: 'custom', message });
+});
 
 function flawOf({ action, ...fields }: Rule): string | undefined {
   if (Object.values(fields).every((value) => value === undefined)) {

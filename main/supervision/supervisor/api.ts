@@ -3,8 +3,9 @@ import type { Monitor, NativeWindow, WindowHandle } from '../../../native/contra
 import type { Rect } from '../../../native/contract/geometry.js';
 import type { Source } from '../../perception/element.js';
 import type { PolicyMode } from '../../settings/schema.js';
+import type { Rule } from '../policy/rules.js';
 
-export type { Monitor, PolicyMode, Rect, Source };
+export type { Monitor, PolicyMode, Rect, Rule, Source };
 
 export type Activity = 'idle' | 'working' | 'waiting' | 'paused';
 
@@ -72,26 +73,6 @@ export interface PromptAnswer {
   choice: Choice;
   /** With a denial, it reaches the agent. */
   note?: string;
-}
-
-/** Every field that is given must match. Text ignores case, and `*` stands for any run of characters. */
-export interface Rule {
-  /** `deny` wins over `ask`, and `ask` over `allow`. */
-  action: 'allow' | 'ask' | 'deny';
-  app?: string;
-  title?: string;
-  /** Without it or `control`, an `allow` rule admits the app under `strict`, and answers no prompt. */
-  tool?: string;
-  /** Never with `allow`. */
-  client?: string;
-  /** For `launch_app`. An `allow` rule needs it, and holds only with these `args` and `cwd`, or none. */
-  command?: string;
-  args?: string[];
-  cwd?: string;
-  /** A file argument. */
-  path?: string;
-  /** The control, menu path or shortcut that is used. */
-  control?: string;
 }
 
 export interface PolicyLists {

@@ -1,13 +1,8 @@
-import type { Clients } from '../../core/clients.js';
 import { VERSION } from '../../core/installation.js';
-import type { Settings } from '../../settings/schema.js';
-import type { AuditRow, ClientInfo, SupervisedService, SupervisorEvent, SupervisorState } from './api.js';
+import type { AuditRow, ClientInfo, SupervisorEvent, SupervisorState } from './api.js';
 import type { Approvals } from '../approval/approvals.js';
-import type { Grants } from '../approval/grants.js';
-import type { AuditLog } from '../audit/audit-log.js';
 import type { Calls } from '../gate/calls.js';
-import type { Pause } from '../gate/pause.js';
-import type { PolicyStore } from '../policy/policy-store.js';
+import type { SharedParts } from '../parts.js';
 
 /** Events that every call causes are batched, and sent at most this often. */
 const COALESCE_MS = 80;
@@ -17,16 +12,9 @@ const LIVE_ROWS = 200;
 
 export type Listener = (event: SupervisorEvent) => void;
 
-export interface BroadcastSources {
-  settings: Settings;
-  clients: Clients;
+export interface BroadcastSources extends SharedParts {
   calls: Calls;
   approvals: Approvals;
-  grants: Grants;
-  pause: Pause;
-  policy: PolicyStore;
-  audit: AuditLog;
-  service: Pick<SupervisedService, 'marks' | 'onMarks'>;
 }
 
 /** Tells supervisors what changes. It costs next to nothing while there are none. */

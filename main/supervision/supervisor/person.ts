@@ -1,20 +1,11 @@
-import type { Desktop } from '../../../native/contract/desktop.js';
 import { withDeadline } from '../../core/deadline.js';
 import { messageOf, UserError } from '../../core/errors.js';
-import type { Log } from '../../core/log.js';
-import type { AuditLog, Entry } from '../audit/audit-log.js';
-import type { Pause } from '../gate/pause.js';
+import type { Entry } from '../audit/audit-log.js';
+import type { SharedParts } from '../parts.js';
 
 const GLANCE_MS = 500;
 
 export type SupervisorKind = 'tray' | 'console' | 'command line';
-
-export interface PersonParts {
-  desktop: Desktop;
-  pause: Pause;
-  audit: AuditLog;
-  log: Log;
-}
 
 /** Checks that a supervisor's request comes from a person and not from an agent's input, and logs their changes. */
 export class Person {
@@ -22,7 +13,7 @@ export class Person {
   readonly by: string;
 
   constructor(
-    private readonly parts: PersonParts,
+    private readonly parts: SharedParts,
     private readonly kind: SupervisorKind,
     /** For how much longer an agent's input may be reaching it. No input reaches a command. */
     private readonly inFlightMs?: () => number,

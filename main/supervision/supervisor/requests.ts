@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { UserError } from '../../core/errors.js';
 import { POLICY_MODES } from '../../settings/schema.js';
 import type { AuditExport, SupervisorApi, SupervisorMethod } from './api.js';
-import { contentSchema, explainInvalid } from '../policy/policy-file.js';
+import { checked, contentSchema } from '../policy/policy-file.js';
 
 const TEXT_LENGTH = 2000;
 const PAGE_ROWS = 1000;
@@ -59,12 +59,6 @@ const ARGUMENTS: { [Method in SupervisorMethod]: z.ZodType<Parameters<Supervisor
   rotateToken: nothing,
   presence: z.object({ visible: z.boolean(), tag: text.optional() }),
 };
-
-export function checked<T>(schema: z.ZodType<T>, value: unknown): T {
-  const parsed = schema.safeParse(value);
-  if (!parsed.success) throw new UserError(explainInvalid(parsed.error));
-  return parsed.data;
-}
 
 export async function callChecked(api: SupervisorApi, method: unknown, argument: unknown): Promise<unknown> {
   if (typeof method !== 'string' || !Object.hasOwn(ARGUMENTS, method)) throw new UserError('There is no such method.');

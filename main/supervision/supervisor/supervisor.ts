@@ -1,41 +1,27 @@
-import type { Clients } from '../../core/clients.js';
 import { withDeadline } from '../../core/deadline.js';
 import { UserError } from '../../core/errors.js';
 import { isLooser, settingsSchema } from '../../settings/schema.js';
-import type { SupervisedService, SupervisorApi } from './api.js';
+import type { SupervisorApi } from './api.js';
 import type { Approvals } from '../approval/approvals.js';
-import type { Grants } from '../approval/grants.js';
 import type { AuditReader } from '../audit/audit-reader.js';
 import type { Broadcast } from './broadcast.js';
 import type { ConsolePage } from '../gate/console-windows.js';
-import type { InputTrail } from '../gate/input-trail.js';
 import { liveView } from './live-view.js';
-import { Person, type PersonParts, type SupervisorKind } from './person.js';
-import type { PolicyStore } from '../policy/policy-store.js';
+import { Person, type SupervisorKind } from './person.js';
 import { loosenings } from '../policy/policy.js';
-import { checked } from './requests.js';
+import { checked } from '../policy/policy-file.js';
+import type { SharedParts } from '../parts.js';
 
 const REQUEST_MS = 10_000;
 
-export interface SupervisorParts extends PersonParts {
-  clients: Clients;
-  service: SupervisedService;
-  policy: PolicyStore;
+export interface SupervisorParts extends SharedParts {
   approvals: Approvals;
-  grants: Grants;
-  trail: InputTrail;
   reader: AuditReader;
   broadcast: Broadcast;
 }
 
-export interface Supervisor {
-  kind: SupervisorKind;
-  /** Where its window is. A command has none. */
-  page?: ConsolePage;
-}
-
-/** The API as one supervisor gets it. */
-export function supervisorApi(parts: SupervisorParts, { kind, page }: Supervisor): SupervisorApi {
+/** The API as one supervisor gets it. `page` is where its window is. A command has none. */
+export function supervisorApi(parts: SupervisorParts, kind: SupervisorKind, page?: ConsolePage): SupervisorApi {
   const { desktop, clients, service, policy, approvals, grants, pause, trail, reader, broadcast } = parts;
   const person = new Person(parts, kind, page && (() => trail.inFlightMs(page.pids)));
 
