@@ -28,11 +28,9 @@ export async function showsText(sight: Sight, { window, elements }: Look, text: 
   for (const { key, valueLength, source } of elements) {
     if (valueLength === undefined || source !== 'accessibility') continue;
     const start = Math.max(0, valueLength - LIMITS.textCharacters);
-    const rest = await unless(
-      sight.accessibility.text({ window, id: key }, start, LIMITS.textCharacters),
-      'stale',
-      'unsupported',
-    );
+    // The length may count characters, each of which is up to two units.
+    const reading = sight.accessibility.text({ window, id: key }, start, 2 * valueLength);
+    const rest = await unless(reading, 'stale', 'unsupported');
     if (rest && fold(rest.text).includes(wanted)) return true;
   }
   return false;
