@@ -61,7 +61,7 @@ export interface VirtualDesktop {
 
 /** A back end. Its code is loaded only by the process that opens it, which rejects with a `DesktopError`. */
 export interface Platform {
-  name: 'x11' | 'win32';
+  name: string;
   suits(env: NodeJS.ProcessEnv): boolean;
   capabilities: {
     /** A window with higher rights refuses input, and brokers can be given those rights. */
