@@ -88,10 +88,8 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
 
   return {
     async paths() {
-      const connected = await trees.connect();
-      return [
-        { name: 'accessibility', ...(connected ? { using: 'AT-SPI' } : { using: 'none', fallback: trees.obstacle }) },
-      ];
+      const status = (await trees.connect()) ? { using: 'AT-SPI' } : { using: 'none', fallback: trees.obstacle };
+      return [{ name: 'accessibility', ...status }];
     },
     tree: (request) => bounded(() => readTree(request)),
     node: (ref) =>

@@ -39,19 +39,15 @@ export class Capture {
   }
 
   paths(): PathStatus[] {
-    const lacks = (extension: string): string => `the X server lacks the ${extension} extension`;
+    const fallback = `the X server lacks the ${this.screenDamage ? 'Composite' : 'DAMAGE'} extension`;
     return [
       this.images.path(),
       this.screenDamage
         ? { name: 'damage', using: 'XDamage' }
-        : { name: 'damage', using: 'comparing frames', fallback: lacks('DAMAGE') },
+        : { name: 'damage', using: 'comparing frames', fallback },
       this.canRedirect
         ? { name: 'covered windows', using: 'XComposite' }
-        : {
-            name: 'covered windows',
-            using: "the screen's pixels",
-            fallback: lacks(this.screenDamage ? 'Composite' : 'DAMAGE'),
-          },
+        : { name: 'covered windows', using: "the screen's pixels", fallback },
     ];
   }
 

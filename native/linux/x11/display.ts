@@ -25,6 +25,7 @@ interface Remembered {
 
 const TRUE_COLOUR_DEPTHS = [24, 32];
 const NO_XTEST = 'The X server lacks the XTEST extension, so no input can be sent.';
+const NO_PIDS = "the X server cannot see this machine's processes";
 
 export async function openDisplay(host: BackendHost): Promise<DisplayBackend> {
   const connect = (): Connection => new Connection(process.env.DISPLAY, (reason) => host.fail(reason));
@@ -124,13 +125,7 @@ function sessionPaths(x: Connection, windows: Windows, devices: Devices): PathSt
   return [
     path('input', x.supports(Test.FakeInput), 'XTest', 'nothing', 'the X server lacks the XTEST extension'),
     path('windows', windows.current().hasWindowManager, 'EWMH', 'the window tree', 'no EWMH window manager is running'),
-    path(
-      'process ids',
-      windows.pidsFromServer,
-      'X-Resource',
-      '_NET_WM_PID',
-      "the X server cannot see this machine's processes",
-    ),
+    path('process ids', windows.pidsFromServer, 'X-Resource', '_NET_WM_PID', NO_PIDS),
     path("person's input", devices.available, 'XInput 2', 'nothing', 'the X server lacks XInput 2'),
   ];
 }

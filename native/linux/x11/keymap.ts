@@ -74,10 +74,8 @@ export class Keymap {
     };
     this.types = next(reply.types, keyTypeSize).map((record) => {
       const { modifiers, entries, map } = decode(KEY_TYPE, record);
-      return {
-        modifiers,
-        entries: records(map, entries, keyTypeEntrySize).map((entry) => decode(KEY_TYPE_ENTRY, entry)),
-      };
+      const list = records(map, entries, keyTypeEntrySize);
+      return { modifiers, entries: list.map((entry) => decode(KEY_TYPE_ENTRY, entry)) };
     });
     for (const [index, record] of next(reply.keys, keySize).entries()) {
       this.keys.set(reply.firstKeycode + index, { ...decode(KEY, record), record });
@@ -148,9 +146,8 @@ export class Keymap {
     const modifierKey = (name: 'shift' | 'altgr'): number | undefined =>
       keycodes.find((key) => this.modifierOfKey.has(key) && this.keysymAt(key, group, 0) === keysymOfName(name));
     const [shift, altGr] = [modifierKey('shift'), modifierKey('altgr')];
-    const combinations = [[], [shift], [altGr], [shift, altGr]].filter((keys) =>
-      keys.every((key) => key !== undefined),
-    );
+    const candidates = [[], [shift], [altGr], [shift, altGr]];
+    const combinations = candidates.filter((keys) => keys.every((key) => key !== undefined));
 
     const strokes = new Map<number, Stroke>();
     for (const main of [true, false]) {

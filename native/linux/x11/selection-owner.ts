@@ -106,10 +106,8 @@ export class SelectionOwner {
     if (!this.offer) return undefined;
     if (target === 'TIMESTAMP') return wordValue('INTEGER', [this.since]);
     if (target !== 'TARGETS') return this.offer.get(target);
-    return wordValue(
-      'ATOM',
-      [...BUILT_IN_TARGETS, ...this.offer.keys()].map((name) => this.x.atom(name)),
-    );
+    const targets = [...BUILT_IN_TARGETS, ...this.offer.keys()].map((name) => this.x.atom(name));
+    return wordValue('ATOM', targets);
   }
 
   /** The requestor asks for each piece by deleting the last. An empty one ends the transfer. */

@@ -87,9 +87,8 @@ export class Underlay {
       .filter((layer) => !layer.inputOnly && overlaps(layer.rect, region))
       .map((layer) => ({ layer, shape: askShape(this.x, layer, SHAPE_KIND.bounding) }))
       .map(({ layer, shape }) => ({ layer, parts: shape() }));
-    const floor = stack.findIndex(
-      ({ layer, parts }) => !blends(layer) && parts.some((part) => containsRect(part, region)),
-    );
+    const fills = (parts: Rect[]): boolean => parts.some((part) => containsRect(part, region));
+    const floor = stack.findIndex(({ layer, parts }) => !blends(layer) && fills(parts));
 
     const frame = this.buffers.beneath.frame(region);
     if (floor < 0 && !this.images.read(this.backgroundOf(screen), region, frame.bgra)) frame.bgra.fill(0);

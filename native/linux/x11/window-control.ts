@@ -1,4 +1,4 @@
-import type { WindowHandle } from '../../contract/display.js';
+import type { WindowHandle, WindowState } from '../../contract/display.js';
 import { DesktopError } from '../../contract/errors.js';
 import { isEmpty, translate, type Rect } from '../../contract/geometry.js';
 import { extend, type ListedWindow } from './window-list.js';
@@ -50,19 +50,14 @@ export class WindowControl {
     await this.windowManagerCaughtUp(signal);
     const decided = (): boolean => {
       const holder = this.windows.focused()?.window;
-      return (
-        holder?.handle === handle || (holder?.modal === true && holder.owner === handle) || !this.windows.find(handle)
-      );
+      const inItsDialog = holder?.modal === true && holder.owner === handle;
+      return holder?.handle === handle || inItsDialog || !this.windows.find(handle);
     };
     await this.x.until(decided, WINDOW_MANAGER_TIMEOUT_MS, signal);
     return this.windows.focused()?.window.handle === handle;
   }
 
-  async setState(
-    handle: WindowHandle,
-    state: 'normal' | 'minimized' | 'maximized',
-    signal: AbortSignal,
-  ): Promise<void> {
+  async setState(handle: WindowHandle, state: Exclude<WindowState, 'elsewhere'>, signal: AbortSignal): Promise<void> {
     const { window, facts } = this.managed(handle);
     if (!this.windows.current().hasWindowManager) {
       if (state === 'normal') return;
@@ -81,10 +76,8 @@ export class WindowControl {
   async setBounds(handle: WindowHandle, bounds: Rect, signal: AbortSignal): Promise<void> {
     const { window, facts } = this.managed(handle);
     const wanted = extend(bounds, facts.shadows, 1);
-    if (
-      isEmpty(bounds) ||
-      [wanted.x, wanted.y, wanted.width, wanted.height].some((value) => Math.abs(value) > MAX_COORDINATE)
-    ) {
+    const tooFar = [wanted.x, wanted.y, wanted.width, wanted.height].some((value) => Math.abs(value) > MAX_COORDINATE);
+    if (isEmpty(bounds) || tooFar) {
       const message = `A window's size must be at least 1, and its bounds within ${MAX_COORDINATE}.`;
       throw new DesktopError('invalid_argument', message);
     }

@@ -29,18 +29,9 @@ export class Windows {
 
   constructor(private readonly x: Connection) {
     this.pidsFromServer = serverKnowsPids(x);
-    const { DestroyNotify, UnmapNotify, MapNotify, ReparentNotify, ConfigureNotify, GravityNotify } = Core;
-    for (const type of [
-      DestroyNotify,
-      UnmapNotify,
-      MapNotify,
-      ReparentNotify,
-      ConfigureNotify,
-      GravityNotify,
-      Core.CirculateNotify,
-    ]) {
-      x.on(type, () => (this.snapshot = undefined));
-    }
+    const showing = [Core.MapNotify, Core.UnmapNotify, Core.DestroyNotify];
+    const placing = [Core.ReparentNotify, Core.ConfigureNotify, Core.GravityNotify, Core.CirculateNotify];
+    for (const type of [...showing, ...placing]) x.on(type, () => (this.snapshot = undefined));
     const watched = new Set(TREE_PROPERTIES.map((name) => x.atom(name)));
     x.on(Core.PropertyNotify, ({ property }) => {
       if (watched.has(property)) this.snapshot = undefined;

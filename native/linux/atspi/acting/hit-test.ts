@@ -7,7 +7,7 @@ import { askRenderer, edgeOf, pagesIn } from '../cache/renderer.js';
 import { topmostAt } from './stacking.js';
 import type { WindowTree } from '../cache/window-tree.js';
 
-/** Nothing tells a bare spot of a page from a renderer that is busy, except that the cache expects a node there. */
+/** A bare spot of a page and a busy renderer answer alike. The wait is longer where the cache expects a node. */
 const PATIENCE_MS = { usual: 60, busy: 1500 };
 const MAX_DEPTH = 200;
 

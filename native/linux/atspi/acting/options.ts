@@ -67,9 +67,8 @@ export function matchOption(options: Option[], text: string): Option {
 async function optionPaths(app: App, item: Item): Promise<string[]> {
   if (makesCellsOnDemand(app, item.facts)) {
     const length = Math.min(item.facts.table?.rows ?? 0, MAX_ROWS_SEARCHED);
-    return Promise.all(
-      Array.from({ length }, async (_, row) => (await cellPath(app, item.path, { row, column: 0 })) ?? ''),
-    );
+    const pathAt = async (row: number): Promise<string> => (await cellPath(app, item.path, { row, column: 0 })) ?? '';
+    return Promise.all(Array.from({ length }, (_, row) => pathAt(row)));
   }
   const list = item.facts.role === ROLE.comboBox ? item.children[0] : item;
   return list ? leavesOf(app, list.path) : [];

@@ -52,10 +52,8 @@ export async function perform(live: LiveNode, action: NodeAction, value: string 
 /** ATK's bridge reports success for any action number, so the names decide whether there is one to run. */
 async function runAction({ app, item, command }: LiveNode, wanted: string[], path = item.path): Promise<boolean> {
   const count = Math.min((await app.get(path, Action.count)) ?? 0, MAX_ACTIONS);
-  const names = await app.ask(
-    path,
-    Array.from({ length: count }, (_, index) => Action.name(index)),
-  );
+  const questions = Array.from({ length: count }, (_, index) => Action.name(index));
+  const names = await app.ask(path, questions);
   const index = wanted
     .map((name) => names.findIndex((offered) => offered?.toLowerCase() === name))
     .find((at) => at >= 0);
@@ -66,11 +64,8 @@ async function runAction({ app, item, command }: LiveNode, wanted: string[], pat
 async function expand(live: LiveNode): Promise<boolean> {
   const { app, item, node } = live;
   const inner = app.toolkit.comboActsInside && node.role === 'combobox' ? subtree(item) : [];
-  return runAction(
-    live,
-    OPEN,
-    inner.find(({ facts }) => facts.role === ROLE.pushButton || facts.role === ROLE.toggleButton)?.path,
-  );
+  const button = inner.find(({ facts }) => facts.role === ROLE.pushButton || facts.role === ROLE.toggleButton);
+  return runAction(live, OPEN, button?.path);
 }
 
 function collapse(live: LiveNode): Promise<boolean> {
@@ -122,11 +117,8 @@ async function setValue(live: LiveNode, value: string): Promise<boolean> {
   const number = value.trim() === '' ? NaN : Number(value);
   const { min, max } = node.range ?? { min: -Infinity, max: Infinity };
   if (!Number.isFinite(number) || number < min || number > max) {
-    const range = node.range ? ` from ${min} to ${max}` : '';
-    throw new DesktopError(
-      'invalid_argument',
-      `This ${node.role} takes a number${range}, not ${JSON.stringify(value)}.`,
-    );
+    const wanted = node.range ? `a number from ${min} to ${max}` : 'a number';
+    throw new DesktopError('invalid_argument', `This ${node.role} takes ${wanted}, not ${JSON.stringify(value)}.`);
   }
   return live.command(item.path, Value.set(number));
 }

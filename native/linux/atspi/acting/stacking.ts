@@ -36,7 +36,7 @@ function holds({ hidden, facts, bounds }: Item, point: Point): boolean {
   return !hidden && !TRIM.has(facts.role) && bounds !== undefined && containsPoint(bounds, point);
 }
 
-/** An empty box may be only a place for what is to come, which takes no clicks. */
+/** The first part that shows something. A box with none may be a placeholder, which takes no clicks. */
 function contentOf(item: Item): Item | undefined {
   return subtree(item).find(({ facts, bounds }) => {
     if (!bounds || isEmpty(bounds) || TRIM.has(facts.role)) return false;

@@ -1,5 +1,5 @@
 import { DesktopError } from '../../../contract/errors.js';
-import { type Answers, Connection } from './connection.js';
+import { type Answers, type Batch, Connection } from './connection.js';
 import { frameIn } from '../cache/events.js';
 import type { Peer } from './peer.js';
 import { Accessible, Application, ROOT_PATH } from './protocol.js';
@@ -123,6 +123,7 @@ export class App {
   }
 }
 
-function unheeded(): Parameters<Connection['send']>[3] {
+/** For calls whose answers nobody waits for. */
+function unheeded(): Batch {
   return { answers: [], missing: 1, progress: () => undefined, fail: () => undefined };
 }

@@ -74,13 +74,8 @@ export class Bus {
     const listed = (await this.askDaemon(listNames)) ?? [];
     const names = listed.filter((name) => name.startsWith(':') && name !== this.ownName);
     const unknown = names.filter((name) => !this.pids.has(name));
-    const pids = await this.daemon
-      .ask(
-        this.connection,
-        DAEMON_PATH,
-        unknown.map((name) => processOf(name)),
-      )
-      .catch(() => []);
+    const questions = unknown.map((name) => processOf(name));
+    const pids = await this.daemon.ask(this.connection, DAEMON_PATH, questions).catch(() => []);
     unknown.forEach((name, i) => pids[i] !== undefined && this.pids.set(name, pids[i]));
     const own = names.filter((name) => this.pids.get(name) === pid);
     const apps = await Promise.all(own.map((name) => this.appNamed(name, pid, title)));

@@ -55,10 +55,8 @@ export class Peer {
     this.silentMs = this.heard ? 0 : this.silentMs + WATCH_INTERVAL_MS;
     this.heard = false;
     if (this.silentMs >= SILENCE_MS && (this.silentMs >= BUSY_SILENCE_MS || !this.isWorking())) {
-      const error = new DesktopError(
-        'app_hung',
-        `${this.title} has not answered for ${Math.round(this.silentMs / 1000)} s.`,
-      );
+      const seconds = Math.round(this.silentMs / 1000);
+      const error = new DesktopError('app_hung', `${this.title} has not answered for ${seconds} s.`);
       for (const batch of this.open) batch.fail(error);
     }
     if (this.open.size > 0) return;

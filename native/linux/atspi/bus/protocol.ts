@@ -45,13 +45,7 @@ export const ROLE = {
   pushButtonMenu: 129, switch: 130,
 };
 
-function call<T, Args extends unknown[] = []>(
-  owner: string,
-  member: string,
-  signature?: string,
-): (...args: Args) => Call<T> {
-  return method<T, Args>(`org.a11y.atspi.${owner}`, member, signature);
-}
+const call: typeof method = (owner, member, signature) => method(`org.a11y.atspi.${owner}`, member, signature);
 
 const get = method<never, [string, string]>(PROPERTIES, 'Get', 'ss');
 const getAll = method<never, [string]>(PROPERTIES, 'GetAll', 's');

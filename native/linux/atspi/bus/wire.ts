@@ -80,12 +80,8 @@ export function encode(out: Buffer, at: number, serial: number, destination: str
   out.writeUInt32LE(call.body.length, at + 4);
   out.writeUInt32LE(serial, at + 8);
   out.set(call.fields, at + FIXED_HEADER_BYTES);
-  const afterDestination = writeField(
-    FIXED_HEADER_BYTES + call.fields.length,
-    FIELD.destination,
-    TYPE.string,
-    destination,
-  );
+  const afterMethod = FIXED_HEADER_BYTES + call.fields.length;
+  const afterDestination = writeField(afterMethod, FIELD.destination, TYPE.string, destination);
   const end = writeField(align(afterDestination, 8), FIELD.path, TYPE.object, path);
   out.writeUInt32LE(end - FIXED_HEADER_BYTES, at + 12);
   out.set(call.body, at + align(end, 8));

@@ -77,7 +77,7 @@ export async function readPlacement(app: App, path: string): Promise<Placement |
   return place;
 }
 
-/** GTK 4 calls a widget on another page visible, and it keeps its last place. Only it does not contain that place. */
+/** A GTK 4 widget on another page stays visible and keeps its last box, but denies containing a point in that box. */
 async function checkMapped(app: App, path: string, place: Placement): Promise<void> {
   if (!place.extents || isEmpty(place.extents)) return;
   const { x, y } = center(place.extents);
@@ -93,12 +93,8 @@ export async function readNode(
 ): Promise<NodeRead | undefined> {
   const { toolkit } = app;
   const naming = toolkit.bulkProperties ? Accessible.properties : Accessible.name;
-  const [states, role, extents, named] = await app.ask(path, [
-    Accessible.states,
-    Accessible.role,
-    toolkit.extents,
-    naming,
-  ]);
+  const calls = [Accessible.states, Accessible.role, toolkit.extents, naming] as const;
+  const [states, role, extents, named] = await app.ask(path, calls);
   if (!states || role === undefined) return undefined;
   const properties = typeof named === 'object' ? named : { Name: named };
   const facts: Facts = {

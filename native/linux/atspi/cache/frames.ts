@@ -27,29 +27,17 @@ const CENTRE_PIXELS = 32;
 export async function framesOf(app: App, strays: Iterable<string> = []): Promise<TopLevel[]> {
   const [children = []] = await Promise.all([app.get(ROOT_PATH, Accessible.children), app.catchUp()]);
   const paths = new Set([...children.map(([, path]) => path), ...app.announced, ...strays]);
-  const frames = await Promise.all(
-    [...paths].map(async (path): Promise<TopLevel[]> => {
-      const [states, role, title = '', extents] = await app.ask(path, [
-        Accessible.states,
-        Accessible.role,
-        Accessible.name,
-        app.toolkit.extents,
-      ]);
-      if (!states || !has(states, STATE.visible)) return [];
-      const guest = app.toolkit.showsPages && (await app.get(path, Accessible.attributes))?.toolkit === 'gtk';
-      return [
-        {
-          app: guest ? app.asGtk : app,
-          path,
-          role,
-          title,
-          extents: toRect(extents),
-          active: has(states, STATE.active),
-        },
-      ];
-    }),
-  );
-  return frames.flat();
+  const frames = await Promise.all([...paths].map((path) => readFrame(app, path)));
+  return frames.filter((frame) => frame !== undefined);
+}
+
+async function readFrame(app: App, path: string): Promise<TopLevel | undefined> {
+  const calls = [Accessible.states, Accessible.role, Accessible.name, app.toolkit.extents] as const;
+  const [states, role, title = '', extents] = await app.ask(path, calls);
+  if (!states || !has(states, STATE.visible)) return undefined;
+  const guest = app.toolkit.showsPages && (await app.get(path, Accessible.attributes))?.toolkit === 'gtk';
+  const active = has(states, STATE.active);
+  return { app: guest ? app.asGtk : app, path, role, title, extents: toRect(extents), active };
 }
 
 function overlap(a: Rect, b: Rect): number {

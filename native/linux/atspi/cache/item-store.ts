@@ -59,7 +59,7 @@ export class ItemStore {
     for (const child of item.children) if (child.parent === item && !this.roots.includes(child)) this.drop(child);
   }
 
-  /** An item's node draws on its parent and on everything within it. */
+  /** A node is described from its parent and its descendants too, so the item's children and ancestors are relisted. */
   changed(item: Item): void {
     this.revision++;
     for (const child of item.children) child.listed = undefined;

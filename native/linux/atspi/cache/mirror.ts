@@ -47,13 +47,8 @@ export class Mirror extends ItemStore {
   setRoots(paths: string[]): void {
     const before = this.roots;
     this.roots = paths.map((path) => this.get(path) ?? this.add({ key: path, path }, undefined));
-    if (
-      isDeepStrictEqual(
-        paths,
-        before.map(({ path }) => path),
-      )
-    )
-      return;
+    const formerPaths = before.map(({ path }) => path);
+    if (isDeepStrictEqual(paths, formerPaths)) return;
     for (const root of before) if (!this.roots.includes(root) && !root.parent) this.drop(root);
     for (const root of this.roots) this.doubt(root, 'children');
     this.revision++;

@@ -32,6 +32,7 @@ const MAX_REGIONS = 200;
 const SMALL_SUBTREE = 24;
 const MAX_STRAYS = 32;
 const MENU_OWNERS = new Set([ROLE.menu, ROLE.popupMenu, ROLE.comboBox]);
+const PAGE_HOLDERS = new Set([ROLE.panel, ROLE.frame]);
 const PATH_PREFIX = /^\/org\/a11y\/atspi\/accessible\/|^.*\/a11y\//;
 
 /** One window's tree: its cache, and the version of what was last listed. */
@@ -184,20 +185,18 @@ export class WindowTree {
     }
     mirror.detail ||= detail;
     mirror.maxNodes = maxNodes;
-    if (!isDeepStrictEqual(placesOf(popups), placesOf(this.popups)))
-      mirror.doubtWhere(
-        ({ facts, hidden }) => MENU_OWNERS.has(facts.role) || (hidden && facts.name.includes('Popover')),
-      );
+    const mayOpen = ({ facts, hidden }: Item): boolean =>
+      MENU_OWNERS.has(facts.role) || (hidden && facts.name.includes('Popover'));
+    if (!isDeepStrictEqual(placesOf(popups), placesOf(this.popups))) mirror.doubtWhere(mayOpen);
     this.popups = popups;
     this.moveTo(window);
   }
 
   private async flushPages(regions: Rect[]): Promise<void> {
+    const hasChanged = ({ bounds }: Item): boolean => !!bounds && regions.some((region) => overlaps(region, bounds));
     let flushed = true;
     for (const page of pagesIn(this.root)) {
-      const changed = framesInView(page).filter(
-        ({ bounds }) => bounds && regions.some((region) => overlaps(region, bounds)),
-      );
+      const changed = framesInView(page).filter(hasChanged);
       for (const near of [undefined, ...changed]) flushed &&= await flush(this.app, page, near);
     }
     this.lagMs = flushed ? PAGE_LAG_MS.flushed : PAGE_LAG_MS.unflushed;
@@ -216,10 +215,7 @@ export class WindowTree {
       await sleep(PAGE_POLL_MS);
       if (lateBoxes) this.mirror.doubtWhere(() => true);
       else if (page) this.mirror.doubt(page, 'children');
-      else
-        this.mirror.doubtWhere(
-          ({ facts, hidden }) => !hidden && (facts.role === ROLE.panel || facts.role === ROLE.frame),
-        );
+      else this.mirror.doubtWhere(({ facts, hidden }) => !hidden && PAGE_HOLDERS.has(facts.role));
     }
     // What Firefox was asked first, it may have answered before it knew, and its scale was not known here.
     if (lateBoxes) {

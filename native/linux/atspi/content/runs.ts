@@ -3,13 +3,13 @@
 import { isEmpty, type Rect } from '../../../contract/geometry.js';
 import type { App } from '../bus/app.js';
 import { type Child, type Facts, type Item, subtree } from '../cache/item.js';
+import { UNREAD } from '../cache/item-store.js';
 import { project } from '../listing/projection.js';
 import { withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, ROLE, STATE, type StateSet, Text } from '../bus/protocol.js';
 
 const INHERITED = [STATE.visible, STATE.showing, STATE.enabled, STATE.sensitive, STATE.editable];
 const INHERITED_BITS = INHERITED.reduce((bits, state) => bits | (1 << state), 0);
-const NO_ATTRIBUTES = Object.freeze({});
 
 /** A text's box, in the unit of a node's. */
 export const inLogicalPixels = (app: App, box: Rect): Rect => project({ scale: 1 / app.pointScale, x: 0, y: 0 }, box);
@@ -32,15 +32,7 @@ export async function withRuns(app: App, path: string, owner: Facts, text: strin
   pieces.forEach((piece, index) => {
     const end = start + [...piece].length;
     if (piece !== '') {
-      const name = withoutPadding(piece);
-      const facts: Facts = {
-        role: ROLE.static,
-        states,
-        extents: undefined,
-        name,
-        description: '',
-        attributes: NO_ATTRIBUTES,
-      };
+      const facts: Facts = { ...UNREAD, role: ROLE.static, states, name: withoutPadding(piece) };
       children.push({ key: `${path}#${index}`, path, run: { start, end, facts } });
       const measure = app.get(path, Text.extents(start, end, app.toolkit.coordinates));
       measures.push(

@@ -1,10 +1,11 @@
 // Tables that make their cells on demand: a sheet, a GTK tree view, a Qt item view.
 import { isDeepStrictEqual } from 'node:util';
 import type { CellRange } from '../../../contract/accessibility.js';
-import { bottom, center, intersect, isEmpty, type Rect, right } from '../../../contract/geometry.js';
+import { bottom, center, intersect, isEmpty, type Point, type Rect, right } from '../../../contract/geometry.js';
 import type { App } from '../bus/app.js';
 import { type Child, type Facts, isPlaced, isSheet, type Item } from '../cache/item.js';
 import { Accessible, Component, has, pathOf, STATE, Table, Text } from '../bus/protocol.js';
+import { unproject } from '../listing/projection.js';
 
 /** A table with no more cells than this is read whole, so that rows out of view can be found by name. */
 const SMALL_TABLE_CELLS = 200;
@@ -78,43 +79,26 @@ function isIn({ row, column }: Cell, range: CellRange): boolean {
   return row >= range.firstRow && row <= range.lastRow && column >= range.firstColumn && column <= range.lastColumn;
 }
 
-async function rangesUnder(
-  app: App,
-  { path, bounds, facts }: Item,
-  inView: CellRange,
-  changed: Rect[],
-): Promise<CellRange[]> {
+async function rangesUnder(app: App, sheet: Item, inView: CellRange, changed: Rect[]): Promise<CellRange[]> {
+  const { path, bounds, facts } = sheet;
   const { extents } = facts;
   if (!bounds || !extents) return [inView];
-  const scale = bounds.width / extents.width;
-  const cellUnder = (x: number, y: number): Promise<Cell | undefined> =>
-    cellAt(
-      app,
-      path,
-      Math.floor((x - bounds.x) / scale) + extents.x,
-      Math.floor((y - bounds.y) / scale) + extents.y,
-      true,
-    );
-  const parts = changed.flatMap((region) => intersect(region, bounds) ?? []);
-  return Promise.all(
-    parts.map(async (part) => {
-      const [first, last] = await Promise.all([
-        cellUnder(part.x, part.y),
-        cellUnder(right(part) - 1, bottom(part) - 1),
-      ]);
-      return first && last
-        ? { firstRow: first.row, lastRow: last.row, firstColumn: first.column, lastColumn: last.column }
-        : inView;
-    }),
-  );
+  const projection = { scale: bounds.width / extents.width, x: bounds.x, y: bounds.y };
+  const cellUnder = (point: Point): Promise<Cell | undefined> => {
+    const { x, y } = unproject(projection, point);
+    return cellAt(app, path, extents.x + x, extents.y + y, true);
+  };
+  const rangeUnder = async (part: Rect): Promise<CellRange> => {
+    const farCorner = { x: right(part) - 1, y: bottom(part) - 1 };
+    const [first, last] = await Promise.all([cellUnder(part), cellUnder(farCorner)]);
+    if (!first || !last) return inView;
+    return { firstRow: first.row, lastRow: last.row, firstColumn: first.column, lastColumn: last.column };
+  };
+  return Promise.all(changed.flatMap((region) => intersect(region, bounds) ?? []).map(rangeUnder));
 }
 
-async function rangeInView(
-  app: App,
-  path: string,
-  { table, extents }: Facts,
-  sheet: boolean,
-): Promise<CellRange | undefined> {
+async function rangeInView(app: App, path: string, facts: Facts, sheet: boolean): Promise<CellRange | undefined> {
+  const { table, extents } = facts;
   if (!table || !isPlaced(extents) || isEmpty(extents)) return undefined;
   const whole = { firstRow: 0, lastRow: table.rows - 1, firstColumn: 0, lastColumn: table.columns - 1 };
   return table.rows * table.columns <= SMALL_TABLE_CELLS ? whole : rangeWithin(app, path, extents, whole, sheet);
@@ -132,7 +116,6 @@ async function rangeWithin(app: App, path: string, view: Rect, whole: CellRange,
   const firstColumn = columnAlong(0) ?? 0;
   return {
     firstRow,
-
     lastRow: Math.min(rowAlong(3) ?? whole.lastRow, firstRow + maxRows),
     firstColumn,
     lastColumn: columnAlong(2) ?? Math.min(whole.lastColumn, firstColumn + Math.ceil(view.width / MIN_CELL_PIXELS)),

@@ -54,12 +54,8 @@ export function describe(
   const { facts } = item;
   const role = roleOf(item, toolkit);
   const states = statesOf(item, role, toolkit, inDisabled);
-  const node: Description = {
-    role,
-    name: nameOf(item, role, toolkit),
-    states,
-    actions: actionsOf(item, role, states, toolkit),
-  };
+  const name = nameOf(item, role, toolkit);
+  const node: Description = { role, name, states, actions: actionsOf(item, role, states, toolkit) };
   const { attributes } = facts;
   const label = facts.labelledBy && labelOf(facts.labelledBy);
 
@@ -102,10 +98,8 @@ function nameOf(item: Item, role: Role, toolkit: Toolkit): string {
 
 /** The labels inside a control, which GTK does not always make its name. */
 function textWithin(item: Item, toolkit: Toolkit): string {
-  const parts = subtree(item).filter(
-    (part) => part !== item && (part.facts.role === ROLE.label || part.facts.role === ROLE.tableCell),
-  );
-  return parts
+  return subtree(item)
+    .filter((part) => part !== item && (part.facts.role === ROLE.label || part.facts.role === ROLE.tableCell))
     .map(({ facts }) => facts.text || ownText(facts, toolkit))
     .filter(Boolean)
     .join(' ');
@@ -170,10 +164,8 @@ function isOpen(item: Item, role: Role, toolkit: Toolkit): boolean | undefined {
   const { facts, children } = item;
   if (role === 'menuitem' && toolkit.entryIsMenu && isSubmenuEntry(facts, item.parent))
     return children.some((child) => !child.hidden);
-  const list =
-    role === 'menuitem' || role === 'combobox'
-      ? children.find((child) => isList(child) || child.facts.name.includes('Popover'))
-      : undefined;
+  const mayHoldList = role === 'menuitem' || role === 'combobox';
+  const list = mayHoldList && children.find((child) => isList(child) || child.facts.name.includes('Popover'));
   if (list && !toolkit.closedSelectInert) return !list.hidden;
   if (has(facts.states, STATE.expandable) || has(facts.states, STATE.expanded))
     return has(facts.states, STATE.expanded);

@@ -28,13 +28,15 @@ export function projectionFor(toolkit: Toolkit, extents: Rect | undefined, windo
   if (toolkit.wholeScale) return { scale: scaleTo(window.frame), x: 0, y: 0 };
   for (const rect of [window.bounds, window.frame]) {
     const scale = scaleTo(rect);
-    const misfit = Math.max(
-      Math.abs(rect.width / scale - extents.width),
-      Math.abs(rect.height / scale - extents.height),
-    );
-    if (misfit <= SIZE_TOLERANCE) return { scale, x: rect.x - extents.x * scale, y: rect.y - extents.y * scale };
+    const fits = misfit(rect, extents, scale) <= SIZE_TOLERANCE;
+    if (fits) return { scale, x: rect.x - extents.x * scale, y: rect.y - extents.y * scale };
   }
   return { scale: Math.max(1, Math.round(scaleTo(window.bounds) * 4) / 4), x: 0, y: 0 };
+}
+
+/** How far a size on the screen is from the one that the app gives, in the app's pixels. */
+export function misfit(target: Rect, extents: Rect, scale: number): number {
+  return Math.max(Math.abs(target.width / scale - extents.width), Math.abs(target.height / scale - extents.height));
 }
 
 export function centredOn(target: Rect, extents: Rect, scale: number): Projection {

@@ -10,7 +10,7 @@ import {
   type Rect,
 } from '../../../contract/geometry.js';
 import { isPlaced, type Item } from '../cache/item.js';
-import { centredOn, project, type Projection } from './projection.js';
+import { centredOn, misfit, project, type Projection } from './projection.js';
 import { has, ROLE, STATE } from '../bus/protocol.js';
 import type { Toolkit } from '../toolkits.js';
 
@@ -116,10 +116,7 @@ function isPopover({ facts, children }: Item, { toolkit }: Stage): boolean {
 /** GTK 4 places a popover on the widget that it points at. Its window, known by its size, says where it is. */
 function popoverProjection({ facts: { extents } }: Item, around: Surroundings, stage: Stage): Projection {
   const { scale } = stage.projection;
-  const slack = ({ bounds }: NativeWindow): number =>
-    extents
-      ? Math.max(Math.abs(bounds.width / scale - extents.width), Math.abs(bounds.height / scale - extents.height))
-      : Infinity;
+  const slack = ({ bounds }: NativeWindow): number => (extents ? misfit(bounds, extents, scale) : Infinity);
   const [popup] = stage.popups.filter((other) => other.handle !== around.popup).sort((a, b) => slack(a) - slack(b));
   // Without its window a popover has no place at all, which is better than a wrong one.
   return extents && popup && slack(popup) <= SHADOW_PIXELS
@@ -133,9 +130,6 @@ function officeProjection({ facts, children }: Item, { toolkit, projection }: St
   if (pane?.role !== ROLE.rootPane || !isPlaced(pane.extents) || !isPlaced(facts.extents)) return undefined;
   if (pane.extents.width !== facts.extents.width || pane.extents.height !== facts.extents.height) return undefined;
   const { scale, x, y } = projection;
-  return {
-    scale,
-    x: x + (facts.extents.x - pane.extents.x) * scale,
-    y: y + (facts.extents.y - pane.extents.y) * scale,
-  };
+  const [dx, dy] = [facts.extents.x - pane.extents.x, facts.extents.y - pane.extents.y];
+  return { scale, x: x + dx * scale, y: y + dy * scale };
 }

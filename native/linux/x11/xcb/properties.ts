@@ -60,17 +60,8 @@ export function selectEvents(x: Connection, window: number, mask: number): void 
 export function createWindow(x: Connection, area: Rect, windowClass: number, mask: number, values: number[]): number {
   const id = x.newId();
   const place = [area.x, area.y, area.width, area.height, 0];
-  x.send(
-    Core.CreateWindow,
-    COPY_FROM_PARENT,
-    id,
-    x.root,
-    ...place,
-    windowClass,
-    COPY_FROM_PARENT,
-    mask,
-    packWords(values),
-  );
+  const [depth, visual] = [COPY_FROM_PARENT, COPY_FROM_PARENT];
+  x.send(Core.CreateWindow, depth, id, x.root, ...place, windowClass, visual, mask, packWords(values));
   return id;
 }
 

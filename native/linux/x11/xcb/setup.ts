@@ -43,10 +43,8 @@ export function connect(display: string | undefined): Setup {
   const error = xcb.hasError(pointer);
   if (error) {
     xcb.disconnect(pointer);
-    throw new DesktopError(
-      'unsupported',
-      `Cannot open the X display ${JSON.stringify(display)}: ${cause(display, error)}`,
-    );
+    const reason = cause(display, error);
+    throw new DesktopError('unsupported', `Cannot open the X display ${JSON.stringify(display)}: ${reason}`);
   }
 
   const memory = xcb.setup(pointer);
