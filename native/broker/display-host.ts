@@ -56,7 +56,7 @@ export class DisplayHost implements Omit<Display, keyof WindowSystem> {
       if (!failed) await this.backend.send(events);
       return failed ?? 'sent';
     };
-    const result = this.sending.then(() => this.held.track(events, send, (each) => each === 'sent'));
+    const result = this.sending.then(() => this.held.track(events, send));
     this.sending = result.catch(() => undefined);
     return result;
   }

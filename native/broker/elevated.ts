@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { frameMessages, KEEPER_FLAG, type FromKeeper, type ToKeeper } from './keeper-protocol.js';
+import { frameMessages, KEEPER_FLAG, type FromKeeper, type Log, type ToKeeper } from './keeper-protocol.js';
 import type { ChannelListener, StartChild } from '../rpc/protocol.js';
 
 const CONSENT_MS = 60_000;
@@ -21,7 +21,7 @@ export class Keeper {
 
   constructor(
     private readonly pipe: Socket,
-    private readonly log: (line: string) => void,
+    private readonly log: Log,
   ) {
     let greet!: (hello: { elevated: boolean }) => void;
     this.greeted = new Promise((resolve, reject) => {
@@ -94,11 +94,7 @@ async function reach(name: string, signal: AbortSignal): Promise<Socket> {
 }
 
 /** Has Windows ask the person, and starts the keeper. `folder` holds the build. Rejects with why there is none. */
-export async function startKeeper(
-  folder: string,
-  env: NodeJS.ProcessEnv,
-  log: (line: string) => void,
-): Promise<Keeper> {
+export async function startKeeper(folder: string, env: NodeJS.ProcessEnv, log: Log): Promise<Keeper> {
   if (process.platform !== 'win32') throw new Error('Only Windows has elevated apps.');
   const name = `\\\\.\\pipe\\deskhand-${randomUUID()}`;
   const args = [...keeperArguments(folder, process), name, String(process.pid)];

@@ -1,3 +1,4 @@
+import type { InputResult } from '../contract/desktop.js';
 import type { InputEvent, Press } from '../contract/input.js';
 
 const nameOf = (press: Press): string => (press.type === 'key' ? `key ${press.key}` : `button ${press.button}`);
@@ -18,12 +19,12 @@ export class HeldInput {
   }
 
   /** If `send` fails, any of the presses may have happened, so all of them count as held. */
-  async track<T>(events: readonly InputEvent[], send: () => Promise<T>, wasSent: (result: T) => boolean): Promise<T> {
+  async track(events: readonly InputEvent[], send: () => Promise<InputResult>): Promise<InputResult> {
     const presses = events.filter((event) => 'down' in event);
     const fresh = presses.filter((press) => press.down && !this.down.has(nameOf(press)));
     for (const press of fresh) this.down.set(nameOf(press), press);
     const result = await send();
-    for (const press of wasSent(result) ? presses : fresh.map((each) => ({ ...each, down: false }))) {
+    for (const press of result === 'sent' ? presses : fresh.map((each) => ({ ...each, down: false }))) {
       if (press.down) this.down.set(nameOf(press), press);
       else this.down.delete(nameOf(press));
     }

@@ -16,6 +16,8 @@ export type FromKeeper =
   | { type: 'exit'; id: number; how: string }
   | { type: 'log'; line: string };
 
+export type Log = (line: string) => void;
+
 const LENGTH_BYTES = 4;
 
 /** Messages over a pipe, each after its length. Returns the function that sends one. Garbage ends the pipe. */
@@ -44,7 +46,7 @@ export function frameMessages<In, Out>(pipe: Duplex, receive: (message: In) => v
       receive(message);
     }
   });
-  // `close` follows, and says all that there is to say.
+  // A `close` event follows every error, and both ends handle that.
   pipe.on('error', () => undefined);
   return (message) => {
     const [header, body] = [Buffer.alloc(LENGTH_BYTES), serialize(message)];

@@ -1,5 +1,5 @@
 import type { Duplex } from 'node:stream';
-import { frameMessages, type FromKeeper, type ToKeeper } from './keeper-protocol.js';
+import { frameMessages, type FromKeeper, type Log, type ToKeeper } from './keeper-protocol.js';
 import type { Channel, StartChild } from '../rpc/protocol.js';
 
 const CLOSE_GRACE_MS = 3000;
@@ -8,11 +8,7 @@ const CLOSE_GRACE_MS = 3000;
  * Starts, relays and ends brokers for the service at the other end of the pipe, which lacks the rights to.
  * So one consent covers both brokers and their replacements. Resolves once the pipe has closed and they have ended.
  */
-export function keepBrokers(
-  pipe: Duplex,
-  elevated: boolean,
-  starter: (log: (line: string) => void) => StartChild,
-): Promise<void> {
+export function keepBrokers(pipe: Duplex, elevated: boolean, starter: (log: Log) => StartChild): Promise<void> {
   return new Promise((resolve) => {
     const brokers = new Map<number, Channel>();
     const start = starter((line) => send({ type: 'log', line }));

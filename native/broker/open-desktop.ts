@@ -52,12 +52,7 @@ export async function openDesktop(options: DesktopOptions): Promise<Desktop> {
   function display(limit: CallLimit): Display {
     const remote = displayBroker.proxy<Display>(limit);
     const tracked: Pick<Display, 'input' | 'excludeWindows' | 'launch' | 'paths'> = {
-      input: (events, guard) =>
-        held.track(
-          events,
-          () => remote.input(events, guard),
-          (result) => result === 'sent',
-        ),
+      input: (events, guard) => held.track(events, () => remote.input(events, guard)),
       excludeWindows: (handles) => remote.excludeWindows((excluded = handles)),
       launch: (request) => (starter.elevated ? launchBroker.proxy<Display>(limit) : remote).launch(request),
       paths: async () => [...(await remote.paths()), ...starter.paths()],

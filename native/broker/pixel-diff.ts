@@ -18,17 +18,8 @@ export function applyPatch(screen: RawFrame, patch: RawFrame): Rect[] {
     for (let row = band; row < Math.min(height, band + TILE); row++) {
       const from = row * width;
       const to = (y - screen.bounds.y + row) * screen.bounds.width + x - screen.bounds.x;
-      if (
-        freshBytes.compare(
-          knownBytes,
-          to * PIXEL_BYTES,
-          (to + width) * PIXEL_BYTES,
-          from * PIXEL_BYTES,
-          (from + width) * PIXEL_BYTES,
-        ) === 0
-      ) {
-        continue;
-      }
+      const freshRow = [from * PIXEL_BYTES, (from + width) * PIXEL_BYTES] as const;
+      if (freshBytes.compare(knownBytes, to * PIXEL_BYTES, (to + width) * PIXEL_BYTES, ...freshRow) === 0) continue;
       for (let start = 0; start < width; start += TILE) {
         let first = start;
         let last = Math.min(width, start + TILE) - 1;
@@ -41,7 +32,7 @@ export function applyPatch(screen: RawFrame, patch: RawFrame): Rect[] {
         tile.width = end - tile.x;
         tile.height = y + row + 1 - tile.y;
       }
-      freshBytes.copy(knownBytes, to * PIXEL_BYTES, from * PIXEL_BYTES, (from + width) * PIXEL_BYTES);
+      freshBytes.copy(knownBytes, to * PIXEL_BYTES, ...freshRow);
     }
     for (const run of joinRuns(tiles)) joinBelow(changes, run);
   }

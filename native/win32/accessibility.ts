@@ -38,7 +38,7 @@ export class Win32Accessibility implements AccessibilityBackend {
   private readonly uia: UiaTrees | undefined;
   private readonly reader: WindowReader;
 
-  /** Takes over the client. In its place comes the reason why there is none. */
+  /** Takes over the client. Where UI Automation did not start, `client` is the reason. */
   constructor(
     private readonly host: BackendHost,
     private readonly client: UiaClient | string,
@@ -175,12 +175,8 @@ export class Win32Accessibility implements AccessibilityBackend {
     for (const [other, kept] of this.snapshots) {
       const idle = other !== handle && (kept.pid === pid || !this.turns.isBusy(kept.pid));
       // Releasing an element may wait for its app.
-      if (
-        idle &&
-        !user32.IsHungAppWindow(Number(other)) &&
-        (this.snapshots.size > MAX_SNAPSHOTS || !user32.IsWindow(Number(other)))
-      )
-        this.forget(other);
+      if (!idle || user32.IsHungAppWindow(Number(other))) continue;
+      if (this.snapshots.size > MAX_SNAPSHOTS || !user32.IsWindow(Number(other))) this.forget(other);
     }
     return snapshot;
   }

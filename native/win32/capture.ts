@@ -13,7 +13,7 @@ import { Surface } from './surface.js';
 import { frameBounds, isCloaked } from './windows.js';
 
 /** A way to get pixels. A faster one wraps the plain one, and falls back on it. */
-export interface Capture extends Pick<DisplayBackend, 'grab' | 'grabWindow' | 'damage'> {
+export interface Capture extends Pick<DisplayBackend, 'grab' | 'grabWindow'> {
   paths(): PathStatus[];
   close(): void;
 }
@@ -85,10 +85,6 @@ export class GdiCapture implements Capture {
     if (user32.IsIconic(hwnd) || isEmpty(bounds) || stretchOf(hwnd) !== 1) return undefined;
     const bgra = (await this.print(hwnd, outer, bounds)) ?? readWindowDc(hwnd, outer, bounds);
     return bgra && { bounds, bgra };
-  }
-
-  damage(): undefined {
-    return undefined;
   }
 
   paths(): PathStatus[] {

@@ -103,10 +103,8 @@ async function toPng({ width, height, bgra }: Size & { bgra: Buffer }): Promise<
   const { default: sharp } = await import('sharp');
   // Reversing each pixel gives ARGB, and one byte further on it reads as RGB and a filler.
   const rgbx = Buffer.concat([bgra.swap32().subarray(1), Buffer.alloc(1)]);
-  return sharp(rgbx, { raw: { width, height, channels: BYTES_PER_PIXEL } })
-    .removeAlpha()
-    .png()
-    .toBuffer();
+  const raw = { width, height, channels: BYTES_PER_PIXEL } as const;
+  return sharp(rgbx, { raw }).removeAlpha().png().toBuffer();
 }
 
 export async function readClipboard(): Promise<ClipboardContent> {

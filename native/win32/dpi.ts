@@ -14,9 +14,8 @@ export function usePhysicalPixels(): void {
 export async function dpiPath(): Promise<PathStatus> {
   const own = user32.GetThreadDpiAwarenessContext();
   const contexts = [own, await user32.GetThreadDpiAwarenessContext.async()];
-  if (
-    contexts.some((context) => user32.GetAwarenessFromDpiAwarenessContext(context) !== DPI_AWARENESS.PER_MONITOR_AWARE)
-  ) {
+  const awareness = contexts.map((context) => user32.GetAwarenessFromDpiAwarenessContext(context));
+  if (awareness.some((each) => each !== DPI_AWARENESS.PER_MONITOR_AWARE)) {
     const fallback = 'Windows refused per-monitor DPI awareness, so positions on a scaled monitor may be wrong.';
     return { name: 'dpi', using: 'scaled coordinates', fallback };
   }

@@ -47,9 +47,8 @@ export class InputOrigin {
 
   path(): PathStatus {
     const name = 'input origin';
-    return this.listening
-      ? { name, using: 'raw input' }
-      : { name, using: 'none', fallback: 'Windows refused raw input.' };
+    if (this.listening) return { name, using: 'raw input' };
+    return { name, using: 'none', fallback: 'Windows refused raw input.' };
   }
 
   close(): void {

@@ -97,18 +97,8 @@ function createProcess({ path: program, folders }: Program, args: string[], cwd:
   const [startup, created] = [STARTUPINFOW.create({ cb: STARTUPINFOW.size }), PROCESS_INFORMATION.create()];
   const start = (extra: number): number => {
     const flags = CREATE.NEW_CONSOLE | CREATE.UNICODE_ENVIRONMENT | CREATE.DEFAULT_ERROR_MODE | extra;
-    return kernel32.CreateProcessW(
-      program,
-      wide(line),
-      null,
-      null,
-      0,
-      flags,
-      environmentBlock(folders),
-      cwd,
-      startup,
-      created,
-    );
+    const environment = environmentBlock(folders);
+    return kernel32.CreateProcessW(program, wide(line), null, null, 0, flags, environment, cwd, startup, created);
   };
   // A detached process ignores Ctrl+C, and would hand that down to every console that it opens.
   kernel32.SetConsoleCtrlHandler(null, 0);

@@ -36,7 +36,8 @@ export const ELEVATED =
   'That window runs as administrator or as another user, and Windows keeps Deskhand out of it. ' +
   'Ask the person to start the app normally, or to let Deskhand run elevated.';
 
-function sessionState(): { services: boolean; locked: boolean; disconnected: boolean } | undefined {
+/** Why this session has no desktop to work on, if Windows says so. */
+function sessionStateObstacle(): string | undefined {
   const [answer, length] = [Buffer.alloc(POINTER_BYTES), Buffer.alloc(4)];
   const { WTS_CURRENT_SESSION, WTSSessionInfoEx } = SESSION;
   if (!wtsapi32.WTSQuerySessionInformationW(0, WTS_CURRENT_SESSION, WTSSessionInfoEx, answer, length)) return undefined;
@@ -46,11 +47,11 @@ function sessionState(): { services: boolean; locked: boolean; disconnected: boo
   wtsapi32.WTSFreeMemory(pointer);
   if (info?.Level !== 1) return undefined;
   const { SessionId, SessionFlags, SessionState } = info.Data;
-  return {
-    services: SessionId === SERVICES_SESSION,
-    locked: SessionFlags === SESSION.WTS_SESSIONSTATE_LOCK,
-    disconnected: SessionState === SESSION.WTSDisconnected,
-  };
+  if (SessionId === SERVICES_SESSION)
+    return 'Deskhand runs as a service or over SSH, where there is no desktop. Ask the person to start it from theirs.';
+  if (SessionFlags === SESSION.WTS_SESSIONSTATE_LOCK) return 'The screen is locked. Ask the person to unlock it.';
+  if (SessionState !== SESSION.WTSDisconnected) return undefined;
+  return 'This Remote Desktop session is disconnected. Ask the person to reconnect.';
 }
 
 function desktopName(desktop: number): string {
@@ -70,11 +71,8 @@ function ourDesktopTakesInput(): boolean {
 
 /** Why no window at all can be reached, if so. */
 export function sessionObstacle(): string | undefined {
-  const session = sessionState();
-  if (session?.services)
-    return 'Deskhand runs as a service or over SSH, where there is no desktop. Ask the person to start it from theirs.';
-  if (session?.locked) return 'The screen is locked. Ask the person to unlock it.';
-  if (session?.disconnected) return 'This Remote Desktop session is disconnected. Ask the person to reconnect.';
+  const obstacle = sessionStateObstacle();
+  if (obstacle) return obstacle;
   if (ourDesktopTakesInput()) return undefined;
   return 'Windows is showing its secure desktop (a consent prompt or sign-in), which only a person can answer.';
 }

@@ -80,7 +80,7 @@ export function listProcesses(): ProcessInfo[] {
   for (let offset = 0, step = -1; step !== 0; offset += step) {
     const entry = SYSTEM_PROCESS_INFORMATION.read(table, offset);
     step = entry.NextEntryOffset;
-    // The idle process is none, and one without threads has ended.
+    // Id 0 is the idle process, which is no program. A process without threads has ended.
     if (entry.UniqueProcessId === 0 || entry.NumberOfThreads === 0) continue;
     const name = appName(readMemory(entry.ImageName.Buffer, entry.ImageName.Length).toString('utf16le'));
     processes.push({

@@ -56,10 +56,8 @@ export async function focusWindow(hwnd: Hwnd): Promise<boolean> {
 /** The plain ShowWindow would wait for a hung app. */
 async function show(hwnd: Hwnd, command: number, done: () => boolean): Promise<void> {
   if (!user32.ShowWindowAsync(hwnd, command)) {
-    throw new DesktopError(
-      'denied',
-      inputObstacle(existing(String(hwnd))) ?? "Windows refused to change that window's state.",
-    );
+    const obstacle = inputObstacle(existing(String(hwnd)));
+    throw new DesktopError('denied', obstacle ?? "Windows refused to change that window's state.");
   }
   await comesTrue(done, STATE_CHANGE_MS);
 }

@@ -4,7 +4,6 @@ import type { NativeWindow } from '../contract/display.js';
 import type { AppTurns } from './app-turns.js';
 import { Budget, everyBranch, releaseBranch, type Branch } from './branch.js';
 import { readClassicTree } from './classic/tree.js';
-import type { Hwnd } from './hwnd.js';
 import { outranksUs } from './obstacles.js';
 import { Snapshot, type Root } from './snapshot.js';
 import { isChromium, wakeChromium } from './uia/chromium.js';
@@ -60,22 +59,17 @@ export class WindowReader {
   }
 
   private async readRoot(window: NativeWindow, budget: () => Budget, first: boolean): Promise<Root | undefined> {
-    const hwnd: Hwnd = Number(window.handle);
-    const branch = await this.readAutomation(window, budget, first);
+    const branch = await this.readUia(window, budget, first);
     if (branch && showsContent(branch)) return { branch, classic: false };
     if (branch) releaseBranch(branch);
-    const classic = await readClassicTree(hwnd, budget());
+    const classic = await readClassicTree(Number(window.handle), budget());
     return classic && showsContent(classic) ? { branch: classic, classic: true } : undefined;
   }
 
-  private async readAutomation(
-    window: NativeWindow,
-    budget: () => Budget,
-    first: boolean,
-  ): Promise<Branch | undefined> {
+  private async readUia(window: NativeWindow, budget: () => Budget, first: boolean): Promise<Branch | undefined> {
     const { uia } = this;
     if (!uia || this.turns.isHeld(window.pid)) return undefined;
-    const hwnd: Hwnd = Number(window.handle);
+    const hwnd = Number(window.handle);
     const read = (): Promise<Branch | undefined> => optional(uia.read(this.context(window, uia), hwnd, budget()));
     let branch = await read();
     if (!branch || !isChromium(window.className) || showsPage(branch)) return branch;

@@ -35,9 +35,8 @@ function restoredBounds(hwnd: Hwnd): Rect {
 /** A suspended Store app, and a window on another virtual desktop, are "visible" but cloaked. */
 export function isCloaked(hwnd: Hwnd): boolean {
   const cloaked = Buffer.alloc(4);
-  return (
-    dwmapi.DwmGetWindowAttribute(hwnd, DWMWA.CLOAKED, cloaked, cloaked.length) >= 0 && cloaked.readUInt32LE() !== 0
-  );
+  const result = dwmapi.DwmGetWindowAttribute(hwnd, DWMWA.CLOAKED, cloaked, cloaked.length);
+  return result >= 0 && cloaked.readUInt32LE() !== 0;
 }
 
 function isFullyTransparent(hwnd: Hwnd): boolean {

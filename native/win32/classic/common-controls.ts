@@ -35,9 +35,8 @@ export async function readTabs(hwnd: Hwnd): Promise<Part> {
     const bounds = await memory.bounds(TC.M_GETITEMRECT, index);
     // TCM_SETCURSEL would not tell the dialog, which then keeps the old page.
     const does = styleOf(hwnd) & TC.S_BUTTONS ? {} : { select: () => post(hwnd, TC.M_SETCURFOCUS, index) };
-    return (
-      bounds && { key: `${index} ${name}`, role: 'tab', name, bounds, states: { selected: index === current }, does }
-    );
+    const states = { selected: index === current };
+    return bounds && { key: `${index} ${name}`, role: 'tab', name, bounds, states, does };
   });
   return { role: 'tablist', items };
 }
@@ -78,17 +77,13 @@ export async function readStatusBar(hwnd: Hwnd): Promise<Part> {
 }
 
 async function readTreeItem(hwnd: Hwnd, memory: AppMemory, hItem: number): Promise<Item | undefined> {
-  // The item goes in where the rectangle comes out.
+  // TVM_GETITEMRECT reads the item's handle from the buffer to which it writes the rectangle.
   const rect = RECT.create();
   rect.writeBigInt64LE(BigInt(hItem));
   const bounds = await memory.bounds(TV.M_GETITEMRECT, TEXT_ONLY, rect);
   const mask = TV.IF_TEXT | TV.IF_STATE | TV.IF_CHILDREN;
-  const item = memory.layouts.treeItem.create({
-    mask,
-    hItem,
-    stateMask: TV.IS_SELECTED | TV.IS_EXPANDED,
-    ...memory.textFields,
-  });
+  const stateMask = TV.IS_SELECTED | TV.IS_EXPANDED;
+  const item = memory.layouts.treeItem.create({ mask, hItem, stateMask, ...memory.textFields });
   if (!bounds || !(await memory.exchange(TV.M_GETITEMW, 0, item))) return undefined;
   const { pszText, state, cChildren } = memory.layouts.treeItem.read(item);
   const name = memory.textAt(pszText);

@@ -43,14 +43,10 @@ function baseClasses(hwnd: Hwnd): string[] {
 
 function readFrame(hwnd: Hwnd): Part {
   const items = menuBarItems(hwnd);
-  return {
-    role: classOf(hwnd) === DIALOG_CLASS ? 'dialog' : 'window',
-    name: captionOf(hwnd),
-    items:
-      items.length > 0
-        ? [{ key: 'menu', role: 'menubar', bounds: enclose(items.map((one) => one.bounds)), items }]
-        : [],
-  };
+  const frame: Part = { role: classOf(hwnd) === DIALOG_CLASS ? 'dialog' : 'window', name: captionOf(hwnd), items: [] };
+  if (items.length === 0) return frame;
+  const bounds = enclose(items.map((one) => one.bounds));
+  return { ...frame, items: [{ key: 'menu', role: 'menubar', bounds, items }] };
 }
 
 /** A window of an unknown class is not asked for its text, which might be a password. */

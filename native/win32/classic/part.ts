@@ -53,11 +53,8 @@ export function onScreen(hwnd: Hwnd, bytes: Buffer): Rect {
   const { x, y, width, height } = toRect(RECT.read(bytes));
   const [left = 0, top = 0, across = 0, down = 0] = [x, y, width, height].map((edge) => Math.round(edge * stretch));
   const origin = clientOrigin(hwnd);
-  return translate(
-    { x: isMirrored(hwnd) ? -left - across : left, y: top, width: across, height: down },
-    origin.x,
-    origin.y,
-  );
+  const inClient = { x: isMirrored(hwnd) ? -left - across : left, y: top, width: across, height: down };
+  return translate(inClient, origin.x, origin.y);
 }
 
 export const makeLong = (low: number, high: number): number => ((high << 16) | (low & 0xffff)) >>> 0;

@@ -31,12 +31,8 @@ export async function readButton(hwnd: Hwnd): Promise<Part> {
   const check = await send(hwnd, BUTTON.BM_GETCHECK);
   const states = { checkable: true, checked: check === BUTTON.BST_CHECKED, mixed: check === BUTTON.BST_INDETERMINATE };
   const click = (): void => post(hwnd, BUTTON.BM_CLICK);
-  return {
-    role: radio ? 'radio' : 'checkbox',
-    name,
-    states,
-    does: { invoke: click, [radio ? 'select' : 'toggle']: click },
-  };
+  const does = { invoke: click, [radio ? 'select' : 'toggle']: click };
+  return { role: radio ? 'radio' : 'checkbox', name, states, does };
 }
 
 export async function readStatic(hwnd: Hwnd): Promise<Part> {

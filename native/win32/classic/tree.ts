@@ -1,12 +1,6 @@
 import { createHash } from 'node:crypto';
-import {
-  NODE_ACTIONS,
-  type AccessibleNode,
-  type CellRange,
-  type NodeAction,
-  type Role,
-} from '../../contract/accessibility.js';
-import type { Passage, Span } from '../../contract/accessibility.js';
+import { NODE_ACTIONS } from '../../contract/accessibility.js';
+import type { AccessibleNode, CellRange, NodeAction, Passage, Role, Span } from '../../contract/accessibility.js';
 import { DesktopError } from '../../contract/errors.js';
 import { bottom, isEmpty, right, type Rect } from '../../contract/geometry.js';
 import { user32, WM, WS } from '../api/windows.tables.js';
@@ -95,10 +89,8 @@ async function describeControl(hwnd: Hwnd): Promise<Described | undefined> {
 
 function findById(described: Described | undefined, id: string): Described | undefined {
   if (!described || described.node.id === id) return described;
-  return findById(
-    described.children.find(({ node }) => `${id}/`.startsWith(`${node.id}/`)),
-    id,
-  );
+  const child = described.children.find(({ node }) => `${id}/`.startsWith(`${node.id}/`));
+  return findById(child, id);
 }
 
 /** Reads its control anew for each use, so an item is never reached by a position that it has left. */

@@ -43,9 +43,8 @@ export class Compositor {
 
   get trouble(): string | undefined {
     if (this.failure) return this.failure.reason;
-    return this.screens.some(({ missed, duplication }) => missed === duplication.frames)
-      ? 'It missed a change, and has sent no frame since.'
-      : undefined;
+    const silent = this.screens.some(({ missed, duplication }) => missed === duplication.frames);
+    return silent ? 'It missed a change, and has sent no frame since.' : undefined;
   }
 
   /** Why frames come from the plain path although damage does not. */
@@ -125,7 +124,7 @@ export class Compositor {
     const same = frame !== undefined && sameColours(frame.bgra, bgra);
     const changed = audited?.frames === frames && !sameColours(audited.bgra, bgra);
     if (changed || (screen.exact && !same)) screen.missed = frames;
-    // One colour all over is the same however it is turned.
+    // A blank screen matches at any rotation, so it does not prove that frames are exact.
     screen.exact = same && (screen.exact || !isBlank(bgra));
   }
 

@@ -106,9 +106,8 @@ function enumerate<M extends Methods>(
 
 function listOutputs(own: Own): Output[] {
   // A factory's lists never change, so each listing takes a new one.
-  const factory = own(
-    obtain(IDXGIFactory1, 'CreateDXGIFactory1', (answer) => dxgi.CreateDXGIFactory1(IDXGIFactory1.iid, answer)),
-  );
+  const create = (answer: Buffer): number => dxgi.CreateDXGIFactory1(IDXGIFactory1.iid, answer);
+  const factory = own(obtain(IDXGIFactory1, 'CreateDXGIFactory1', create));
   return enumerate(IDXGIAdapter1, own, (...args) => factory.invoke('EnumAdapters1', ...args)).flatMap((adapter) =>
     enumerate(IDXGIOutput, own, (...args) => adapter.invoke('EnumOutputs', ...args)).flatMap((output) => {
       const description = DXGI_OUTPUT_DESC.create();

@@ -48,7 +48,7 @@ export class EventWatch {
   }
 
   isQuiet({ handle, bounds, focused }: NativeWindow): boolean {
-    // Pixels are the second witness, and cannot show what changes in a covered window.
+    // The caller also checks for changed pixels, which say nothing about a covered window.
     if (!focused || !this.listening || !this.pump()) return false;
     const { speaks, reading } = this.watched.get(handle) ?? {};
     if (!speaks || !reading) return false;

@@ -61,15 +61,12 @@ export class Recogniser {
       if (Math.max(image.width, image.height) > this.maxEdge) {
         throw new Error(`Windows reads no image with an edge over ${this.maxEdge} pixels.`);
       }
-      const operation = own(
-        take(IAsyncOperation, this.engine.get('RecognizeAsync', softwareBitmap(image, own).pointer)),
-      );
+      const bitmap = softwareBitmap(image, own);
+      const operation = own(take(IAsyncOperation, this.engine.get('RecognizeAsync', bitmap.pointer)));
       const result = own(take(IOcrResult, await resultOf(operation, 'RecognizeAsync', RECOGNISE_MS)));
       const lines = takeList(IOcrLine, result.get('get_Lines'), own);
-      const angle =
-        own(adopt(IDoubleReference, result.get('get_TextAngle')))
-          ?.get('get_Value')
-          .readDoubleLE() ?? 0;
+      const slant = own(adopt(IDoubleReference, result.get('get_TextAngle')));
+      const angle = slant?.get('get_Value').readDoubleLE() ?? 0;
       const words = lines.flatMap((line) => takeList(IOcrWord, line.get('get_Words'), own));
       return words.map((word) => wordOf(word, image, angle));
     });

@@ -69,10 +69,7 @@ export function exportedFunction<const S extends Signature>(
 }
 
 export function functionAt<const S extends Signature>(address: bigint, signature: S): NativeFunction<S> {
-  return bind(
-    signature,
-    (result, parameters) => koffi.decode(address, koffi.proto(result, parameters)) as KoffiFunction,
-  );
+  return bind(signature, (result, types) => koffi.decode(address, koffi.proto(result, types)) as KoffiFunction);
 }
 
 export interface Callback {

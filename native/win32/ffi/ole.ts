@@ -30,9 +30,8 @@ export function createInstance<M extends Methods>(
   context: number = CLSCTX.INPROC_SERVER,
 ): ComObject<M> {
   joinApartment();
-  return obtain(type, `Creating ${type.name}`, (answer) =>
-    ole32.CoCreateInstance(clsid, null, context, type.iid, answer),
-  );
+  const create = (answer: Buffer): number => ole32.CoCreateInstance(clsid, null, context, type.iid, answer);
+  return obtain(type, `Creating ${type.name}`, create);
 }
 
 export function createBstr(text: string): Releasable & { pointer: bigint } {

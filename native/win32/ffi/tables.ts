@@ -57,10 +57,8 @@ export class Tables {
 
   /** Lists the methods that are used, inherited ones among them. */
   comInterface<const M extends Methods>(name: string, guid: string, methods: M): ComInterface<M> {
-    for (const [method, [slot, result, ...parameters]] of Object.entries({
-      ...UNKNOWN_METHODS,
-      ...methods,
-    } as Methods)) {
+    const all: Methods = { ...UNKNOWN_METHODS, ...methods };
+    for (const [method, [slot, result, ...parameters]] of Object.entries(all)) {
       const signature: Signature = [result, 'pointer', ...parameters];
       this.declarations.push({ kind: 'method', owner: name, name: method, slot, signature });
     }

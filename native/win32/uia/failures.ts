@@ -25,10 +25,8 @@ export function actionFailure(error: unknown): unknown {
     return new DesktopError('invalid_argument', 'The app refused that value.');
   if (failedWith(error, UIA_E.ELEMENTNOTENABLED)) return new DesktopError('unsupported', 'That element is disabled.');
   if (failedWith(error, ...NOT_OFFERED, UIA_E.INVALIDOPERATION, HRESULT.E_ACCESSDENIED)) return readFailure(error);
-  return new DesktopError(
-    'unknown_outcome',
-    `The app may or may not have acted: ${error.message}. Look before repeating.`,
-  );
+  const message = `The app may or may not have acted: ${error.message}. Look before repeating.`;
+  return new DesktopError('unknown_outcome', message);
 }
 
 /** For what a tree can do without. */

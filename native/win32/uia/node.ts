@@ -1,17 +1,12 @@
-import {
-  NODE_ACTIONS,
-  type AccessibleNode,
-  type NodeAction,
-  type Role,
-  type State,
-} from '../../contract/accessibility.js';
+import { NODE_ACTIONS } from '../../contract/accessibility.js';
+import type { AccessibleNode, NodeAction, Role, State } from '../../contract/accessibility.js';
 import { isEmpty } from '../../contract/geometry.js';
 import { CONTROL, EXPAND_STATE, LEGACY, TOGGLE_STATE } from '../api/uia.tables.js';
 import { statesOf, valueFields } from '../branch.js';
 import type { Properties } from './properties.js';
 import { isWeb, roleOf } from './roles.js';
 
-/** Others put a link's address or their own name there. */
+/** Roles whose Value property is their content. In others it holds a link's address or repeats the name. */
 const VALUE_ROLES = new Set<Role>(['edit', 'combobox', 'spinbutton', 'slider', 'progressbar', 'cell', 'document']);
 /** Browsers give a default action to any text inside something clickable. */
 const DEFAULT_ACTION_ROLES = new Set<Role>(['button', 'link', 'menuitem', 'tab', 'checkbox', 'radio']);
@@ -87,11 +82,8 @@ function contentOf(properties: Properties, role: Role): Partial<AccessibleNode> 
 
 /** A collapsed panel stays in WPF's tree. What is only scrolled away has a place, or a way to be brought back. */
 export function isHidden(properties: Properties): boolean {
-  return (
-    properties.flag('IsOffscreen') === true &&
-    isEmpty(properties.bounds()) &&
-    !properties.flag('IsScrollItemPatternAvailable')
-  );
+  if (!properties.flag('IsOffscreen')) return false;
+  return isEmpty(properties.bounds()) && !properties.flag('IsScrollItemPatternAvailable');
 }
 
 export function toNode(properties: Properties, id: string): AccessibleNode {

@@ -21,7 +21,7 @@ const INTERFACES = {
 export type PatternName = keyof typeof INTERFACES;
 export type Pattern<N extends PatternName> = Com<(typeof INTERFACES)[N]>;
 
-/** The last is how an MSAA object says it. */
+/** The results that mean "not supported". MSAA objects give the last. */
 export const NOT_OFFERED = [
   HRESULT.E_NOTIMPL,
   HRESULT.E_NOINTERFACE,

@@ -84,9 +84,8 @@ export class UiaSource implements NodeSource {
   }
 
   cells(range: CellRange): Promise<string[][]> {
-    return this.now((element, properties) =>
-      gridCells(this.context.client, element, toNode(properties, this.id).table, range),
-    );
+    const { client } = this.context;
+    return this.now((element, properties) => gridCells(client, element, toNode(properties, this.id).table, range));
   }
 
   locate(text: string): Promise<Rect[]> {
@@ -122,8 +121,6 @@ export class UiaSource implements NodeSource {
 
 function withoutTrailingSpace(text: string): string {
   const lines = withNewlines(text).split('\n');
-  return lines
-    .map((line) => line.trimEnd())
-    .join('\n')
-    .trimEnd();
+  const trimmed = lines.map((line) => line.trimEnd());
+  return trimmed.join('\n').trimEnd();
 }

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import type { AccessibleNode } from '../../contract/accessibility.js';
 import type { Point } from '../../contract/geometry.js';
 import { CONTROL, UIA_E } from '../api/uia.tables.js';
 import { everyBranch, releaseBranch, type Branch, type Budget } from '../branch.js';
@@ -21,9 +20,8 @@ const SYSTEM_FRAMEWORKS = new Set(['', 'Win32']);
 
 /** The system's own buttons, which `set_window` and `close_window` stand for. */
 function isSystemTitleBar(properties: Properties): boolean {
-  return (
-    properties.number('ControlType') === CONTROL.TitleBar && SYSTEM_FRAMEWORKS.has(properties.text('FrameworkId') ?? '')
-  );
+  if (properties.number('ControlType') !== CONTROL.TitleBar) return false;
+  return SYSTEM_FRAMEWORKS.has(properties.text('FrameworkId') ?? '');
 }
 
 /** For the rare provider that gives no runtime id. The name keeps one element from inheriting another's id. */
@@ -146,7 +144,7 @@ export class UiaTrees {
       const element = own(await optional(this.client.focused()));
       const [id, ...ancestors] = (element && (await this.idsOutwards(element, known))) ?? [];
       if (!element || id === undefined || ancestors.length === 0) return undefined;
-      const node: AccessibleNode = toNode(Properties.of(element), id);
+      const node = toNode(Properties.of(element), id);
       return { node, source: new UiaSource(context, element.retain(), id), children: [] };
     });
   }

@@ -15,17 +15,13 @@ const USER_BYTES = 256;
 export function ownSid(): string {
   return scoped((own) => {
     const [answer, user] = [Buffer.alloc(POINTER_BYTES), Buffer.alloc(USER_BYTES)];
-    const named =
-      tokens.OpenProcessToken(kernel32.GetCurrentProcess(), TOKEN.TOKEN_QUERY, answer) &&
-      tokens.GetTokenInformation(
-        own(ownHandle(readHandle(answer))).handle,
-        SHELL.TokenUser,
-        user,
-        USER_BYTES,
-        answer,
-      ) &&
-      advapi32.ConvertSidToStringSidW(SID_AND_ATTRIBUTES.read(user).Sid, answer);
-    if (!named) throw refusal('name this user');
+    const check = (succeeded: number): void => {
+      if (!succeeded) throw refusal('name this user');
+    };
+    check(tokens.OpenProcessToken(kernel32.GetCurrentProcess(), TOKEN.TOKEN_QUERY, answer));
+    const token = own(ownHandle(readHandle(answer)));
+    check(tokens.GetTokenInformation(token.handle, SHELL.TokenUser, user, USER_BYTES, answer));
+    check(advapi32.ConvertSidToStringSidW(SID_AND_ATTRIBUTES.read(user).Sid, answer));
     const text = answer.readBigUInt64LE();
     own({ release: () => kernel32.LocalFree(text) });
     return readMemory(text, kernel32.lstrlenW(text) * 2).toString('utf16le');
