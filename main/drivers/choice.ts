@@ -53,10 +53,8 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
 
   if (isChooser(element)) {
     const act = controlAct({ mark: element.mark }, 'select', value);
-    const selected = await unless(
-      giveValue(actor, element, act, expected, `selected ${quote(value, 80)} in ${describe(element)}`),
-      'unsupported',
-    );
+    const did = `selected ${quote(value, 80)} in ${describe(element)}`;
+    const selected = await unless(giveValue(actor, element, act, expected, did), 'unsupported');
     if (selected) return selected;
     if (element.role === 'combobox') return pickFromDropDown(actor, { look, element }, value, expected);
     return choose(actor, oneOf(inside(element), value, element), expected);
@@ -77,11 +75,8 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
   if (group.length > 0) {
     const namesakes = match(group, { name: value });
     // Groups may stand side by side under their captions.
-    return choose(
-      actor,
-      oneOf(namesakes.length > 1 ? nearestTo(namesakes, element.name, look.elements) : group, value, element),
-      expected,
-    );
+    const options = namesakes.length > 1 ? nearestTo(namesakes, element.name, look.elements) : group;
+    return choose(actor, oneOf(options, value, element), expected);
   }
   throw new ToolError(
     'unsupported',
@@ -120,10 +115,8 @@ function oneOf(options: readonly Element[], value: string, chooser: Element): El
 async function choose(actor: Actor, option: Element, expected: Expected): Promise<Outcome> {
   if (option.role === 'radio') return setToggle(actor, option, 'true', expected);
   const { mark } = option;
-  const selected = await unless(
-    giveValue(actor, option, controlAct({ mark }, 'select'), expected, `selected ${describe(option)}`),
-    'unsupported',
-  );
+  const did = `selected ${describe(option)}`;
+  const selected = await unless(giveValue(actor, option, controlAct({ mark }, 'select'), expected, did), 'unsupported');
   return selected ?? giveValue(actor, option, proving(click({ mark }), mark, isChosen), expected);
 }
 

@@ -24,12 +24,8 @@ export function proving(act: Act, mark: number, holds: (field: Element) => boole
     async attempt(actor, aim, tried) {
       if (aim.look && proof(aim.look)) return { did: 'kept', proof: PROVEN };
       const sent = await act.attempt(actor, aim, tried);
-      return (
-        sent &&
-        (aim.element?.source === 'accessibility' || !aim.element
-          ? { ...sent, proof: { by: 'state', holds: proof } }
-          : sent)
-      );
+      const isDrawn = aim.element && aim.element.source !== 'accessibility';
+      return sent && !isDrawn ? { ...sent, proof: { by: 'state', holds: proof } } : sent;
     },
   };
 }

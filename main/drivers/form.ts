@@ -30,12 +30,8 @@ export async function fillFields(
     const label = target.name === undefined ? `[${target.mark}]` : quote(target.name, 80);
     try {
       const { verdict, note, looks, target: set } = await setField(actor, { ...target, window: window.id }, value);
-      results.push({
-        label,
-        verdict,
-        note,
-        held: verdict === 'confirmed' && set ? heldIn(looks[0], set.mark) : undefined,
-      });
+      const held = verdict === 'confirmed' && set ? heldIn(looks[0], set.mark) : undefined;
+      results.push({ label, verdict, note, held });
     } catch (error) {
       const failure =
         error instanceof Disappointment ? new ToolError('expectation_failed', error.message) : toToolError(error);

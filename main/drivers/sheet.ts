@@ -40,21 +40,15 @@ async function typeInCells(edit: Edit): Promise<Sent> {
   if (named && text === '' && !edit.append) {
     const { mark } = entry.element!;
     await entry.strike(['delete']);
-    return {
-      did,
-      proof: { by: 'state', holds: ({ elements }) => !elements.find((each) => each.mark === mark)?.value },
-    };
+    const isEmpty = ({ elements }: Look): boolean => !elements.find((each) => each.mark === mark)?.value;
+    return { did, proof: { by: 'state', holds: isEmpty } };
   }
 
   let why: string | undefined;
   const pieces = [...`${text}${submit ? '\n' : ''}`.matchAll(/([^\n\t]*)([\n\t]|$)/g)].filter(([all]) => all !== '');
   for (const [index, [, value = '', separator = '']] of pieces.entries()) {
-    const doubt = await fillCell(
-      { ...edit, text: value, append: edit.append && named && index === 0 },
-      separator,
-      did,
-      !text.includes('\t'),
-    );
+    const append = edit.append && named && index === 0;
+    const doubt = await fillCell({ ...edit, text: value, append }, separator, did, !text.includes('\t'));
     why ??= doubt;
     const rest = pieces.slice(index + 1).map(([all]) => all);
     if (rest.length > 0 && !isCell(entry.element)) await entry.authorise(rest.join(''));

@@ -67,13 +67,8 @@ async function submit({ actor, look, entry, text }: Edit, sent: Sent): Promise<S
   if (/[\n\t]/.test(text)) await entry.authorise('\n');
   await entry.strike(['enter']);
   const proof = isMissing ? sent.proof : ({ by: 'change', counts: 'focus' } as const);
-  return {
-    did: `${sent.did} and pressed enter`,
-    before,
-    typed: text,
-    proof,
-    advice: isIn ? 'the text is in' : undefined,
-  };
+  const advice = isIn ? 'the text is in' : undefined;
+  return { did: `${sent.did} and pressed enter`, before, typed: text, proof, advice };
 }
 
 /** A dialog may enable its default button only a moment after the last key, and ignores Enter until then. */

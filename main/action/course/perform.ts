@@ -37,8 +37,7 @@ export async function perform(actor: Actor, act: Act, options: SettleOptions = {
       await gate.permit(intent);
     }
     try {
-      const first = aim;
-      const conclude = await gate.turn(() => takeTurn(actor, act, first, asked, options));
+      const conclude = await gate.turn(() => takeTurn(actor, act, aim, asked, options));
       return await conclude();
     } catch (error) {
       if (!(error instanceof NeedsApproval)) throw error;
@@ -49,7 +48,7 @@ export async function perform(actor: Actor, act: Act, options: SettleOptions = {
   }
 }
 
-/** Gives the waiting that is left, which holds nobody up. */
+/** Acts under the desktop lock. Returns the waiting that is left, to be run once the lock is released. */
 async function takeTurn(
   actor: Actor,
   act: Act,
@@ -89,7 +88,8 @@ async function takeTurn(
 function remember(finder: Finder, act: Act, aim: Aim, look: Look, sent: Sent): void {
   const { attention } = finder;
   attention.touch(look);
-  menuTrails.set(attention, [...((look.popups.length > 0 && menuTrails.get(attention)) || []), { act, aim }]);
+  const trail = look.popups.length > 0 ? (menuTrails.get(attention) ?? []) : [];
+  menuTrails.set(attention, [...trail, { act, aim }]);
   // A command that is typed and then sent with Enter is one input.
   const typed = sent.typed ?? (aim.intent.kind === 'keys' ? attention.lastInput?.typed : undefined);
   attention.lastInput = { before: look, typed };

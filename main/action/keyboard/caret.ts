@@ -18,7 +18,7 @@ export async function hasCaret(actor: Actor, aim: Aim, tried: Tried): Promise<bo
   if (!tellsFocus(element)) {
     if (clicked) return isSteady(actor, look);
   } else if (clicked || !point) {
-    // A claim that outlasts a click on the field itself is one that its app never withdraws.
+    // A rival that still claims the focus after a click on the field will always claim it, so it is ignored.
     const excused = clicked ? rivalMarks(element, look).filter((mark) => !isOuter(mark, element, look)) : [];
     const comes = (limitMs: number): Promise<true | undefined> =>
       actor.deadline.poll(limitMs, () => holdsFocus(actor, look, element, excused));

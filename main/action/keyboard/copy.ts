@@ -38,10 +38,8 @@ export function copyAct(target: Target): Act {
       const { copy } = clipboardKeys(look.window, element);
       const text = copy && (await new Entry(actor, look, element).copy(copy, COPY_MS));
       if (!text) throw new ToolError('not_found', `${look.window.id} copied no text. Select some first, or use read.`);
-      const lines = [
-        quote(text, SHOWN),
-        ...(text.length > SHOWN ? ['The rest was left out. Use read for long texts.'] : []),
-      ];
+      const lines = [quote(text, SHOWN)];
+      if (text.length > SHOWN) lines.push('The rest was left out. Use read for long texts.');
       return { did: `copied ${plural([...text].length, 'character')} from ${look.window.id}`, proof: PROVEN, lines };
     },
   };

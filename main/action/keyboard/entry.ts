@@ -153,7 +153,7 @@ export class Entry {
     await this.checkFocus();
     if ((await actor.display.input(events, { focus: look.window.handle })) === 'sent') return;
     // A completion list may take the keyboard on its owner's behalf.
-    const focus = await keyboardOwner(actor, await actor.lookAgain(look.window, { ocr: 'never' }));
+    const focus = await keyboardOwner(actor, await this.lookAgain());
     if (focus !== undefined && (await actor.display.input(events, { focus })) === 'sent') return;
     throw await focusLost(actor, look.window, this.stopped);
   }

@@ -77,10 +77,6 @@ export const tellsFocus = (element: Element | undefined): element is Element =>
 /** Whether the rival belongs to the page or the browser around the element's frame. */
 export function isOuter(mark: number, element: Element, { elements }: Look): boolean {
   const family = new Family(elements);
-  return (
-    frameDepth(
-      family,
-      elements.find((each) => each.mark === mark)!,
-    ) < frameDepth(family, element)
-  );
+  const rival = elements.find((each) => each.mark === mark)!;
+  return frameDepth(family, rival) < frameDepth(family, element);
 }

@@ -43,10 +43,8 @@ function chordAct(window: string | undefined, keys: Key[], times: number, hold: 
         return { intent: { kind: 'keys', window: front, element, elements, ...chord } };
       }
       const look = await actor.look(await chooseWindow(actor, window));
-      return {
-        look,
-        intent: { kind: 'keys', window: look.window, element: focusedIn(look), elements: look.elements, ...chord },
-      };
+      const element = focusedIn(look);
+      return { look, intent: { kind: 'keys', window: look.window, element, elements: look.elements, ...chord } };
     },
     async attempt(actor, { look, intent }, tried) {
       await checkReceptive(actor, look);
@@ -78,12 +76,9 @@ export async function press(
 ): Promise<Outcome> {
   if (hold && (chords.length > 1 || repeat > 1))
     throw new ToolError('invalid_argument', 'hold takes one chord, without repeat.');
-  if (chords.length * repeat > LIMITS.keyRepeats) {
-    throw new ToolError(
-      'invalid_argument',
-      `That is ${chords.length * repeat} presses, and the limit is ${LIMITS.keyRepeats}.`,
-    );
-  }
+  const presses = chords.length * repeat;
+  if (presses > LIMITS.keyRepeats)
+    throw new ToolError('invalid_argument', `That is ${presses} presses, and the limit is ${LIMITS.keyRepeats}.`);
   const together = chords.length === 1 && chords[0]!.every((key) => MOVES.includes(key));
   const acts = together
     ? [chordAct(window, chords[0]!, repeat, hold)]

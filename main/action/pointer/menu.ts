@@ -84,12 +84,8 @@ async function follow(actor: Actor, aim: Aim, target: Target, path: string[]): P
       const found = element?.name ?? '';
       // The policy judged the names that were asked for, and a loose match may be another.
       if (` ${plainName(found)} `.includes(` ${plainName(name)} `)) return;
-      await recheck(
-        actor,
-        { kind: 'menu', window, path: [...chosen, found] },
-        `The entry is named ${quote(found, 80)}. Use that name.`,
-        'not_found',
-      );
+      const way = `The entry is named ${quote(found, 80)}. Use that name.`;
+      await recheck(actor, { kind: 'menu', window, path: [...chosen, found] }, way, 'not_found');
     };
     last = (await carryOut(actor, withinMenu(clickOn(find)), authorise)).aim;
     chosen.push(last.element?.words ? name : (last.element?.name ?? name));
@@ -125,27 +121,18 @@ async function findEntry(
     return matches.length > 0 && { look, matches: likeliest(matches, name) };
   });
   const [element, rival] = found?.matches ?? [];
-  const where =
-    trail.length > 0
-      ? `the menu ${quote(trail.join(' > '), 120)}`
-      : known
-        ? 'the context menu'
-        : `the menus of ${window.id}`;
   if (found && element && !rival) return { look: found.look, element };
+  const outermost = known ? 'the context menu' : `the menus of ${window.id}`;
+  const where = trail.length > 0 ? `the menu ${quote(trail.join(' > '), 120)}` : outermost;
   if (rival)
     throw new ToolError(
       'ambiguous',
       `Several entries of ${where} are named ${quote(name, 80)}. Open it with click, and pass a mark.`,
     );
-  const names = prefer(offered, ({ role }) => role === 'menuitem').filter((each) => each.name);
-  const offer = names
-    .slice(0, OFFERED)
-    .map((each) => quote(each.name, 40))
-    .join(', ');
-  throw new ToolError(
-    'not_found',
-    `There is no ${quote(name, 80)} in ${where}.${offer ? ` There are: ${offer}.` : ' It did not open.'}`,
-  );
+  const named = prefer(offered, ({ role }) => role === 'menuitem').filter((each) => each.name);
+  const names = named.slice(0, OFFERED).map((each) => quote(each.name, 40));
+  const offer = names.length > 0 ? `There are: ${names.join(', ')}.` : 'It did not open.';
+  throw new ToolError('not_found', `There is no ${quote(name, 80)} in ${where}. ${offer}`);
 }
 
 /** Leaves no menu open, even when the call has ended. Escape goes only to a window that has one. */

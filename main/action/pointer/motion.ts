@@ -23,7 +23,7 @@ export function along(path: readonly Point[], steps: number): Point[] {
   });
 }
 
-/** Moves the pointer through the points, spread over a time. The pace is the point: apps read it as a hand's. */
+/** Moves the pointer through the points, spread over a time. Apps need that pace to take it for a hand's move. */
 export async function travel(sight: Sight, points: readonly Point[], durationMs: number): Promise<void> {
   for (const point of points) {
     await sight.display.input([{ type: 'move', ...point }], {});

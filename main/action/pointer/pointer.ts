@@ -89,13 +89,10 @@ export function pointerAct(target: Target, action: 'hover' | 'down' | 'up', butt
     async attempt(actor, aim, tried) {
       // What is being dragged lies under the pointer, so nothing can be checked there.
       const dragging = actor.isHolding('button');
-      const point = aim.intent.kind === 'pointer' ? aim.intent.point : undefined;
-      const under = dragging && point && action !== 'down' ? await windowAt(actor, point) : undefined;
+      const dragTo = dragging && action !== 'down' && aim.intent.kind === 'pointer' ? aim.intent.point : undefined;
+      const under = dragTo && (await windowAt(actor, dragTo));
       if (under) actor.admit(under);
-      const reached =
-        dragging && point && action !== 'down'
-          ? { point, guard: {} }
-          : await reach(actor, aim, tried, action === 'down');
+      const reached = dragTo ? { point: dragTo, guard: {} } : await reach(actor, aim, tried, action === 'down');
       if (!reached) return undefined;
       const press: InputEvent[] = action === 'hover' ? [] : [{ type: 'button', button, down: action === 'down' }];
       if ((await actor.display.input([{ type: 'move', ...reached.point }, ...press], reached.guard)) !== 'sent')

@@ -56,7 +56,7 @@ export async function reach(
   tried: Tried,
   presses = true,
 ): Promise<Reached | undefined> {
-  const { look } = located;
+  const { look, intent } = located;
   const element = located.point ? undefined : located.element;
   if (presses) checkEnabled(located.element);
   await checkReceptive(actor, look, located.point);
@@ -83,12 +83,8 @@ export async function reach(
       throw new ToolError('obscured', `${describe(element)} lies behind ${describe(dialog)}. Dismiss that first.`);
   }
   // The point may not be the middle that the policy judged.
-  if (located.intent?.kind === 'pointer' && (point.x !== located.intent.point.x || point.y !== located.intent.point.y))
-    await recheck(
-      actor,
-      { ...located.intent, point },
-      'The press would land on such a control. Name that control itself.',
-    );
+  if (intent?.kind === 'pointer' && (point.x !== intent.point.x || point.y !== intent.point.y))
+    await recheck(actor, { ...intent, point }, 'The press would land on such a control. Name that control itself.');
   const guard: InputGuard = { under: { point, window: open.surface.handle } };
   const checks = tried.checksAt(bounds);
   if (checks > 0) await actor.deadline.sleep(RECHECK_MS);
@@ -146,11 +142,12 @@ async function uncovered(
     if (handle === surface.handle) return { part, surface };
   }
 
+  const onTop = (): Promise<string | undefined> => sight.display.windowAt(center(bounds));
   const cover = look.windows.find((each) => each.handle === handle) ?? covers[0];
   if (cover?.kind === 'tooltip' && tried.may('leaveTooltip')) {
     // A tooltip goes when the pointer leaves what it describes.
     await sight.display.input([{ type: 'move', ...center(bounds) }], {});
-    await sight.deadline.poll(500, async () => (await sight.display.windowAt(center(bounds))) !== cover.handle);
+    await sight.deadline.poll(500, async () => (await onTop()) !== cover.handle);
     return undefined;
   }
   if (cover && look.popups.some(({ id }) => id === cover.id)) {
@@ -158,10 +155,7 @@ async function uncovered(
   }
   if (tried.may('raiseWindow')) return void (await raise(sight, look.window));
   if (tried.may('awaitRestacking'))
-    return void (await sight.deadline.poll(
-      300,
-      async () => (await sight.display.windowAt(center(bounds))) === surface.handle,
-    ));
+    return void (await sight.deadline.poll(300, async () => (await onTop()) === surface.handle));
   throw new ToolError(
     'obscured',
     `${what} lies under ${cover ? describeCover(sight, cover) : 'another window'}. Close or move that window.`,
@@ -189,18 +183,12 @@ async function verifiedPoint(
       look.lagMs > 0 && tried.may('catchUp') ? actor.look(window, { ocr: 'never' }) : undefined,
     ]);
     if (now && now.reread !== 'nothing') return undefined;
-    const isClipped = node && !sameRect(node.bounds, element.bounds) && containsRect(node.bounds, element.bounds);
-    const same =
-      node &&
-      (isClipped || !!element.words || sameRect(node.bounds, element.bounds)) &&
-      (!presses || !node.states.includes('disabled'));
-    if (
-      !same ||
-      (node.name.trim() &&
-        !element.name.includes(node.name.trim().replace(/\s*[:：]$/, '')) &&
-        !element.aliases?.includes(node.name.trim()) &&
-        tried.may('acceptName'))
-    ) {
+    const name = node?.name.trim();
+    const isRenamed = name && !element.name.includes(name.replace(/\s*[:：]$/, '')) && !element.aliases?.includes(name);
+    // An element's bounds may be clipped to what is in view.
+    const isInPlace =
+      node && (element.words || sameRect(node.bounds, element.bounds) || containsRect(node.bounds, element.bounds));
+    if (!isInPlace || (presses && node.states.includes('disabled')) || (isRenamed && tried.may('acceptName'))) {
       return void (await actor.look(window, { fresh: !tried.may('rereadChanges') && tried.may('rereadTree') }));
     }
     const tested = chain !== undefined && chain.length > 0;

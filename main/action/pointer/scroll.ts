@@ -35,6 +35,8 @@ const STEP_SHARE = 0.8;
 /** A search stops this long before its call ends, to say how far it got. */
 const RESERVE_MS = 4000;
 
+const isVertical = (direction: Direction): boolean => direction === 'down' || direction === 'up';
+
 function wheelAct(target: Target, direction: Direction, notches: number): Act {
   return {
     async aim(actor) {
@@ -49,7 +51,7 @@ function wheelAct(target: Target, direction: Direction, notches: number): Act {
       const reached = await reach(actor, look && view ? { look, point: wheelPoint(look, view) } : aim, tried, false);
       if (!reached) return undefined;
       const sign = direction === 'down' || direction === 'right' ? notches : -notches;
-      const [dx, dy] = direction === 'down' || direction === 'up' ? [0, sign] : [sign, 0];
+      const [dx, dy] = isVertical(direction) ? [0, sign] : [sign, 0];
       if ((await actor.display.input(wheelAt(reached.point, dx, dy), reached.guard)) !== 'sent') return undefined;
       const what = element || aim.point ? describeLocated(aim) : look?.window.id;
       return {
@@ -81,13 +83,10 @@ export async function scroll(
   if (!first.look) throw new ToolError('not_found', 'No window lies at that point.');
   let look = first.look;
   const { window } = look;
-  const view = (first.point ? undefined : viewOf(look, first.element)) ?? mainView(look);
+  const view = viewOf(look, first.element);
   // The target may itself scroll away, so the wheel stays where it began.
-  const place = {
-    window: window.id,
-    ...(first.point ??
-      (first.element && !viewOf(look, first.element) ? center(first.element.bounds) : wheelPoint(look, view))),
-  };
+  const point = first.point ?? (view ? wheelPoint(look, view) : center(first.element!.bounds));
+  const place = { window: window.id, ...point };
 
   // One notch shows how far a notch goes here.
   let notches = amount ?? 1;
@@ -117,11 +116,7 @@ export async function scroll(
     turned += notches;
     actor.deadline.progress(turned, undefined, `Scrolled ${plural(turned, 'notch')}`);
     const after = step.looks.find((each) => each.window.id === window.id) ?? (await actor.lookAgain(window));
-    const { shift, extent } = travelBetween(
-      look,
-      after,
-      direction === 'down' || direction === 'up' ? 'height' : 'width',
-    );
+    const { shift, extent } = travelBetween(look, after, isVertical(direction) ? 'height' : 'width');
     if (amount === undefined && shift > 0)
       notches = Math.max(1, Math.min(MAX_NOTCHES, Math.floor((STEP_SHARE * extent * notches) / shift)));
     look = after;

@@ -47,17 +47,12 @@ function goalOf(
 ): ((after: Element, look: Look) => boolean) | undefined {
   if (value !== undefined) {
     if (has(before, 'password')) return undefined;
-    return (after, { elements }) =>
-      holdsValue(after, value) ||
-      isCurrentTab(after, value) ||
-      (action === 'select' &&
-        after.role !== 'combobox' &&
-        elements.some(
-          (each) =>
-            has(each, 'selected') &&
-            fold(each.name) === fold(value) &&
-            new Family(elements).ancestors(each).includes(after),
-        ));
+    return (after, { elements }) => {
+      if (holdsValue(after, value) || isCurrentTab(after, value)) return true;
+      if (action !== 'select' || after.role === 'combobox') return false;
+      const selected = elements.filter((each) => has(each, 'selected') && fold(each.name) === fold(value));
+      return selected.some((each) => new Family(elements).ancestors(each).includes(after));
+    };
   }
   if (action === 'focus')
     return (after, { elements }) =>
@@ -79,11 +74,8 @@ function checkValue(element: Element, action: NodeAction, value: string | undefi
   if (action !== 'set_value') return;
   if (value === undefined) throw new ToolError('invalid_argument', 'set_value needs value.');
   const { range } = element;
-  if (
-    range &&
-    range.max > range.min &&
-    !(value.trim() !== '' && Number(value) >= range.min && Number(value) <= range.max)
-  ) {
+  const number = value.trim() === '' ? NaN : Number(value);
+  if (range && range.max > range.min && !(number >= range.min && number <= range.max)) {
     throw new ToolError(
       'invalid_argument',
       `${describe(element)} takes a number from ${range.min} to ${range.max}, not ${quote(value, 40)}.`,

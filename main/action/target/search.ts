@@ -5,7 +5,7 @@ import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
-import { match, prefer } from '../../perception/match.js';
+import { match } from '../../perception/match.js';
 import { fold, formsOf, holdsText } from '../../perception/names.js';
 import { nearestTo } from '../../perception/near.js';
 import type { Look } from '../../perception/screen-model.js';
@@ -67,20 +67,10 @@ export function search({ elements }: Look, filters: Filters): Element[] {
   const wanted = filters.name === undefined ? undefined : fold(filters.name);
   const fits = ({ role, automationId }: Element): boolean =>
     (!filters.role || role === filters.role) && (!filters.automation_id || automationId === filters.automation_id);
-  const partial =
-    wanted === undefined
-      ? []
-      : pool.filter(
-          (each) =>
-            !each.structural && fits(each) && holdsText(each, wanted) && !whole.some(({ mark }) => mark === each.mark),
-        );
-  const found =
-    filters.near === undefined
-      ? [...whole, ...partial]
-      : nearestTo(
-          prefer([...whole, ...partial], (each) => whole.includes(each)),
-          filters.near,
-          elements,
-        );
+  const isPartial = (each: Element, text: string): boolean =>
+    !each.structural && fits(each) && holdsText(each, text) && !whole.some(({ mark }) => mark === each.mark);
+  const partial = wanted === undefined ? [] : pool.filter((each) => isPartial(each, wanted));
+  const best = whole.length > 0 ? whole : partial;
+  const found = filters.near === undefined ? [...whole, ...partial] : nearestTo(best, filters.near, elements);
   return filters.nth === undefined ? found : found.slice(filters.nth - 1, filters.nth);
 }

@@ -127,12 +127,9 @@ async function locateQuery(finder: Finder, target: Target, { partial, suits }: L
   const where = looks.length === 1 ? looks[0]!.window.id : 'any window';
   if (hits.length === 0) throw notFound(target, looks, where);
 
-  let candidates = prefer(
-    hits.map((hit) => hit.element),
-    suits ?? (() => true),
-  );
-  if (target.nth === undefined) candidates = likeliest(candidates, target.name);
-  else candidates = likeliest(candidates, undefined);
+  const elements = hits.map((hit) => hit.element);
+  const suitable = suits ? prefer(elements, suits) : elements;
+  let candidates = likeliest(suitable, target.nth === undefined ? target.name : undefined);
   if (target.near !== undefined) {
     candidates = nearestTo(candidates, target.near, everything);
     if (candidates.length === 0) throw notNear(target, looks, where);
@@ -149,19 +146,11 @@ async function locateQuery(finder: Finder, target: Target, { partial, suits }: L
 }
 
 export function notFound(target: Target, looks: readonly Look[], where: string): ToolError {
-  const near = nearMatches(
-    looks.flatMap((look) => look.elements),
-    target,
-  );
-  const advice =
-    near.length > 0
-      ? `Near matches: ${near.map((each) => describe(each)).join(', ')}.`
-      : 'Observe to see what is there.';
-  const notes = looks.flatMap((look) => look.notes);
-  return new ToolError(
-    'not_found',
-    [`Nothing matches ${describeQuery(target)} in ${where}.`, advice, ...notes].join(' '),
-  );
+  const everything = looks.flatMap((look) => look.elements);
+  const near = nearMatches(everything, target).map((each) => describe(each));
+  const advice = near.length > 0 ? `Near matches: ${near.join(', ')}.` : 'Observe to see what is there.';
+  const sentences = [`Nothing matches ${describeQuery(target)} in ${where}.`, advice];
+  return new ToolError('not_found', [...sentences, ...looks.flatMap((look) => look.notes)].join(' '));
 }
 
 function notNear(target: Target, looks: readonly Look[], where: string): ToolError {

@@ -15,7 +15,7 @@ const RANK: readonly Evidence[] = ['none', 'doubtful', 'weak', 'strong'];
 const CARET_WIDTH = 3;
 /** How far a control's highlight, focus ring or shadow reaches beyond it. */
 const HALO = 6;
-/** Their pixels are content. In any other element's, only its look can change without the tree changing too. */
+/** Roles whose pixels are content. In any other, a change that the tree does not show is only one of appearance. */
 const CONTENT = ['text', 'heading', 'document', 'canvas', 'terminal', 'table', 'dialog', 'alert'];
 
 export function strongest(...evidence: Evidence[]): Evidence {
@@ -67,7 +67,7 @@ export function judgeElements(
   return { evidence: doubts.length > 0 ? 'doubtful' : 'none', doubts };
 }
 
-/** A page may make a control anew, just as it was. No pixel tells of that, so it may come to light only with an act. */
+/** A page may make a control anew, just as it was. That changes no pixel, so it may first be noticed after an act. */
 function isRemade({ before, after }: Rewrite): boolean {
   return isControl(after) && sameRect(before.bounds, after.bounds) && onlyFocus({ before, after });
 }
@@ -87,23 +87,17 @@ export function judgeWindows(
   after: readonly DeskWindow[],
   acted: DeskWindow | undefined,
 ): Evidence {
+  const isInApp = acted && acted.kind !== 'panel' && acted.kind !== 'desktop';
   const relevant = (window: DeskWindow): boolean =>
-    window.kind !== 'tooltip' &&
-    (acted && acted.kind !== 'panel' && acted.kind !== 'desktop'
-      ? window.pid === acted.pid
-      : window.kind !== 'notification');
+    window.kind !== 'tooltip' && (isInApp ? window.pid === acted.pid : window.kind !== 'notification');
   const former = new Map(before.filter(relevant).map((window) => [window.id, window]));
   const withoutTimes = (title: string): string => title.replace(/\d+(:\d\d)+/g, '');
   for (const window of after.filter(relevant)) {
     const old = former.get(window.id);
     former.delete(window.id);
     if (!old || old.state !== window.state || !sameRect(old.bounds, window.bounds)) return 'strong';
-    if (
-      acted
-        ? window.id === acted.id && withoutTimes(old.title) !== withoutTimes(window.title)
-        : old.focused !== window.focused
-    )
-      return 'strong';
+    const isRetitled = window.id === acted?.id && withoutTimes(old.title) !== withoutTimes(window.title);
+    if (acted ? isRetitled : old.focused !== window.focused) return 'strong';
   }
   return former.size > 0 ? 'weak' : 'none';
 }

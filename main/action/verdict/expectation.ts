@@ -22,7 +22,7 @@ const DEFAULT_TIMEOUT_MS = 5000;
 export const isExpecting = ({ expect, expect_gone: gone }: Expected): boolean => (expect ?? gone) !== undefined;
 
 /** Whether the window's title or any of its elements holds the text, however far into a document. */
-export async function showsText(sight: Sight, { window, elements }: Look, text: string): Promise<boolean> {
+async function showsText(sight: Sight, { window, elements }: Look, text: string): Promise<boolean> {
   const wanted = fold(text);
   if (fold(window.title).includes(wanted) || elements.some((each) => holdsText(each, wanted))) return true;
   for (const { key, valueLength, source } of elements) {
@@ -36,7 +36,7 @@ export async function showsText(sight: Sight, { window, elements }: Look, text: 
   return false;
 }
 
-async function anyShows(sight: Sight, looks: readonly Look[], text: string): Promise<boolean> {
+export async function anyShows(sight: Sight, looks: readonly Look[], text: string): Promise<boolean> {
   return (await Promise.all(looks.map((look) => showsText(sight, look, text)))).includes(true);
 }
 

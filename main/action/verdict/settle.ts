@@ -84,12 +84,8 @@ export async function settle(
       if (window.kind === 'normal' && window.owner === undefined) await actor.opened.add(actor, window);
     const changes =
       seen.before && weighed.evidence === 'none' ? (await actor.display.changes(seen.before.version)).changes : [];
-    const verdict = judge(
-      sent,
-      seen,
-      changes.map(({ rect }) => rect),
-      performance.now() - started,
-    );
+    const drawn = changes.map(({ rect }) => rect);
+    const verdict = judge(sent, seen, drawn, performance.now() - started);
     const surprise = seen.after && prediction?.conclude(seen.after.elements);
     return { ...verdict, surprise, closed: main ? undefined : seen.before?.window.id, looks };
   } catch (error) {

@@ -53,11 +53,8 @@ export class Stillness {
       return look.recent.some(({ rect, time }) => {
         // The tree has yet to show a change that it may be trailing, unless it has changed since.
         const wait = time > this.lastChange + QUIET_MS ? Math.max(this.quietMs, look.lagMs) : this.quietMs;
-        return (
-          look.time - time < wait &&
-          matters(rect) &&
-          !this.ambient.some((place) => containsRect(inflate(place, 8), rect))
-        );
+        if (look.time - time >= wait || !matters(rect)) return false;
+        return !this.ambient.some((place) => containsRect(inflate(place, 8), rect));
       });
     });
   }
@@ -73,11 +70,8 @@ export class Stillness {
     const restless = [...tickers.restless(), ...ticking];
     const different = elements.filter((element, index) => {
       const old = previous[index]!;
-      if (
-        element.role === 'progressbar' ||
-        restless.some((place) => overlaps(place, element.bounds) && !element.structural)
-      )
-        return false;
+      if (element.role === 'progressbar') return false;
+      if (!element.structural && restless.some((place) => overlaps(place, element.bounds))) return false;
       return (
         old.name !== element.name ||
         old.value !== element.value ||

@@ -15,7 +15,7 @@ import { describeQuery, namesElement, scopeOf, windowOfMark } from '../target/ta
 import { maskedAreas, wholeDesktop } from '../target/view.js';
 import { Busyness } from './busyness.js';
 import { judgeElements, judgeWindows, mayBeCaret, meaningful } from './evidence.js';
-import { showsText } from './expectation.js';
+import { anyShows } from './expectation.js';
 import { awaitContent } from './new-window.js';
 import { Stillness } from './stillness.js';
 
@@ -108,10 +108,7 @@ async function elementWaiter(finder: Finder, wanted: Wanted, gone: boolean): Pro
       if (!element && last && !gone && windows.length > 0)
         element = (await cascade(finder, windows, { name: wanted.name, detail, inText: false, select })).hits[0]
           ?.element;
-      const inText =
-        !element &&
-        isPlainText &&
-        (await Promise.all(looks.map((look) => showsText(finder, look, wanted.name!)))).includes(true);
+      const inText = !element && isPlainText && (await anyShows(finder, looks, wanted.name!));
       if (gone) return !element && !inText && { line: `${what} is gone` };
       return element ? { line: `found ${elementLine(element)}`, element } : inText && { line: `found ${what}` };
     },
@@ -122,11 +119,9 @@ async function elementWaiter(finder: Finder, wanted: Wanted, gone: boolean): Pro
 function isNew(element: Element, before: Snapshot, name: string | undefined, typed: string | undefined): boolean {
   const echo = lookalike(fold(typed ?? ''));
   const isEcho = (line: string): boolean => {
+    if (echo === '') return false;
     const tail = lookalike(line).slice(-echo.length);
-    return (
-      echo !== '' &&
-      (tail === echo || (echo.length < ECHO_LENGTH && editDistance(tail, echo) <= echo.length * MISREAD_SHARE))
-    );
+    return tail === echo || (echo.length < ECHO_LENGTH && editDistance(tail, echo) <= echo.length * MISREAD_SHARE);
   };
   const count = (each: Element | undefined): number =>
     `${each?.name ?? ''}\n${each?.value ?? ''}`

@@ -52,13 +52,9 @@ export class Watch {
     if (this.weighed.evidence === 'strong' && earlyMs > 0 && earlyMs < NEARLY_MS)
       await sight.deadline.sleep(Math.ceil(earlyMs));
     const isNew = ({ id }: DeskWindow): boolean => !seen.windowsBefore.some((each) => each.id === id);
-    const opened = (await sight.list()).filter(
-      (each) =>
-        isNew(each) &&
-        isAddressable(each) &&
-        sight.sees(each) &&
-        judgeWindows([], [each], seen.before?.window) !== 'none',
-    );
+    const isRelevant = (window: DeskWindow): boolean => judgeWindows([], [window], seen.before?.window) !== 'none';
+    const listed = await sight.list();
+    const opened = listed.filter((each) => isNew(each) && isAddressable(each) && sight.sees(each) && isRelevant(each));
     for (const window of opened) if (!this.opened.some(({ id }) => id === window.id)) await awaitContent(sight, window);
     this.opened = opened;
 
@@ -69,9 +65,9 @@ export class Watch {
     if (this.looks.length < watched.length) await sight.list();
 
     const [previous, after] = [seen.after, this.looks.find((look) => look.window.id === seen.before?.window.id)];
-    for (const { after: element } of previous && after && this.doubted.length > 0
-      ? rewritesIn(diff(previous.elements, after.elements))
-      : []) {
+    const rewrites =
+      previous && after && this.doubted.length > 0 ? rewritesIn(diff(previous.elements, after.elements)) : [];
+    for (const { after: element } of rewrites) {
       if (this.doubted.some(({ place }) => overlaps(place, element.bounds))) seen.ticking.push(element.bounds);
     }
     const holds = after && sent.proof?.by === 'state' && (await sent.proof.holds(after));

@@ -20,11 +20,8 @@ export async function kill(actor: Actor, victim: ProcessInfo, force: boolean): P
     },
     async settle() {
       if (await actor.deadline.poll(EXIT_MS, async () => !(await lives()))) return { verdict: 'confirmed', looks: [] };
-      return {
-        verdict: 'no change',
-        note: `watched ${EXIT_MS} ms; it is still running${force ? '' : ', so pass force'}`,
-        looks: [],
-      };
+      const note = `watched ${EXIT_MS} ms; it is still running${force ? '' : ', so pass force'}`;
+      return { verdict: 'no change', note, looks: [] };
     },
   });
   return outcome.verdict === 'confirmed' ? { ...outcome, did: `ended ${describeProcess(victim)}` } : outcome;

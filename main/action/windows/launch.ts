@@ -34,12 +34,10 @@ export async function launch(actor: Actor, request: LaunchRequest, limitMs = WIN
     },
     async settle() {
       const found = await awaitWindow(actor, request, pid, known, limitMs);
-      if ((window = found.window)) return { verdict: 'confirmed', looks: [] };
-      return {
-        verdict: 'unverified',
-        note: found.exited ? 'it exited without a window' : 'it has no window yet; use wait',
-        looks: [],
-      };
+      window = found.window;
+      if (window) return { verdict: 'confirmed', looks: [] };
+      const note = found.exited ? 'it exited without a window' : 'it has no window yet; use wait';
+      return { verdict: 'unverified', note, looks: [] };
     },
   });
   return { outcome, pid, window };

@@ -23,12 +23,8 @@ export class OpenedWindows {
     const records = this.byClient.of(finder.client);
     const closed = records.filter((each) => !finder.windows.some((window) => window.handle === each.handle));
     this.store.remove(closed);
-    records.splice(
-      0,
-      records.length,
-      ...records.filter((each) => !closed.includes(each) && each.handle !== handle),
-      record,
-    );
+    const kept = records.filter((each) => !closed.includes(each) && each.handle !== handle);
+    records.splice(0, records.length, ...kept, record);
     this.store.add(record);
   }
 

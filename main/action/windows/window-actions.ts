@@ -59,13 +59,10 @@ async function change(sight: Sight, window: DeskWindow, action: Exclude<WindowAc
     throw await focusLost(sight, window, 'and the system refused to move it');
   }
   await sight.display.setWindowState(window.handle, STATES[action]);
-  const done = await until(
-    sight,
-    window,
-    STATE_MS,
-    ({ state }) =>
-      state === STATES[action] || (action === 'restore' && window.state === 'minimized' && state === 'maximized'),
-  );
+  // A minimized window that was maximized is restored to that state.
+  const mayMaximize = action === 'restore' && window.state === 'minimized';
+  const isDone = ({ state }: DeskWindow): boolean => state === STATES[action] || (mayMaximize && state === 'maximized');
+  const done = await until(sight, window, STATE_MS, isDone);
   // The state is announced before the bounds follow.
   if (done && isShown(window) && action !== 'minimize' && window.state !== STATES[action]) {
     await until(sight, window, RESIZE_MS, ({ bounds }) => !sameRect(bounds, window.bounds));
@@ -78,7 +75,7 @@ async function move(sight: Sight, window: DeskWindow, { x, y, width, height }: P
   const { bounds } = await sight.refresh(window);
   const wanted = { x: x ?? bounds.x, y: y ?? bounds.y, width: width ?? bounds.width, height: height ?? bounds.height };
   await sight.display.setWindowBounds(window.handle, wanted);
-  if (sameRect(bounds, wanted) || !(await until(sight, window, STATE_MS, (now) => !sameRect(now.bounds, bounds))))
-    return sameRect(bounds, wanted);
+  if (sameRect(bounds, wanted)) return true;
+  if (!(await until(sight, window, STATE_MS, (now) => !sameRect(now.bounds, bounds)))) return false;
   return !!(await until(sight, window, RESIZE_MS, (now) => sameRect(now.bounds, wanted)));
 }

@@ -17,10 +17,8 @@ export async function check(
   probe: (deadline: Deadline) => Finding | Promise<Finding>,
 ): Promise<DoctorCheck> {
   try {
-    return {
-      name,
-      ...(await withDeadline(CHECK_MS, async (deadline) => deadline.race(Promise.resolve(probe(deadline))))),
-    };
+    const finding = await withDeadline(CHECK_MS, async (deadline) => deadline.race(Promise.resolve(probe(deadline))));
+    return { name, ...finding };
   } catch (error) {
     return { name, ...failed(messageOf(error), remedy) };
   }

@@ -25,11 +25,8 @@ async function checksIn(folder: DataFolder, flags: SettingFlags): Promise<Doctor
       const loaded = loadSettings(folder, flags);
       settings = loaded.settings;
       const changed = Object.entries(loaded.origins).filter(([, origin]) => origin !== 'default');
-      return ok(
-        changed.length > 0
-          ? `Set: ${changed.map(([name, origin]) => `${name} (${origin})`).join(', ')}.`
-          : 'All are defaults.',
-      );
+      const named = changed.map(([name, origin]) => `${name} (${origin})`);
+      return ok(named.length > 0 ? `Set: ${named.join(', ')}.` : 'All are defaults.');
     }),
     await check('policy', MEND, () => ok(`Read ${plural(readPolicyFile(folder.policy).rules.length, 'rule')}.`)),
   ];
@@ -37,10 +34,8 @@ async function checksIn(folder: DataFolder, flags: SettingFlags): Promise<Doctor
     const answer = await askService<{ result: DoctorCheck[] }>(folder, ROUTES.call, { method: 'doctor' }, SERVICE_MS);
     if (answer) return [...answer.result, ...files];
   } catch (error) {
-    files.push({
-      name: 'service',
-      ...failed(messageOf(error), `End process ${readEndpoint(folder)?.pid}, and start Deskhand again.`),
-    });
+    const remedy = `End process ${readEndpoint(folder)?.pid}, and start Deskhand again.`;
+    files.push({ name: 'service', ...failed(messageOf(error), remedy) });
   }
   return [...(await (await import('./unaided.js')).examineUnaided(settings, folder)), ...files];
 }
@@ -59,12 +54,9 @@ function asText(checks: DoctorCheck[]): string {
   const width = Math.max(...checks.map(({ name }) => name.length));
   const row = (status: string, name: string, text: string): string =>
     `${status.padEnd('warning'.length)}  ${name.padEnd(width)}  ${inert(text)}\n`;
-  return checks
-    .map(
-      ({ name, status, detail, remedy }) =>
-        row(status, name, detail) + (remedy ? row('', '', `Remedy: ${remedy}`) : ''),
-    )
-    .join('');
+  const rows = ({ name, status, detail, remedy }: DoctorCheck): string =>
+    row(status, name, detail) + (remedy ? row('', '', `Remedy: ${remedy}`) : '');
+  return checks.map(rows).join('');
 }
 
 /** A home folder's name is often a person's. */

@@ -34,9 +34,8 @@ async function monitors(display: Display): Promise<Finding> {
 async function capture(display: Display): Promise<Finding> {
   const all = await display.monitors();
   const [frames, time] = await timed(() => Promise.all(all.map(({ bounds }) => display.capture(bounds))));
-  if (
-    frames.some(({ rgba }, index) => rgba.length !== all[index]!.bounds.width * all[index]!.bounds.height * PIXEL_BYTES)
-  )
+  const sizes = all.map(({ bounds }) => bounds.width * bounds.height * PIXEL_BYTES);
+  if (frames.some(({ rgba }, index) => rgba.length !== sizes[index]))
     return failed(
       "A capture does not have its monitor's size.",
       'Set every monitor to a scale of 100%, and report this.',
