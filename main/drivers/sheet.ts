@@ -139,9 +139,11 @@ async function valueOf({ actor, entry }: Edit, cell: Element): Promise<string | 
   return node && (node.value ?? node.name);
 }
 
+const digitsOf = (text: string): string => text.normalize('NFKC').replace(/\D/g, '');
+
 /** Whether neither is a date, a truth value or the like, which a sheet rightly shows in its own way. */
 const isWords = (typed: string, shown: string): boolean =>
-  !/^(true|false)$/i.test(typed) && /^\p{L}/u.test(typed) && typed.replace(/\D/g, '') === shown.replace(/\D/g, '');
+  !/^(true|false)$/i.test(typed) && /^\p{L}/u.test(typed) && digitsOf(typed) === digitsOf(shown);
 
 /** What the cell shows once it has taken a text. */
 async function shownIn(edit: Edit, cell: Element, typed: string): Promise<string | undefined> {
