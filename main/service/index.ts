@@ -20,6 +20,7 @@ import { createPredictions } from '../perception/memory/predictions.js';
 import { createPixelPerception } from '../perception/pixels/index.js';
 import { ScreenModel } from '../perception/screen-model.js';
 import { WindowRegistry } from '../perception/window-registry.js';
+import { Redactor } from '../secrets/redactor.js';
 import type { LoadedSettings } from '../settings/load.js';
 import { openDatabase } from '../store/database.js';
 import { lockFolder } from '../store/folder-lock.js';
@@ -73,7 +74,9 @@ async function assemble(
   options: ServiceOptions,
   onClose: (step: () => unknown) => void,
 ): Promise<Omit<Service, 'close'>> {
-  const { settings, folder, log } = options;
+  const { settings, folder } = options;
+  const redactor = new Redactor();
+  const log = redactor.log(options.log);
   const unlock = lockFolder(folder.path);
   if (!unlock)
     throw new UserError(
@@ -119,6 +122,8 @@ async function assemble(
   const service = supervisedService({ ...options, machine, pixels, session, access: () => access, rotateToken });
   const supervision: Supervision = createSupervision({
     ...options,
+    log,
+    redactor,
     database,
     desktop,
     clients,
@@ -132,7 +137,7 @@ async function assemble(
     catalog,
     machine,
     gatekeeper: supervision.gatekeeper,
-    services: { pixels, folder },
+    services: { pixels, folder, redactor },
     log,
   });
   const processOnPort = (port: number): Promise<number | undefined> =>

@@ -8,6 +8,7 @@ import { withDeadline } from '../core/deadline.js';
 import { messageOf } from '../core/errors.js';
 import { writeAtomically } from '../core/files.js';
 import type { Log } from '../core/log.js';
+import type { Redactor } from '../secrets/redactor.js';
 import type { Settings } from '../settings/schema.js';
 import type { Database } from '../store/database.js';
 import type { PolicyMode, SupervisedService, SupervisorSession } from './supervisor/api.js';
@@ -44,6 +45,7 @@ export interface SupervisionOptions {
   desktop: Desktop;
   clients: Clients;
   log: Log;
+  redactor: Redactor;
   service: SupervisedService;
   /** The terminal of `serve`. If it is a TTY, its window is closed to agents, and it may be asked for approvals. */
   terminal?: Terminal;
@@ -78,7 +80,7 @@ export interface Supervision {
 
 /** Throws a `UserError` when `policy.toml` cannot be read, so that no rule is silently dropped. */
 export function createSupervision(options: SupervisionOptions): Supervision {
-  const { settings, folder, database, desktop, clients, log, service } = options;
+  const { settings, folder, database, desktop, clients, log, redactor, service } = options;
   const terminal = options.terminal?.output.isTTY ? options.terminal : undefined;
   const listing = (): readonly NativeWindow[] => service.windows();
 
@@ -92,7 +94,7 @@ export function createSupervision(options: SupervisionOptions): Supervision {
   const consoles = new ConsoleWindows(listing);
   const offLimits = new OffLimits(desktop, listing, consoles, new ProtectedPaths(folder));
   const supervised = (): boolean => broadcast.heard;
-  const shared = { desktop, settings, service, clients, log, policy, audit, pause, lock, grants, trail };
+  const shared = { desktop, settings, service, clients, log, redactor, policy, audit, pause, lock, grants, trail };
   const approvals: Approvals = new Approvals({
     ...shared,
     supervised,

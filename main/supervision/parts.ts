@@ -1,6 +1,7 @@
 import type { Desktop } from '../../native/contract/desktop.js';
 import type { Clients } from '../core/clients.js';
 import type { Log } from '../core/log.js';
+import type { Redactor } from '../secrets/redactor.js';
 import type { Settings } from '../settings/schema.js';
 import type { Grants } from './approval/grants.js';
 import type { AuditLog } from './audit/audit-log.js';
@@ -17,6 +18,7 @@ export interface SharedParts {
   service: SupervisedService;
   clients: Clients;
   log: Log;
+  redactor: Redactor;
   policy: PolicyStore;
   audit: AuditLog;
   pause: Pause;

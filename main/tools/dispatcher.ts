@@ -67,7 +67,8 @@ export class Dispatcher {
     this.running.delete(deadline);
     deadline.dispose();
     if (!parent) this.statistics.add(result, performance.now() - started);
-    return result;
+    const { redactor } = this.services;
+    return { ...result, text: redactor.quoted(result.text, 'agent'), data: redactor.data(result.data, 'agent') };
   }
 
   /** Ends every running call, and waits until each has put things right. */

@@ -6,6 +6,7 @@ import type { ProgressListener } from '../core/deadline.js';
 import type { Pixels } from '../perception/pixels/index.js';
 import type { Recordable } from '../qa/recording/durable-step.js';
 import type { Recorder } from '../qa/recording/recorder.js';
+import type { Redactor } from '../secrets/redactor.js';
 import type { ToolGroup } from '../settings/schema.js';
 import type { Effect } from '../supervision/gate/gate.js';
 import type { Reply, Result } from './reply.js';
@@ -24,6 +25,7 @@ export interface Request {
 export interface Services {
   pixels: Pixels;
   folder: DataFolder;
+  redactor: Redactor;
   /** Of the clients that are recording. */
   recorders: WeakMap<Client, Recorder>;
   statistics(): { calls: number; failures: number; medianMs: number; replyCharacters: number };

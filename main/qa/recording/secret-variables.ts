@@ -1,33 +1,15 @@
 import type { Aim } from '../../action/course/aim.js';
 import { isPaste } from '../../conventions/shortcuts.js';
-import type { Element } from '../../perception/element.js';
-import { isPasswordField } from '../../supervision/audit/secrets.js';
+import { passwordField } from '../../supervision/audit/password-input.js';
 import type { Recordable } from './durable-step.js';
 import type { Step } from './recording.js';
 import { escapeReferences, mapStrings, reference } from './variables.js';
 
 /** The arguments that carry text to an app, or look for it there. */
 const CARRIERS = ['text', 'value', 'keys', 'contains'];
-const PROMPT = /pass(word|phrase)[^\n]*:\s*$/i;
 const NAME_LENGTH = 30;
 /** A shorter secret would be found inside ordinary words. */
 const INSIDE_FROM_LENGTH = 6;
-
-/** The name of the password field that this input went to, or may have run on into. */
-function secretField({ intent, look }: Aim): string | undefined {
-  if (intent.kind !== 'text' && intent.kind !== 'keys' && intent.kind !== 'control') return undefined;
-  const { element } = intent;
-  const elements = look?.elements ?? [];
-  // From pixels, a field is known only by the text beside it.
-  const asField: Element | undefined =
-    element && element.source !== 'accessibility' ? { ...element, role: 'edit' } : element;
-  if (isPasswordField(asField)) return element!.name;
-  if (intent.kind === 'control') return undefined;
-  const last = element?.source === 'accessibility' ? element : elements.findLast(({ name }) => name !== '');
-  if ((last?.role === 'terminal' || last?.source === 'text') && PROMPT.test(last.value ?? last.name)) return '';
-  const runsOn = intent.kind === 'text' && !element?.states.includes('multiline') && /[\t\n]./s.test(intent.text);
-  return runsOn ? elements.find(isPasswordField)?.name : undefined;
-}
 
 /** Learns which texts of a recording are passwords, and gives each a variable's name. */
 export class SecretVariables {
@@ -40,9 +22,8 @@ export class SecretVariables {
 
   learn(traits: Recordable, args: Record<string, unknown>, aims: readonly Aim[]): void {
     if (traits.writesClipboard) this.clipboard = args.text as string | undefined;
-    for (const aim of aims) {
-      const field = secretField(aim);
-      const { intent } = aim;
+    for (const { intent } of aims) {
+      const field = passwordField(intent);
       if (field === undefined) continue;
       if (intent.kind === 'text') this.add((args.text as string | undefined) ?? intent.text, field);
       else if (intent.kind === 'control') this.add(intent.value, field);

@@ -1,5 +1,6 @@
 import type { Rule } from '../supervisor/api.js';
-import { isPasswordField, WITHHELD } from '../audit/secrets.js';
+import { WITHHELD } from '../../secrets/secret.js';
+import { isPasswordField } from '../audit/password-input.js';
 import type { CallRequest, Intent } from '../gate/gate.js';
 import { inertJson } from '../inert-text.js';
 import type { Question } from '../policy/judge.js';

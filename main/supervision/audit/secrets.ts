@@ -1,15 +1,14 @@
 import { isNamedKey } from '../../../native/contract/input.js';
 import { listsWindow } from '../../conventions/apps.js';
 import { keysOf } from '../../conventions/keys.js';
+import type { Client } from '../../core/client.js';
 import { clip } from '../../core/text.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
+import { Redactor } from '../../secrets/redactor.js';
+import { Secret, WITHHELD } from '../../secrets/secret.js';
 import type { CallRequest, Intent, LeafPath } from '../gate/gate.js';
-import { namesOf } from '../policy/controls.js';
+import { isPasswordField, passwordsIn } from './password-input.js';
 
-export const WITHHELD = '[withheld]';
-
-/** A password that has been made visible is no longer marked as one. */
-const SECRET_NAME = /pass(word|phrase|code|wort)|secret|token|api.?key|\b(pin|cvv|cvc|otp)\b/i;
 const FIELD_ROLES = ['edit', 'spinbutton', 'combobox', 'slider', 'list', 'cell', 'table'];
 const COMMAND_MODIFIERS = ['ctrl', 'alt', 'super'];
 const STRING_LENGTH = 2000;
@@ -18,13 +17,8 @@ const MAX_ITEMS = 100;
 const MAX_DEPTH = 6;
 const ROW_LENGTH = 8000;
 
-export function isPasswordField(element: Element | undefined): boolean {
-  if (!element) return false;
-  return (
-    element.states.includes('password') ||
-    (element.role === 'edit' && namesOf(element).some((name) => SECRET_NAME.test(name)))
-  );
-}
+/** What each client last wrote to the clipboard, which a paste may show to be a password. */
+const copied = new WeakMap<Client, string | undefined>();
 
 /** Whether these are all shortcuts and named keys, which spell nothing. */
 function spellsNothing(keys: string): boolean {
@@ -45,11 +39,16 @@ export class Secrets {
   private keysHarmless: boolean | undefined;
 
   constructor(
+    private readonly call: CallRequest,
+    private readonly redactor: Redactor,
     private readonly passwordManagers: readonly string[],
     private readonly parent?: Secrets,
   ) {}
 
   observe(intent: Intent): void {
+    const { client } = this.call;
+    if (intent.kind === 'clipboard' && intent.text !== undefined) copied.set(client, intent.text);
+    for (const password of passwordsIn(intent, copied.get(client))) this.redactor.learn(new Secret(password));
     if (intent.kind === 'keys') {
       this.keysHarmless = this.keysHarmless !== false && this.harmless(intent.window, intent.element);
     } else if (intent.kind === 'text') {
@@ -65,15 +64,38 @@ export class Secrets {
   /**
    * The arguments as JSON for the log. Until the call has `succeeded`, some of its keys may have had no target yet.
    */
-  redact(call: CallRequest, succeeded: boolean): string {
+  redact(succeeded: boolean): string {
+    const { call } = this;
     const keeps = (text: string, path: LeafPath): boolean => {
       const exposure = call.exposure(path);
       if (exposure === 'pressed') return spellsNothing(text) || (succeeded && this.keysHarmless === true);
       return exposure === 'typed' ? this.texts.get(stem(text)) === true : exposure === 'logged';
     };
-    const kept = mapLeaves(call.args, (leaf, path) => (keeps(String(leaf), path) ? leaf : WITHHELD));
+    const doubts = this.doubts();
+    const kept = mapLeaves(call.args, (leaf, path) => {
+      if (!keeps(String(leaf), path)) return WITHHELD;
+      return typeof leaf === 'string' ? doubts.reduce((text, each) => each.text(text), leaf) : leaf;
+    });
     const json = JSON.stringify(kept);
     return json.length <= ROW_LENGTH ? json : JSON.stringify({ truncated: clip(json, ROW_LENGTH) });
+  }
+
+  /** Another argument may repeat a text that is not yet known to be harmless, as `expect_gone` does. */
+  private doubts(): Redactor[] {
+    const typed: string[] = [];
+    const others: string[] = [];
+    mapLeaves(this.call.args, (leaf, path) => {
+      const exposure = this.call.exposure(path);
+      if (exposure === 'logged') others.push(String(leaf).toLowerCase());
+      else if (exposure === 'typed' && this.texts.get(stem(String(leaf))) !== true) typed.push(String(leaf));
+      return '';
+    });
+    const own = new Redactor();
+    for (const piece of typed.flatMap((text) => text.split(/[\t\n]/, MAX_ITEMS))) {
+      const lower = piece.trim().toLowerCase();
+      if (others.some((other) => other.includes(lower))) own.learn(new Secret(piece));
+    }
+    return [this.redactor, own];
   }
 
   private harmless(window: DeskWindow | undefined, element: Element | undefined): boolean {

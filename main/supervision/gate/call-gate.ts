@@ -66,12 +66,17 @@ export class CallGate implements Gate {
       client: client.name,
       family: parts.offLimits.family,
     };
-    this.secrets = new Secrets(parts.policy.current.lists.password_managers, this.parent?.secrets);
+    this.secrets = new Secrets(
+      request,
+      parts.redactor,
+      parts.policy.current.lists.password_managers,
+      this.parent?.secrets,
+    );
     try {
       this.row = parts.audit.add({
         client: client.name,
         tool: clip(tool, TOOL_NAME_LENGTH),
-        arguments: this.secrets.redact(request, false),
+        arguments: this.secrets.redact(false),
         target: '',
         decision: valid ? 'allowed' : 'none',
         decidedBy: valid ? `mode ${parts.policy.current.mode}` : '',
@@ -158,7 +163,7 @@ export class CallGate implements Gate {
     Object.assign(this.progress, {
       outcome,
       durationMs: Math.round(performance.now() - this.started),
-      arguments: this.secrets.redact(this.request, outcome === 'ok'),
+      arguments: this.secrets.redact(outcome === 'ok'),
     });
     try {
       this.write();
@@ -266,6 +271,7 @@ export class CallGate implements Gate {
   }
 
   private write(): void {
+    if (this.progress.target) this.progress.target = this.parts.redactor.quoted(this.progress.target);
     const fields = Object.keys(this.progress) as (keyof Progress)[];
     try {
       if (fields.some((field) => this.progress[field] !== this.row[field])) {

@@ -10,6 +10,7 @@ import { type DataFolder, dataFolder } from '../../../main/core/data-folder.js';
 import { Deadline } from '../../../main/core/deadline.js';
 import { toToolError } from '../../../main/core/errors.js';
 import type { DeskWindow } from '../../../main/perception/element.js';
+import { Redactor } from '../../../main/secrets/redactor.js';
 import { type Settings, settingsSchema } from '../../../main/settings/schema.js';
 import { openDatabase } from '../../../main/store/database.js';
 import type { Choice, SupervisedService, SupervisorEvent } from '../../../main/supervision/supervisor/api.js';
@@ -90,7 +91,18 @@ export function startRig(options: { settings?: Partial<Settings>; folder?: DataF
   const clients = new Clients();
   const log = { debug() {}, info() {}, warn() {}, error() {} };
   const { terminal } = options;
-  const supervision = createSupervision({ settings, folder, database, desktop, clients, log, service, terminal });
+  const redactor = new Redactor();
+  const supervision = createSupervision({
+    settings,
+    folder,
+    database,
+    desktop,
+    clients,
+    log,
+    redactor,
+    service,
+    terminal,
+  });
   const agent = clients.join('agent');
 
   async function close() {
