@@ -110,12 +110,16 @@ export class Recorder {
         this.steps.push(...steps);
         this.lastEnd = performance.now();
         // An earlier step may hold what has only now turned out to be a password.
-        if (this.secrets.all.length > known) this.save(this.path, true);
-        else for (const step of steps) appendFileSync(this.path, formatStep(this.secrets.protect(step), this.path));
+        this.keep(steps, this.secrets.all.length > known);
       } catch (cause) {
         this.gaps.push(`${tool.name}, after ${plural(first, 'step')}: ${messageOf(cause)}`);
       }
     };
+  }
+
+  protected keep(steps: readonly Step[], rewrites: boolean): void {
+    if (rewrites) this.save(this.path, true);
+    else for (const step of steps) appendFileSync(this.path, formatStep(this.secrets.protect(step), this.path));
   }
 
   private specOf({ id, app, title }: DeskWindow): StepWindow {

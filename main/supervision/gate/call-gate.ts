@@ -27,6 +27,12 @@ export interface GateParts extends SharedParts {
   ended(gate: CallGate): void;
 }
 
+export interface Onlooker {
+  reading(window: DeskWindow, element?: Element): void;
+  intends(intent: Intent): void;
+  asked(reasons: string[], note: string | undefined): void;
+}
+
 function unaudited(error: unknown): ToolError {
   return new ToolError(
     'denied',
@@ -37,6 +43,9 @@ function unaudited(error: unknown): ToolError {
 export class CallGate implements Gate {
   /** Whether a pause stops it. A read comes to count when it asks for a turn or an approval. */
   acts: boolean;
+  row: AuditRow;
+  /** Told of what the call reads and intends, for its trace. */
+  onlooker: Onlooker | undefined;
   private readonly started = performance.now();
   private readonly parent: CallGate | undefined;
   private readonly requester: Requester;
@@ -44,7 +53,6 @@ export class CallGate implements Gate {
   private readonly approved = new Set<string>();
   /** The intents that were let through and may not have been sent yet. */
   private readonly cleared: Intent[] = [];
-  private row: AuditRow;
   /** What the row will say when it is next written. */
   private progress: Progress = {};
   /** Why a window was last hidden, or a step refused: the cause, should the call end as `denied`. */
@@ -113,6 +121,7 @@ export class CallGate implements Gate {
   }
 
   reading(window: DeskWindow, element?: Element): void {
+    this.onlooker?.reading(window, element);
     if (this.row.target === '') this.progress.target ??= describePlace(window, element);
   }
 
@@ -182,6 +191,7 @@ export class CallGate implements Gate {
     const { offLimits, policy, grants } = this.parts;
     if (this.acts) this.checkPause();
     this.secrets.observe(given);
+    this.onlooker?.intends(given);
     // A rule about a file holds for where its path leads.
     const intent = given.kind === 'file' ? { ...given, path: realPath(given.path) } : given;
     const incidental = intent.kind === 'clipboard' && (this.progress.target ?? this.row.target) !== '';
@@ -218,6 +228,8 @@ export class CallGate implements Gate {
       elicit: policy.current.elicitation ? askByElicitation(powers) : undefined,
     });
     this.handover = release;
+    const reasons = questions.map(({ reason }) => reason);
+    this.onlooker?.asked(reasons, answer?.note);
     deadline.doing = doing;
     if (answer?.choice === 'deny') {
       const note = answer.note?.trim() ? ` Their note: ${quote(answer.note.trim())}` : '';

@@ -7,7 +7,10 @@ import type { CallRequest, Gate, Gatekeeper } from './gate.js';
 import { pausedError } from './pause.js';
 
 /** The calls that are running. */
-export class Calls extends EventEmitter<{ change: []; target: [ActedTarget] }> implements Gatekeeper {
+export class Calls
+  extends EventEmitter<{ begin: [CallGate]; change: []; target: [ActedTarget] }>
+  implements Gatekeeper
+{
   readonly counts = new PerClient(() => ({ calls: 0 }));
   /** The call that began last. */
   latest: { client: string; tool: string } | undefined;
@@ -40,6 +43,7 @@ export class Calls extends EventEmitter<{ change: []; target: [ActedTarget] }> i
     this.parts.policy.refresh();
     const gate = new CallGate(request, this.parts);
     this.running.add(gate);
+    this.emit('begin', gate);
     this.counts.of(request.client).calls++;
     if (request.valid) this.latest = { client: request.client.name, tool: request.tool };
     this.emit('change');
