@@ -5,7 +5,9 @@ import { ToolError, UserError } from '../core/errors.js';
 import { VERSION } from '../core/installation.js';
 import { addReplayCommands } from './replay-commands.js';
 import { settingFlags, withSettingFlags } from './setting-flags.js';
+import { addServiceCommands } from './service-commands.js';
 import { addSetupCommands } from './setup-commands.js';
+import { reportFailedStart } from './start-report.js';
 import { addSupervisionCommands } from './supervision-commands.js';
 
 type Options = Record<string, unknown>;
@@ -35,6 +37,7 @@ withSettingFlags(
     (await import('./call.js')).call(tool, words, String(options.client), settingFlags(options)),
   );
 
+addServiceCommands(program);
 addSupervisionCommands(program);
 addSetupCommands(program);
 addReplayCommands(program);
@@ -42,5 +45,6 @@ addReplayCommands(program);
 program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   const isRefusal = error instanceof UserError || error instanceof ToolError;
   writeSync(STDERR, `deskhand: ${isRefusal ? error.message : (error as Error).stack}\n`);
+  reportFailedStart(error);
   process.exit(1);
 });

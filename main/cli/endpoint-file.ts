@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import type { DataFolder } from '../core/data-folder.js';
 import { hasCode } from '../core/errors.js';
 import { readText, writeAtomically } from '../core/files.js';
-import type { PolicyMode } from '../settings/schema.js';
+import type { PolicyMode, Settings } from '../settings/schema.js';
 
 const FORMAT_VERSION = 1;
 const PROBE_MS = 3000;
@@ -15,6 +15,9 @@ export interface Endpoint {
   policy: PolicyMode;
   /** Whether it works on a private desktop. */
   virtual: boolean;
+  /** Whether it does so only because it found no screen. */
+  headless?: boolean;
+  tools?: Settings['tools'];
 }
 
 export function writeEndpoint(folder: DataFolder, endpoint: Endpoint): void {

@@ -3,7 +3,8 @@ import { dataFolder } from '../core/data-folder.js';
 import { plural } from '../core/text.js';
 import { baselineFolder } from '../qa/checks/baseline-folder.js';
 import { EXPORT_SIGN, exportTest } from '../qa/recording/export-test.js';
-import { writeOutput } from '../qa/output-file.js';
+import { checkOutput, writeOutput } from '../qa/output-file.js';
+import { carryBaselines } from '../qa/recording/own-baselines.js';
 import { readRecording } from '../qa/recording/recording.js';
 import { loadSettings } from '../settings/load.js';
 
@@ -12,6 +13,9 @@ export function exportRecording(file: string, to: string, overwrite: boolean): v
   const folder = dataFolder();
   const steps = readRecording(path);
   const baselines = baselineFolder(folder, loadSettings(folder).settings);
-  writeOutput(target, exportTest(steps, path, target, baselines), EXPORT_SIGN, overwrite);
+  checkOutput(target, EXPORT_SIGN, overwrite);
+  const carried = carryBaselines(steps, target, baselines, path);
+  carried.copy();
+  writeOutput(target, exportTest(carried.steps, path, target, baselines), EXPORT_SIGN, overwrite);
   process.stdout.write(`Exported ${plural(steps.length, 'step')} to ${target}\n`);
 }

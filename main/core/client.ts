@@ -12,6 +12,8 @@ export class Client {
   lastCall = Date.now();
   /** Its process, where that can be found. Windows of that process's ancestors host the client. */
   process: () => Promise<number | undefined> = () => Promise.resolve(undefined);
+  /** What its relative paths count from. */
+  directory = '.';
   private readonly presence = new AbortController();
   private readonly cleanups: (() => void | Promise<void>)[] = [];
 

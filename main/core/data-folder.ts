@@ -16,6 +16,8 @@ export interface DataFolder {
   supervisorKey: string;
   policy: string;
   log: string;
+  /** The home folder of a private desktop that nobody asked for. */
+  home: string;
 }
 
 export function dataFolder(env: NodeJS.ProcessEnv = process.env): DataFolder {
@@ -34,5 +36,6 @@ export function dataFolder(env: NodeJS.ProcessEnv = process.env): DataFolder {
     supervisorKey: join(path, 'supervisor.key'),
     policy: join(path, 'policy.toml'),
     log: join(path, 'deskhand.log'),
+    home: join(path, 'home'),
   };
 }

@@ -6,6 +6,10 @@ export const ANSWER_MS = LIMITS.callMs + 4000;
 
 /** The name of a caller that has no session. It is URI-encoded. */
 export const CLIENT_HEADER = 'x-deskhand-client';
+/** The caller's working folder, from which its relative paths count. It is URI-encoded. */
+export const DIRECTORY_HEADER = 'x-deskhand-directory';
+/** The loosest policy that the caller accepts, then `elicitation` if it accepts that too. It never loosens anything. */
+export const POLICY_HEADER = 'x-deskhand-policy';
 /** In a call's `_meta` it asks for the reply's facts, which come back under the same key. */
 export const DATA_KEY = 'deskhand/data';
 /** Ties a request of the stateless revision to a session, as the shim does for its agent. */

@@ -7,7 +7,7 @@ import type { Clients } from '../core/clients.js';
 import { messageOf } from '../core/errors.js';
 import type { Dispatcher } from '../tools/dispatcher.js';
 import { refuse } from './http.js';
-import { CLIENT_HEADER, envelopeOf, SESSION_HEADER } from './protocol.js';
+import { CLIENT_HEADER, DIRECTORY_HEADER, envelopeOf, SESSION_HEADER } from './protocol.js';
 import { createServer } from './server.js';
 import { SessionTransport } from './session-transport.js';
 import type { Stateless } from './stateless.js';
@@ -24,12 +24,15 @@ export interface SessionParts {
   dispatcher: Dispatcher;
   clients: Clients;
   processOnPort(port: number): Promise<number | undefined>;
+  /** Hears of each request before it is served. */
+  onRequest?(request: IncomingMessage): void;
 }
 
 /** An MCP session. Its client leaves when it vanishes or falls idle; should it call again, it joins afresh. */
 class Session {
   client: Client | undefined;
   port: number | undefined;
+  directory = '.';
   streams = 0;
   timer: NodeJS.Timeout | undefined;
 
@@ -55,6 +58,7 @@ export class Sessions {
   }
 
   async handle(request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
+    this.parts.onRequest?.(request);
     const hungUp = new AbortController();
     response.on('close', () => !response.writableFinished && hungUp.abort());
     Object.assign(request, { auth: { token: '', clientId: '', scopes: [], extra: { hungUp: hungUp.signal } } });
@@ -73,7 +77,9 @@ export class Sessions {
 
     const envelope = envelopeOf(body);
     const client = (): Client =>
-      session ? this.clientOf(session) : this.clientNamed(envelope?.name ?? callerName(request), request);
+      session
+        ? this.clientOf(session)
+        : this.clientNamed(envelope?.name ?? headerText(request, CLIENT_HEADER) ?? 'anonymous', request);
     if (ownId === undefined && (envelope || revision >= FIRST_STATELESS_REVISION)) {
       // A second SDK, which most agents never need.
       this.stateless ??= import('./stateless.js').then(({ createStateless }) => createStateless(this.calls));
@@ -99,20 +105,23 @@ export class Sessions {
   private clientOf(session: Session): Client {
     if (!session.client || session.client.signal.aborted) {
       session.client = this.parts.clients.join(session.name);
+      session.client.directory = session.directory;
       session.client.process = () => this.processOn(session.port);
     }
     return session.client;
   }
 
-  private clientNamed(name: string, { socket }: IncomingMessage): Client {
+  private clientNamed(name: string, request: IncomingMessage): Client {
     const client = this.parts.clients.byName(name);
-    client.process = () => this.processOn(socket.remotePort);
+    client.directory = headerText(request, DIRECTORY_HEADER) ?? '.';
+    client.process = () => this.processOn(request.socket.remotePort);
     return client;
   }
 
   private async open(name: string, request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
     const id = randomUUID();
     const session = new Session(name, new SessionTransport({ sessionIdGenerator: () => id }));
+    session.directory = headerText(request, DIRECTORY_HEADER) ?? '.';
     try {
       this.clientOf(session);
     } catch (error) {
@@ -152,11 +161,11 @@ export class Sessions {
   }
 }
 
-function callerName({ headers }: IncomingMessage): string {
-  const name = String(headers[CLIENT_HEADER] ?? 'anonymous');
+function headerText({ headers }: IncomingMessage, header: string): string | undefined {
+  const text = headers[header]?.toString();
   try {
-    return decodeURIComponent(name);
+    return text && decodeURIComponent(text);
   } catch {
-    return name;
+    return text;
   }
 }

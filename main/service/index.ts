@@ -28,6 +28,7 @@ import { OpenedStore } from '../store/opened-store.js';
 import { createSupervision, type Supervision, type SupervisionOptions } from '../supervision/index.js';
 import { catalog } from '../tools/catalog.js';
 import { Dispatcher } from '../tools/dispatcher.js';
+import { lentPolicy } from './lent-policy.js';
 import { openSession } from './open-session.js';
 import { supervisedService } from './supervised-service.js';
 
@@ -36,6 +37,8 @@ const LOOKUP_MS = 5000;
 export interface ServiceOptions extends LoadedSettings {
   folder: DataFolder;
   log: Log;
+  /** Whether a client started it, so that its flags are that client's and not the person's. */
+  forClient?: boolean;
   terminal?: SupervisionOptions['terminal'];
 }
 
@@ -87,7 +90,7 @@ async function assemble(
   onClose(() => database.close());
   const session = await openSession(settings, folder, log);
   onClose(() => session.close());
-  const { desktop, virtualEnv } = session;
+  const { desktop, virtualEnv, privateDesktop } = session;
 
   const perceptionParts = {
     database,
@@ -114,7 +117,14 @@ async function assemble(
 
   const access = { url: '', token: storedToken(folder) };
   const publish = (): void =>
-    writeEndpoint(folder, { ...access, pid: process.pid, policy: supervision.mode(), virtual: !!virtualEnv });
+    writeEndpoint(folder, {
+      ...access,
+      pid: process.pid,
+      policy: supervision.mode(),
+      virtual: !!virtualEnv,
+      headless: privateDesktop?.isChosen === false,
+      tools: settings.tools,
+    });
   const rotateToken = (): void => {
     access.token = newToken(folder);
     publish();
@@ -137,12 +147,13 @@ async function assemble(
     catalog,
     machine,
     gatekeeper: supervision.gatekeeper,
-    services: { pixels, folder, redactor },
+    services: { privateDesktop, pixels, folder, redactor },
     log,
   });
   const processOnPort = (port: number): Promise<number | undefined> =>
     withDeadline(LOOKUP_MS, (deadline) => desktop.display(deadline).processOnPort(port));
-  const sessions = new Sessions({ dispatcher, clients, processOnPort });
+  const onRequest = options.forClient ? lentPolicy(settings, folder, supervision, log) : undefined;
+  const sessions = new Sessions({ onRequest, dispatcher, clients, processOnPort });
   const listener = await listen({
     settings,
     sessions,

@@ -13,6 +13,8 @@ export interface DesktopSession {
   desktop: Desktop;
   /** For a private desktop, the variables that put a program on it. */
   virtualEnv?: Record<string, string>;
+  /** `isChosen` is false where it stands in for a screen that was not found. */
+  privateDesktop?: { note: string; isChosen: boolean };
   close(): Promise<void>;
 }
 

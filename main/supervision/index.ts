@@ -55,6 +55,7 @@ export interface SupervisionOptions {
 export interface Supervision {
   gatekeeper: Gatekeeper;
   mode(): PolicyMode;
+  revokeFlag: PolicyStore['revokeFlag'];
   paused(): boolean;
   /** Whether a tray or a console is open. */
   supervised(): boolean;
@@ -127,6 +128,7 @@ export function createSupervision(options: SupervisionOptions): Supervision {
   return {
     gatekeeper: calls,
     mode: () => policy.current.mode,
+    revokeFlag: (name) => policy.revokeFlag(name),
     paused: () => pause.state !== undefined,
     supervised,
     mayRemember(window) {

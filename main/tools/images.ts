@@ -56,7 +56,7 @@ export async function sendShot({ actor, reply }: Call, shot: Shot<Capture>, opti
 /** An agent's path made absolute, once the policy has allowed it. */
 export async function permittedPath({ actor }: Call, given: string, access: 'read' | 'write'): Promise<string> {
   if (given.includes('\0')) throw new ToolError('invalid_argument', 'A path cannot hold a NUL character.');
-  const path = resolve(given);
+  const path = resolve(actor.client.directory, given);
   await actor.gate.permit({ kind: 'file', path, access });
   return path;
 }

@@ -26,6 +26,8 @@ export interface Services {
   pixels: Pixels;
   folder: DataFolder;
   redactor: Redactor;
+  /** What to tell an agent of a desktop that is not the person's. */
+  privateDesktop?: { note: string; isChosen: boolean };
   /** Of the clients that are recording. */
   recorders: WeakMap<Client, Recorder>;
   statistics(): { calls: number; failures: number; medianMs: number; replyCharacters: number };

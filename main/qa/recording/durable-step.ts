@@ -172,7 +172,7 @@ export function baselineSteps(occasion: Occasion, step: Step): Step[] {
   retarget(occasion, step);
   const { action, folder, masks } = occasion.args;
   const args = action === 'save' ? without(step.args, 'masks', 'overwrite', 'threshold') : step.args;
-  if (typeof folder === 'string') args.folder = resolve(folder);
+  if (typeof folder === 'string') args.folder = resolve(occasion.actor.client.directory, folder);
   if (action !== 'save' && masks)
     args.masks = (masks as Target[]).map((mask) =>
       mask.mark === undefined ? mask : queryFor(occasion.marked(mask.mark)),

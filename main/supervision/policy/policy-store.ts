@@ -144,6 +144,12 @@ export class PolicyStore extends EventEmitter<{ change: [] }> {
     });
   }
 
+  /** From now on `config.toml` decides a setting that a flag or a variable had fixed. */
+  revokeFlag(name: 'policy' | 'elicitation'): void {
+    this.overridden.delete(name);
+    this.reload();
+  }
+
   /** Reads the files again if they have changed. It is cheap enough for every call. */
   refresh(): void {
     if (this.stampFiles() !== this.stamp) this.reload();

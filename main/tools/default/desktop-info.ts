@@ -48,6 +48,7 @@ export const desktopInfo = defineTool({
       ...services.pixels.status(),
     ];
     reply.line(`Deskhand ${VERSION} on ${desktop.platform}, policy ${settings.policy}`);
+    if (services.privateDesktop) reply.line(services.privateDesktop.note);
     for (const path of paths) reply.line(pathLine(path));
     const held = desktop.held().map((press) => (press.type === 'key' ? quote(press.key) : `${press.button} button`));
     if (held.length > 0) reply.line(`held: ${held.join(', ')}`);

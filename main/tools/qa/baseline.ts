@@ -56,7 +56,9 @@ export const baseline = defineTool({
   recorded: { waits: true, skips: ({ action }) => action === 'list', steps: baselineSteps },
   async run({ action, id, folder, ...args }, call): Promise<void> {
     const { reply } = call;
-    const store = new BaselineStore(folder === undefined ? defaultBaselines(call) : resolve(folder));
+    const store = new BaselineStore(
+      folder === undefined ? defaultBaselines(call) : resolve(call.actor.client.directory, folder),
+    );
     if (action === 'list') {
       if (folder !== undefined) await permittedPath(call, folder, 'read');
       const ids = (reply.data.baselines = store.list());

@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { ToolError } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
-import { writeOutput } from '../../qa/output-file.js';
+import { checkOutput, writeOutput } from '../../qa/output-file.js';
 import { EXPORT_SIGN, exportTest } from '../../qa/recording/export-test.js';
+import { carryBaselines } from '../../qa/recording/own-baselines.js';
 import { Recorder } from '../../qa/recording/recorder.js';
-import { readRecording } from '../../qa/recording/recording.js';
+import { readRecording, RECORDING_SIGN, type Step } from '../../qa/recording/recording.js';
 import { permittedPath } from '../images.js';
 import * as shape from '../shapes.js';
 import { type Arguments, defineTool, type Call } from '../tool.js';
@@ -50,12 +51,22 @@ async function start(call: Call, { path: given, overwrite = false }: Job): Promi
   call.reply.line(`recording to ${quote(path)}. Use assert for what a replay must check.`);
 }
 
+async function withBaselines(call: Call, steps: readonly Step[], file: string, source: string): Promise<Step[]> {
+  const carried = carryBaselines(steps, file, defaultBaselines(call), source);
+  for (const each of carried.files) await permittedPath(call, each, 'write');
+  carried.copy();
+  return carried.steps;
+}
+
 async function stop(call: Call, { path: given, overwrite = false }: Job): Promise<void> {
   const { actor, reply, services } = call;
   const recorder = services.recorders.get(actor.client);
   if (!recorder) throw new ToolError('invalid_argument', 'You are not recording. Start with action start.');
   const path = given === undefined ? recorder.path : await permittedPath(call, given, 'write');
-  recorder.save(path, overwrite || path === recorder.path);
+  const replaces = overwrite || path === recorder.path;
+  checkOutput(path, RECORDING_SIGN, replaces);
+  recorder.steps.splice(0, Infinity, ...(await withBaselines(call, recorder.steps, path, recorder.path)));
+  recorder.save(path, replaces);
   if (path !== recorder.path && dirname(recorder.path) === draftsOf(call)) rmSync(recorder.path, { force: true });
   services.recorders.delete(actor.client);
 
@@ -72,6 +83,8 @@ async function exportFile(call: Call, { path: given, to, overwrite = false }: Jo
   const path = await permittedPath(call, given, 'read');
   const steps = readRecording(path);
   const file = await permittedPath(call, to, 'write');
-  writeOutput(file, exportTest(steps, path, file, defaultBaselines(call)), EXPORT_SIGN, overwrite);
+  checkOutput(file, EXPORT_SIGN, overwrite);
+  const carried = await withBaselines(call, steps, file, path);
+  writeOutput(file, exportTest(carried, path, file, defaultBaselines(call)), EXPORT_SIGN, overwrite);
   call.reply.line(`exported ${plural(steps.length, 'step')} to ${quote(file)}`);
 }

@@ -55,7 +55,10 @@ export const replay = defineTool({
     const { actor, reply } = call;
     const slot = unfinished.of(actor.client);
     const kept = slot.current;
-    const resumes = kept?.run.path === resolve(args.path) && args.from !== undefined && kept.run.next === args.from;
+    const resumes =
+      kept?.run.path === resolve(call.actor.client.directory, args.path) &&
+      args.from !== undefined &&
+      kept.run.next === args.from;
     const told = resumes ? kept.run.outcomes.length : 0;
     // It is out of the slot while it plays, so that two calls cannot run one step twice.
     slot.current = undefined;

@@ -22,8 +22,14 @@ const OPENBOX_SETTINGS = '/etc/xdg/openbox/rc.xml';
 const COOKIE_BYTES = 16;
 const FAMILY_WILD = 0xffff;
 
-/** A private X desktop with a window manager, a session bus and accessibility. It ends with this process. */
-export async function startVirtualDesktop({ width, height }: Size = DEFAULT_SIZE): Promise<VirtualDesktop> {
+/**
+ * A private X desktop with a window manager, a session bus and accessibility. It ends with this process. Its home folder
+ * goes with it, unless it is given one.
+ */
+export async function startVirtualDesktop(
+  { width, height }: Size = DEFAULT_SIZE,
+  home?: string,
+): Promise<VirtualDesktop> {
   if (![width, height].every((edge) => Number.isInteger(edge) && edge > 0 && edge <= MAX_EDGE)) {
     throw new DesktopError('invalid_argument', `A virtual desktop cannot be ${width}x${height} pixels.`);
   }
@@ -34,7 +40,7 @@ export async function startVirtualDesktop({ width, height }: Size = DEFAULT_SIZE
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'deskhand-desktop-')));
   const close = await startReaper(folder);
   try {
-    const env = prepareFolder(folder);
+    const env = prepareFolder(folder, home);
     const screen = ['-screen', '0', `${width}x${height}x24`, '-dpi', '96'];
     const server = ['-displayfd', '1', '-auth', env.XAUTHORITY!, '-nolisten', 'tcp', '-noreset', ...screen];
     env.DISPLAY = `:${await startDaemon('Xvfb', server, env)}`;
@@ -58,8 +64,7 @@ function notInstalled(what: string): DesktopError {
 }
 
 /** The variables also shut out the session that this process may be running in. */
-function prepareFolder(folder: string): Variables {
-  const home = join(folder, 'home');
+function prepareFolder(folder: string, home = join(folder, 'home')): Variables {
   const runtime = join(folder, 'run');
   const folders = {
     HOME: home,
@@ -104,7 +109,7 @@ function configureWindowManager(configFolder: string): void {
   const settings = readFileSync(OPENBOX_SETTINGS, 'utf8')
     .replace('<animateIconify>yes', '<animateIconify>no')
     .replace(/<popupTime>\d+/, '<popupTime>0');
-  mkdirSync(join(configFolder, 'openbox'));
+  mkdirSync(join(configFolder, 'openbox'), { recursive: true });
   writeFileSync(join(configFolder, 'openbox/rc.xml'), settings);
 }
 
