@@ -10,6 +10,7 @@ const PC = {
   paste: ['ctrl', 'v'],
   undo: ['ctrl', 'z'],
   editCell: ['f2'],
+  newTab: ['ctrl', 'n'],
   terminalCopy: ['ctrl', 'shift', 'c'],
   terminalPaste: ['ctrl', 'shift', 'v'],
   classicPaste: ['shift', 'insert'],

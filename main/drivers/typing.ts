@@ -7,6 +7,7 @@ import { focusedIn, holdsFocus, tellsFocus } from '../action/keyboard/focus.js';
 import type { Sight } from '../action/target/sight.js';
 import { hasTarget, locateOrWindow } from '../action/target/target.js';
 import { PROVEN, type Sent } from '../action/verdict/outcome.js';
+import { checkNotRestored } from '../action/windows/restored-tabs.js';
 import { isTerminal } from '../conventions/apps.js';
 import { ToolError } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
@@ -38,6 +39,7 @@ export function typeAct(target: Target, typing: Typing): Act {
       const look = aim.look!;
       checkNoKeyHeld(actor);
       if (named) checkWritable(aim);
+      checkNotRestored(actor, aim, named && !typing.append);
       await checkReceptive(actor, look);
       if (!(await hasKeyboard(actor, look, tried))) return undefined;
       if (named ? !(await hasCaret(actor, aim, tried)) : !(await isSteady(actor, look, tried))) return undefined;

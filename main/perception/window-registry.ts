@@ -28,7 +28,10 @@ export class WindowRegistry extends EventEmitter<{ closed: [id: string] }> {
   async list(display: Pick<Display, 'windows'>): Promise<DeskWindow[]> {
     const natives = await display.windows();
     const now = performance.now();
-    const lives = ({ handle, pid }: NativeWindow): boolean => this.known.get(handle)?.window.pid === pid;
+    const lives = ({ handle, pid, className }: NativeWindow): boolean => {
+      const former = this.known.get(handle)?.window;
+      return former?.pid === pid || (!!former?.awaitsApp && former.className === className);
+    };
     const survivors = new Set(natives.filter(lives).map((native) => native.handle));
     const gone = [...this.known.values()].map(({ window }) => window).filter(({ handle }) => !survivors.has(handle));
     this.vanished = [

@@ -17,6 +17,13 @@ export function isAddressable(window: DeskWindow): boolean {
   return window.id.startsWith('w') && window.kind !== 'tooltip';
 }
 
+/** Whether one of these processes runs in the window. A terminal's process may have other windows, for other guests. */
+export function showsProcess(window: NativeWindow, windows: readonly NativeWindow[], pids: readonly number[]): boolean {
+  const hasGuest = ({ guests }: NativeWindow): boolean => !!guests?.some((pid) => pids.includes(pid));
+  if (hasGuest(window)) return true;
+  return pids.includes(window.pid) && !windows.some((each) => each.pid === window.pid && hasGuest(each));
+}
+
 /** The window, its owner, that one's owner and so on. */
 export function ownerChain(window: DeskWindow, windows: readonly DeskWindow[]): DeskWindow[] {
   const chain = [window];

@@ -3,6 +3,7 @@ import type { DisplayBackend } from './display.js';
 import type { Rect, Size } from './geometry.js';
 
 export type FastPathChoice = 'auto' | 'on' | 'off';
+export type FastPath = keyof BackendOptions['fastPaths'];
 
 export interface BackendOptions {
   /** Where a back end may keep what it learns about this machine. */
@@ -74,5 +75,11 @@ export interface Platform {
   openDisplay(host: BackendHost): Promise<DisplayBackend>;
   openAccessibility(host: BackendHost): Promise<AccessibilityBackend>;
   openSystemOcr?(choice: FastPathChoice, installation: Installation): Promise<SystemOcr>;
+  fastPaths?: {
+    /** The name under which `paths` reports each. */
+    reportedAs: Record<FastPath, string>;
+    /** Keeps it off on this machine, as a failed trial does. */
+    turnOff(path: FastPath, why: string, installation: Installation): Promise<void>;
+  };
   virtualDesktop?: { isHeadless(env: NodeJS.ProcessEnv): boolean; start(size: Size): Promise<VirtualDesktop> };
 }

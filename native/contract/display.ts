@@ -38,6 +38,12 @@ export interface NativeWindow {
   modal: boolean;
   /** Whether it is the foreground window. A menu leaves that to its owner. */
   focused: boolean;
+  /** The processes whose consoles it shows. Windows Terminal is one process for all its windows, and not their parent. */
+  guests?: number[];
+  /** `pid` and `app` are those of a frame's host, and become the app's once that has put its content in. */
+  awaitsApp?: boolean;
+  /** A `menu` whose toolkit draws tooltips in the same kind of window. Only its tree tells which it is. */
+  mayBeTooltip?: boolean;
 }
 
 export interface ProcessInfo {

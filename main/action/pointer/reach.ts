@@ -144,7 +144,8 @@ async function uncovered(
 
   const onTop = (): Promise<string | undefined> => sight.display.windowAt(center(bounds));
   const cover = look.windows.find((each) => each.handle === handle) ?? covers[0];
-  if (cover?.kind === 'tooltip' && tried.may('leaveTooltip')) {
+  const holdsTooltip = look.elements.some(({ role, popup }) => role === 'tooltip' && popup === cover?.handle);
+  if ((cover?.kind === 'tooltip' || (cover?.mayBeTooltip && holdsTooltip)) && tried.may('leaveTooltip')) {
     // A tooltip goes when the pointer leaves what it describes.
     await sight.display.input([{ type: 'move', ...center(bounds) }], {});
     await sight.deadline.poll(500, async () => (await onTop()) !== cover.handle);

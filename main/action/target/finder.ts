@@ -2,6 +2,7 @@ import { isKind } from '../../conventions/apps.js';
 import type { Client, PerClient } from '../../core/client.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
+import { showsProcess } from '../../perception/window-relations.js';
 import type { ImageStore } from '../../perception/image-store.js';
 import { ownerChain } from '../../perception/window-relations.js';
 import type { Attention } from '../course/attention.js';
@@ -42,7 +43,8 @@ export class Finder extends Sight {
       this.attention.hostPids = undefined;
       throw error;
     });
-    return window.kind !== 'panel' && window.kind !== 'desktop' && (await this.attention.hostPids).includes(window.pid);
+    if (window.kind === 'panel' || window.kind === 'desktop') return false;
+    return showsProcess(window, this.windows, await this.attention.hostPids);
   }
 
   private async findHosts(): Promise<number[]> {

@@ -88,8 +88,8 @@ export function judgeWindows(
   acted: DeskWindow | undefined,
 ): Evidence {
   const isInApp = acted && acted.kind !== 'panel' && acted.kind !== 'desktop';
-  const relevant = (window: DeskWindow): boolean =>
-    window.kind !== 'tooltip' && (isInApp ? window.pid === acted.pid : window.kind !== 'notification');
+  const relevant = ({ kind, mayBeTooltip, pid }: DeskWindow): boolean =>
+    kind !== 'tooltip' && !mayBeTooltip && (isInApp ? pid === acted.pid : kind !== 'notification');
   const former = new Map(before.filter(relevant).map((window) => [window.id, window]));
   const withoutTimes = (title: string): string => title.replace(/\d+(:\d\d)+/g, '');
   for (const window of after.filter(relevant)) {

@@ -1,6 +1,7 @@
 import { ToolError, unless } from '../../core/errors.js';
 import { describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
+import { Family } from '../../perception/family.js';
 import { dialogsOf } from '../../perception/window-relations.js';
 import type { Actor } from '../course/actor.js';
 import { perform } from '../course/perform.js';
@@ -67,5 +68,17 @@ async function requestClose(sight: Sight, window: DeskWindow): Promise<Closing> 
   if (closing) return closing;
   const isHung = await new Busyness(sight, window.pid).isHung(current);
   if (isHung) return { result: (await closesSoon(sight, window)) ? 'closed' : 'hung' };
-  return { result: (await sight.list()).some(({ id }) => id === window.id) ? 'ignored' : 'closed' };
+  const open = (await sight.list()).find(({ id }) => id === window.id);
+  if (!open) return { result: 'closed' };
+  return (await holdsDialog(sight, open)) ? { result: 'asks', dialog: open } : { result: 'ignored' };
+}
+
+/** WinUI and libadwaita draw their question inside the window. A web page's dialog is not the app's. */
+async function holdsDialog(sight: Sight, window: DeskWindow): Promise<boolean> {
+  const look = await unless(sight.look(window, { ocr: 'never' }), 'stale', 'denied', 'app_hung');
+  const family = new Family(look?.elements ?? []);
+  return !!look?.elements.some((each) => {
+    const holders = each.role === 'dialog' && !each.states.includes('offscreen') ? family.ancestors(each) : [];
+    return holders.length > 0 && holders.every(({ url }) => url === undefined);
+  });
 }

@@ -9,6 +9,7 @@ import { perform } from '../course/perform.js';
 import { awaitContent } from '../verdict/new-window.js';
 import type { Outcome } from '../verdict/outcome.js';
 import { Stillness } from '../verdict/stillness.js';
+import { withEmptyTab } from './restored-tabs.js';
 
 export interface Launched {
   outcome: Outcome;
@@ -40,6 +41,7 @@ export async function launch(actor: Actor, request: LaunchRequest, limitMs = WIN
       return { verdict: 'unverified', note, looks: [] };
     },
   });
+  if (window && request.args.length === 0) window = await withEmptyTab(actor, window);
   return { outcome, pid, window };
 }
 
@@ -64,6 +66,10 @@ async function awaitWindow(
       if (window.pid > 0 && (await display.lineage(window.pid)).some((each) => each.pid === pid))
         return { window, own: true };
     }
+    // A console is handed to the default terminal, which may add it as a tab to one of the person's windows.
+    const terminal = actor.windows.find(({ guests }) => guests?.includes(pid));
+    if (terminal) return { window: terminal, own: fresh.includes(terminal) && terminal.guests?.length === 1 };
+    if (fresh.some(({ awaitsApp }) => awaitsApp)) return false;
     if ((await display.lineage(pid)).length === 0) exitedAt ??= performance.now();
     const namesake = fresh.find(({ app }) => app !== '' && (app.includes(name) || name.includes(app)));
     if (exitedAt === undefined) return namesake?.pid === 0 && { window: namesake, own: true };

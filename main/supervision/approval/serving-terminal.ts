@@ -22,9 +22,10 @@ export function markTerminal({ output }: Terminal): () => void {
   return () => void output.write(`\x1b]0;\x07${POP_TITLE}`);
 }
 
-/** For a terminal that keeps its own title: the nearest of the service's ancestors that has a window. */
+/** For a terminal that keeps its own title: the nearest of the service's ancestors that has a tab or a window. */
 export function terminalProcess(lineage: readonly ProcessInfo[], windows: readonly NativeWindow[]): number | undefined {
   const hosts = ({ pid, name }: ProcessInfo): boolean =>
     !isKind('shell', name) && windows.some((window) => window.pid === pid && window.kind === 'normal');
-  return lineage.slice(1).find(hosts)?.pid;
+  const guest = lineage.find(({ pid }) => windows.some(({ guests }) => guests?.includes(pid)));
+  return (guest ?? lineage.slice(1).find(hosts))?.pid;
 }

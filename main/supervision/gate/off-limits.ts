@@ -55,7 +55,11 @@ export class OffLimits {
     if (isKind('system prompt', window.app)) return SYSTEM;
     if (elements?.some(isQuitItem)) return TRAY_MENU;
     const own = this.family(window).some(
-      (one) => this.isOwn(one.pid, one.app) || this.consoles.shows(one, elements) || this.paths.namedIn(one.title),
+      (one) =>
+        this.isOwn(one.pid, one.app) ||
+        this.showsTerminal(one) ||
+        this.consoles.shows(one, elements) ||
+        this.paths.namedIn(one.title),
     );
     return own ? OWN_WINDOW : undefined;
   }
@@ -106,6 +110,10 @@ export class OffLimits {
     return pid === process.pid || app === OWN_NAME || pid === this.terminal;
   }
 
+  private showsTerminal({ guests }: NativeWindow): boolean {
+    return !!guests?.some((pid) => pid === this.terminal);
+  }
+
   private process({ pid, parent, name, system }: ProcessInfo): Refusal | undefined {
     if (system || isKind('system prompt', name)) return SYSTEM;
     // The service's children are its workers and its private desktop. Apps are started by a broker.
@@ -113,6 +121,7 @@ export class OffLimits {
       this.isOwn(pid, name) ||
       parent === process.pid ||
       this.ancestors.includes(pid) ||
+      this.listing().some((window) => window.pid === pid && this.showsTerminal(window)) ||
       this.desktop.brokers().pids.includes(pid) ||
       [...this.consoles.pages].some(({ pids }) => pids?.includes(pid));
     return own ? refuse('That process is Deskhand, or Deskhand or its console runs in it.') : undefined;
