@@ -1,4 +1,4 @@
-import type { NodeAction, Role, State } from '../../native/contract/accessibility.js';
+import type { NodeAction, Range, Role, State } from '../../native/contract/accessibility.js';
 import type { NativeWindow, WindowHandle } from '../../native/contract/display.js';
 import type { Rect } from '../../native/contract/geometry.js';
 
@@ -8,6 +8,8 @@ export interface DeskWindow extends NativeWindow {
 }
 
 export type Source = 'accessibility' | 'text' | 'shape';
+
+export type DatePart = 'year' | 'month' | 'day' | 'hour' | 'minute' | 'second' | 'dayPeriod';
 
 export interface Word {
   text: string;
@@ -40,7 +42,9 @@ export interface Sighting {
   parent?: string;
   automationId?: string;
   className?: string;
-  range?: { min: number; max: number };
+  range?: Range;
+  /** Set where segments make up one date or time: the keys of those segments, by what each holds. */
+  segments?: Partial<Record<DatePart, string>>;
   table?: { rows: number; columns: number };
   url?: string;
   popup?: WindowHandle;

@@ -73,7 +73,9 @@ export function summarize(intent: Intent): string {
     case 'clipboard':
       return `${intent.access === 'read' ? 'read' : 'write to'} ${target}`;
     case 'file':
-      return `${intent.access} the file ${target}`;
+      return intent.to
+        ? `send the file ${target} to ${describeWindow(intent.to)}`
+        : `${intent.access} the file ${target}`;
   }
 }
 

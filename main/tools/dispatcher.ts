@@ -11,7 +11,7 @@ import type { Gate, Gatekeeper } from '../supervision/gate/gate.js';
 import { parseArguments } from './arguments.js';
 import { exposureOf } from './exposure.js';
 import { Reply, type Result } from './reply.js';
-import { tellChanges } from './report.js';
+import { tellChanges, withNotices } from './report.js';
 import { Statistics } from './statistics.js';
 import type { Call, Catalog, Request, Services, Tool } from './tool.js';
 
@@ -135,7 +135,8 @@ export class Dispatcher {
         checkStep: (tool, args) => void this.validate(tool, args, self.tool),
         toolNamed: (name) => this.known.get(name),
       };
-      failure = await this.withinDeadline(this.execute(valid.tool, valid.args, call), deadline);
+      const { tool, args } = valid;
+      failure = await withNotices(call, () => this.withinDeadline(this.execute(tool, args, call), deadline));
     }
     gate.end(failure?.code ?? 'ok');
     reply.data.acted = actor.aims.length > 0;

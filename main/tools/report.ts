@@ -1,7 +1,8 @@
+import { Notices } from '../action/course/notices.js';
 import { windowShot } from '../action/target/view.js';
 import type { Outcome } from '../action/verdict/outcome.js';
 import { unless } from '../core/errors.js';
-import { plural } from '../core/text.js';
+import { plural, quote } from '../core/text.js';
 import { deltaLines, diff } from '../perception/delta.js';
 import { describeWindow, elementLine } from '../perception/describe.js';
 import { isListed, type DeskWindow } from '../perception/element.js';
@@ -13,6 +14,8 @@ import type { Call } from './tool.js';
 
 /** An action's reply stays short even when it changes everything. `observe` has the rest. */
 const DELTA_LINES = 60;
+const NOTICES = 5;
+const NOTICE_LENGTH = 300;
 
 /** An action's answer: what it did, whether the effect was seen, and the delta. */
 export async function report(call: Call, outcome: Outcome): Promise<void> {
@@ -22,6 +25,19 @@ export async function report(call: Call, outcome: Outcome): Promise<void> {
   for (const line of outcome.lines ?? []) reply.line(line);
   if (outcome.surprise) reply.line(`surprise: ${outcome.surprise}`);
   if (!call.isStep) await tellChanges(call, outcome);
+}
+
+/** Runs a call, and then quotes the alerts and toasts that came and went meanwhile. */
+export async function withNotices<Failure>(
+  call: Call,
+  run: () => Promise<Failure | undefined>,
+): Promise<Failure | undefined> {
+  if (call.isStep) return run();
+  const notices = (call.actor.attention.notices = new Notices());
+  const failure = await run();
+  for (const text of notices.passed(failure !== undefined).slice(-NOTICES))
+    call.reply.line(`came and went: ${quote(text, NOTICE_LENGTH)}`);
+  return failure;
 }
 
 export function windowLine(window: DeskWindow): string {

@@ -12,11 +12,14 @@ export const ROLES = [
 ] as const;
 export type Role = (typeof ROLES)[number];
 
-/** `checked` is also a toggle button that is down. `offscreen` is scrolled away; hidden nodes are not sent. */
+/**
+ * `checked` is also a toggle button that is down. `offscreen` is scrolled away; hidden nodes are not sent.
+ * `live` is a part of a page whose changes are announced.
+ */
 // prettier-ignore
 export const STATES = [
   'focused', 'disabled', 'checked', 'mixed', 'selected', 'expanded', 'collapsed', 'readonly', 'required', 'invalid',
-  'password', 'multiline', 'editable', 'checkable', 'focusable', 'default', 'busy', 'modal', 'offscreen',
+  'password', 'multiline', 'editable', 'checkable', 'focusable', 'default', 'busy', 'modal', 'offscreen', 'live',
 ] as const;
 export type State = (typeof STATES)[number];
 
@@ -28,6 +31,13 @@ export type NodeAction = (typeof NODE_ACTIONS)[number];
 
 /** How much of a node's text a tree carries. `text` gives the rest. */
 export const TREE_TEXT_LIMIT = 2000;
+
+export interface Range {
+  min: number;
+  max: number;
+  /** Its number, and the words that the app gives for that, where it has both. */
+  shown?: { number: number; text: string };
+}
 
 export interface AccessibleNode {
   /** The same for as long as the node lives, in a new broker too, and never that of another node. */
@@ -53,7 +63,7 @@ export interface AccessibleNode {
   states: State[];
   /** What `perform` can be expected to do. */
   actions: NodeAction[];
-  range?: { min: number; max: number };
+  range?: Range;
   table?: { rows: number; columns: number };
   /** A web document's address. */
   url?: string;

@@ -6,6 +6,7 @@ import { unless } from '../../core/errors.js';
 import type { Queue } from '../../core/queue.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
 import type { Predictions } from '../../perception/memory/predictions.js';
+import type { Look, LookOptions } from '../../perception/screen-model.js';
 import type { Settings } from '../../settings/schema.js';
 import type { Gate } from '../../supervision/gate/gate.js';
 import type { Press } from '../../../native/contract/input.js';
@@ -40,6 +41,12 @@ export class Actor extends Finder {
     super(machine, client, gate, deadline);
     ({ desktop: this.desktop, predictions: this.predictions, holds: this.holds } = machine);
     ({ clipboard: this.clipboard, opened: this.opened, settings: this.settings } = machine);
+  }
+
+  override async look(window: DeskWindow, options?: LookOptions): Promise<Look> {
+    const look = await super.look(window, options);
+    this.attention.notices.see(look);
+    return look;
   }
 
   /** Asks the app to work an element. False when it does not offer that. */

@@ -1,4 +1,5 @@
 import type { DeskWindow, Element, Snapshot } from '../../perception/element.js';
+import { Notices } from './notices.js';
 
 export interface Told {
   window: DeskWindow;
@@ -18,6 +19,8 @@ export class Attention {
   lastInput: { before: Snapshot; typed?: string } | undefined;
   /** The name under which each mark was last shown outside a table or a delta. */
   readonly shownNames = new Map<number, string>();
+  /** Those of its current call, with that call's steps. */
+  notices = new Notices();
   /** Its process and that one's ancestors, whose windows host it. */
   hostPids: Promise<number[]> | undefined;
 

@@ -71,6 +71,7 @@ async function takeTurn(
       heldBefore = await expectationHolds(actor, next.look ? [next.look] : [], options, 'before');
     });
     actor.aims.push(aim);
+    actor.attention.notices.noteInput();
     if (aim.look) remember(actor, act, aim, aim.look, sent);
     const done = { did: sent.did, target: aim.element, lines: sent.lines };
     if (act.settle) return async () => ({ ...done, ...(await act.settle!(actor)) });

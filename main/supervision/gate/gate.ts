@@ -58,8 +58,8 @@ export type Intent =
   | { kind: 'launch'; request: LaunchRequest }
   | { kind: 'kill'; processes: ProcessInfo[]; force: boolean }
   | { kind: 'clipboard'; access: 'read' | 'write'; text?: string }
-  /** `path` is absolute. */
-  | { kind: 'file'; path: string; access: 'read' | 'write' };
+  /** `path` is absolute. `to` is the window that is handed the file, as in an upload. */
+  | { kind: 'file'; path: string; access: 'read' | 'write'; to?: DeskWindow };
 
 /** Supervision's hold on one call. Refusals are `ToolError`s: `denied`, `paused`, `busy`. */
 export interface Gate {

@@ -161,6 +161,7 @@ export function touchesOf(intent: Intent, lists: PolicyLists): Touch[] {
       return [{ facts: {}, risk: 'The clipboard is shared with every app.', strictOnly: true }];
     case 'file': {
       const facts = { path: intent.path };
+      if (intent.to) return [{ window: intent.to, facts, risk: 'The app gets this file, and may send it anywhere.' }];
       if (intent.access === 'write' && RUNNABLE_FILE.test(intent.path)) {
         return [{ facts, risk: 'A file of this name may be run as a program.' }];
       }
