@@ -46,6 +46,7 @@ export class DisplayHost implements Omit<Display, keyof WindowSystem> {
   }
 
   async changes(since: string | undefined): ReturnType<Display['changes']> {
+    if (this.backend.blind) return { version: 'unseen', changes: [] };
     return this.tracker.changes(await this.desktop(), since);
   }
 
@@ -74,12 +75,13 @@ export class DisplayHost implements Omit<Display, keyof WindowSystem> {
   private async check({ focus, under, unchanged }: InputGuard): Promise<keyof InputGuard | undefined> {
     if (focus !== undefined && (await this.backend.focusedWindow()) !== focus) return 'focus';
     if (under && (await this.backend.windowAt(under.point)) !== under.window) return 'under';
-    if (!unchanged) return undefined;
+    if (!unchanged || this.backend.blind) return undefined;
     const { changes } = this.tracker.changes(await this.desktop(), unchanged.since, unchanged.region);
     return changes.some(({ rect }) => overlaps(rect, unchanged.region)) ? 'unchanged' : undefined;
   }
 
   private async desktop(): Promise<Rect> {
+    await this.backend.catchUp?.();
     return enclose((await this.backend.monitors()).map((monitor) => monitor.bounds));
   }
 }

@@ -10,7 +10,7 @@ export interface Monitor {
   primary: boolean;
 }
 
-/** An XID or HWND, in decimal. */
+/** An XID or HWND in decimal, or a compositor's own name for a window. */
 export type WindowHandle = string;
 
 /** `menu` is any popup that takes input: menus, drop-down lists, completions. */
@@ -38,6 +38,8 @@ export interface NativeWindow {
   modal: boolean;
   /** Whether it is the foreground window. A menu leaves that to its owner. */
   focused: boolean;
+  /** On Wayland, where an app does not know its own place: pixels to one of its own, and `bounds` with shadows. */
+  surface?: { scale: number; buffer?: Rect };
   /** The processes whose consoles it shows. Windows Terminal is one process for all its windows, and not their parent. */
   guests?: number[];
   /** `pid` and `app` are those of a frame's host, and become the app's once that has put its content in. */
@@ -152,6 +154,10 @@ export interface WindowSystem {
 
 /** What a platform implements for the capture and input broker. */
 export interface DisplayBackend extends WindowSystem {
+  /** The screen cannot be seen: `grab` refuses, and no change of pixels is reported. */
+  blind?: boolean;
+  /** Where pixels arrive in their own time: resolves once `grab` and `damage` tell of the present. */
+  catchUp?(): Promise<void>;
   /** The screen's pixels. `region` lies inside the virtual desktop. Valid until the next grab. */
   grab(region: Rect): RawFrame;
   /** A window's own pixels for its `bounds`, even when covered; undefined when they cannot be had. */

@@ -24,8 +24,9 @@ export async function hitTest(tree: WindowTree, screenPoint: Point): Promise<str
 /** Firefox answers from a copy of what the page last painted, so a fresh change is given time to reach that. */
 async function hitFirefox(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
   await tree.outwaitLag(screenPoint);
-  const point = unproject(tree.projectionOf(tree.root), screenPoint);
-  const request = Component.at(screenPoint.x, screenPoint.y, COORDINATES.screen);
+  const projection = tree.projectionOf(tree.root);
+  const point = unproject(projection, screenPoint);
+  const request = Component.at(screenPoint.x - projection.x, screenPoint.y - projection.y, COORDINATES.screen);
   let path = tree.frame;
   // An answer may stop at the edge of a document.
   for (let depth = 0; depth < MAX_DEPTH; depth++) {

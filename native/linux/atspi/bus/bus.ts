@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { App } from './app.js';
 import { Connection } from './connection.js';
 import { Peer } from './peer.js';
-import { setProperty } from './protocol.js';
+import { Accessible, ROOT_PATH, setProperty } from './protocol.js';
 import { type Call, type Message, method, valuesOf } from './wire.js';
 
 const DAEMON = 'org.freedesktop.DBus';
@@ -80,6 +80,14 @@ export class Bus {
     const own = names.filter((name) => this.pids.get(name) === pid);
     const apps = await Promise.all(own.map((name) => this.appNamed(name, pid, title)));
     return apps.filter((app) => app !== undefined);
+  }
+
+  /** Every process that has registered a tree. */
+  async processes(): Promise<number[]> {
+    const registry = new Peer(REGISTRY, 'The accessibility registry');
+    const [apps = []] = await registry.ask(this.connection, ROOT_PATH, [Accessible.children]);
+    const pids = await Promise.all(apps.map(([name]) => this.askDaemon(processOf(name)).catch(() => undefined)));
+    return [...new Set(pids.filter((pid) => pid !== undefined))];
   }
 
   /** Starts the app's events, or one more claim on them. Each claim ends with `unwatch`. */

@@ -3,6 +3,7 @@ import type { NativeWindow } from '../../../contract/display.js';
 import { area, center, intersect, type Rect, union } from '../../../contract/geometry.js';
 import type { App } from '../bus/app.js';
 import { toRect } from './facts.js';
+import { isPlaced } from './item.js';
 import { Accessible, has, ROLE, ROOT_PATH, STATE } from '../bus/protocol.js';
 import { project, type Projection, projectionFor } from '../listing/projection.js';
 
@@ -12,6 +13,8 @@ export interface TopLevel {
   role: number | undefined;
   title: string;
   extents: Rect | undefined;
+  /** Its children's extents, which show where its shadow ends. */
+  parts: Rect[];
   active: boolean;
 }
 
@@ -19,6 +22,7 @@ export interface TopLevel {
 const MIN_OVERLAP = 0.6;
 const SNUG = 0.95;
 const TITLE_WEIGHT = 0.5;
+const MAX_PARTS = 8;
 const TIE = 0.002;
 /** How far a title bar or an uneven shadow shifts a frame's middle from its window's. */
 const CENTRE_PIXELS = 32;
@@ -32,12 +36,22 @@ export async function framesOf(app: App, strays: Iterable<string> = []): Promise
 }
 
 async function readFrame(app: App, path: string): Promise<TopLevel | undefined> {
-  const calls = [Accessible.states, Accessible.role, Accessible.name, app.toolkit.extents] as const;
-  const [states, role, title = '', extents] = await app.ask(path, calls);
+  const calls = [
+    Accessible.states,
+    Accessible.role,
+    Accessible.name,
+    app.toolkit.extents,
+    Accessible.children,
+  ] as const;
+  const [states, role, title = '', extents, children = []] = await app.ask(path, calls);
   if (!states || !has(states, STATE.visible)) return undefined;
   const guest = app.toolkit.showsPages && (await app.get(path, Accessible.attributes))?.toolkit === 'gtk';
   const active = has(states, STATE.active);
-  return { app: guest ? app.asGtk : app, path, role, title, extents: toRect(extents), active };
+  const places = await Promise.all(
+    children.slice(0, MAX_PARTS).map(([, child]) => app.get(child, app.toolkit.extents)),
+  );
+  const parts = places.map(toRect).filter(isPlaced);
+  return { app: guest ? app.asGtk : app, path, role, title, extents: toRect(extents), parts, active };
 }
 
 function overlap(a: Rect, b: Rect): number {
@@ -45,11 +59,12 @@ function overlap(a: Rect, b: Rect): number {
   return shared ? area(shared) / area(union(a, b)) : 0;
 }
 
-function placeOf({ app, extents }: TopLevel, window: NativeWindow, given?: Projection): Rect | undefined {
+function placeOf({ app, extents, parts }: TopLevel, window: NativeWindow, given?: Projection): Rect | undefined {
   if (!extents) return undefined;
   const { toolkit } = app;
-  const own = projectionFor(toolkit, extents, window);
-  // Anchoring would put every frame of the right size on the window. Only GTK 4, which gives no place, needs that.
+  const own = projectionFor(toolkit, extents, window, parts);
+  // Anchoring would put every frame of the right size on the window. Only one that gives no place needs that.
+  if (window.surface && !toolkit.windowCoordinates) return project(given ?? own, extents);
   return project(toolkit.windowCoordinates ? own : (given ?? { scale: own.scale, x: 0, y: 0 }), extents);
 }
 

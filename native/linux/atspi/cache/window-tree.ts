@@ -8,7 +8,7 @@ import { containsPoint, enclose, overlaps, type Point, type Rect } from '../../.
 import type { App } from '../bus/app.js';
 import { doubtFrom, strayMenuIn } from './events.js';
 import { framesOf, matchPopup } from './frames.js';
-import { type Item, subtree } from './item.js';
+import { isPlaced, type Item, subtree } from './item.js';
 import { listNodes, singleNode, surroundingsOf, type View } from '../listing/listing.js';
 import { Mirror } from './mirror.js';
 import { type Projection, projectionFor } from '../listing/projection.js';
@@ -250,7 +250,10 @@ export class WindowTree {
   /** The same object for as long as it would place every node the same. */
   private view(): View {
     const { toolkit } = this.app;
-    const projection = projectionFor(toolkit, this.root.facts.extents, this.window);
+    const parts = this.root.children.flatMap(({ hidden, facts }) =>
+      !hidden && isPlaced(facts.extents) ? facts.extents : [],
+    );
+    const projection = projectionFor(toolkit, this.root.facts.extents, this.window, parts);
     if (toolkit.physicalPoints) this.app.pointScale = projection.scale;
     const last = this.lastView;
     if (last && isDeepStrictEqual([projection, placesOf(this.popups)], [last.projection, placesOf(last.popups)]))
