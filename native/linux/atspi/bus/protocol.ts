@@ -109,6 +109,7 @@ export const Text = {
   setSelection: call<boolean, [number, number, number]>('Text', 'SetSelection', 'iii'),
   removeSelection: call<boolean, [number]>('Text', 'RemoveSelection', 'i'),
   extents: call<Extents, [number, number, number]>('Text', 'GetRangeExtents', 'iiu'),
+  characterExtents: call<Extents, [number, number]>('Text', 'GetCharacterExtents', 'iu'),
   scrollTo: call<boolean, [number, number, number]>('Text', 'ScrollSubstringTo', 'iiu'),
   replace: call<boolean, [string]>('EditableText', 'SetTextContents', 's'),
 };
