@@ -5,6 +5,10 @@ copyright: The Deskhand authors
 artifactName: ${productName}-${version}-${arch}.${ext}
 publish: null
 
+toolsets:
+  # Its runtime is static. The default one needs libfuse2, which Ubuntu 24.04 does not install.
+  appimage: 1.0.3
+
 directories:
   output: release
   buildResources: scripts/package
@@ -67,5 +71,16 @@ linux:
       to: bin/deskhand
 
 deb:
-  depends: [libgtk-3-0, libnotify4, libnss3, libgbm1, libasound2, libxcb1, libxkbcommon0, at-spi2-core, xdg-utils]
+  depends:
+    [
+      libgtk-3-0,
+      libnotify4,
+      libnss3,
+      libgbm1,
+      'libasound2t64 | libasound2',
+      libxcb1,
+      libxkbcommon0,
+      at-spi2-core,
+      xdg-utils,
+    ]
   fpm: [resources/bin/deskhand=/usr/bin/deskhand]

@@ -1,8 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { dataFolder } from '../core/data-folder.js';
 import { messageOf, UserError } from '../core/errors.js';
 import { ANSWER_MS, CLIENT_HEADER } from '../mcp/protocol.js';
-import { reachService } from './reach-service.js';
+import { personsFolder, reachService } from './reach-service.js';
 import type { SettingFlags } from './setting-flags.js';
 
 /** One JSON object, or words of the form name=value, which need no quoting in Windows' shells. */
@@ -25,13 +24,14 @@ function readArguments(words: string[]): object {
 /** Calls one tool without a session. Calls under one name share their deltas and their default window. */
 export async function call(tool: string, words: string[], client: string, flags: SettingFlags): Promise<void> {
   const args = readArguments(words);
-  const { url, token } = await reachService(dataFolder(), flags);
+  const { url, token, headers } = await reachService(await personsFolder(flags), flags);
   let answer: { result?: CallToolResult; error?: { message: string } };
   try {
     const response = await fetch(url, {
       method: 'POST',
       signal: AbortSignal.timeout(ANSWER_MS),
       headers: {
+        ...headers,
         Authorization: `Bearer ${token}`,
         Accept: 'application/json, text/event-stream',
         'Content-Type': 'application/json',

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { DataFolder } from '../core/data-folder.js';
-import { hasCode } from '../core/errors.js';
 import { readText, writeAtomically } from '../core/files.js';
+import { isAlive } from '../core/process.js';
 import type { PolicyMode, Settings } from '../settings/schema.js';
 
 const FORMAT_VERSION = 1;
@@ -26,14 +26,6 @@ export function writeEndpoint(folder: DataFolder, endpoint: Endpoint): void {
 
 export function removeEndpoint(folder: DataFolder): void {
   if (readEndpoint(folder)?.pid === process.pid) rmSync(folder.endpoint, { force: true });
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
 }
 
 /** Undefined when there is no file, or it is what a dead service left. */

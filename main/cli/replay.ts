@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { dataFolder } from '../core/data-folder.js';
 import { UserError } from '../core/errors.js';
 import { Connection } from '../library/connection.js';
 import { countOf, summary, type ReplayData, type Run, type StepOutcome } from '../qa/recording/outcome.js';
@@ -7,8 +6,7 @@ import { writeShared } from '../qa/output-file.js';
 import { readRecording } from '../qa/recording/recording.js';
 import { htmlReport, junitReport } from '../qa/recording/reports.js';
 import { environmentVariable, variablesIn } from '../qa/recording/variables.js';
-import { loadSettings } from '../settings/load.js';
-import { reachService } from './reach-service.js';
+import { serviceForReplay } from './replay-service.js';
 import type { SettingFlags } from './setting-flags.js';
 
 export interface ReplayFlags {
@@ -35,20 +33,16 @@ export async function replay(file: string, flags: ReplayFlags, settings: Setting
   const fromEnvironment = variablesIn(steps).map((name) => [name, environmentVariable(name)] as const);
   const variables = { ...Object.fromEntries(fromEnvironment.filter(([, value]) => value !== undefined)), ...flags.var };
 
-  const folder = dataFolder();
-  const { tools, virtual } = loadSettings(folder, settings).settings;
-  const endpoint = await reachService(folder, { ...settings, tools: [...tools, 'qa'].join(',') });
-  if (virtual && !endpoint.virtual)
-    throw new UserError(
-      `The running service (pid ${endpoint.pid}) is not on a virtual desktop. Stop it, or set DESKHAND_DATA_DIR and pass --port 0.`,
-    );
-  const connection = await Connection.open(endpoint, 'replay');
+  const service = await serviceForReplay(settings);
+  let connection: Connection | undefined;
   const run: Run = { path, started: new Date().toISOString(), outcomes: [] };
   try {
+    connection = await Connection.open(service, 'replay');
     const { speed, timeout, keepGoing, from } = flags;
     await playAll(connection, run, { path, variables, speed, timeout_ms: timeout, keep_going: keepGoing, from });
   } finally {
-    await connection.close();
+    await connection?.close();
+    await service.release?.();
   }
   print(summary(run.outcomes));
   for (const { file: report, write } of reports) writeShared(report, write(run));

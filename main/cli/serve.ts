@@ -1,10 +1,12 @@
 import { setFlagsFromString } from 'node:v8';
 import { HEAP_GROWTH_FLAG } from '../../native/broker/heap.js';
 import { dataFolder } from '../core/data-folder.js';
+import { messageOf } from '../core/errors.js';
 import { createLog } from '../core/log-file.js';
 import { startService, type Service } from '../service/index.js';
 import { loadSettings } from '../settings/load.js';
 import type { SettingFlags } from './setting-flags.js';
+import { onStopRequest } from './stop-request.js';
 
 const IDLE_EXIT_MS = 5 * 60_000;
 const IDLE_CHECK_MS = 10_000;
@@ -15,16 +17,26 @@ export async function serve(flags: SettingFlags, onDemand: boolean): Promise<voi
   const folder = dataFolder();
   const loaded = loadSettings(folder, flags);
   const log = createLog(folder, loaded.settings.log_level);
-  const starting = startService({ ...loaded, folder, log, terminal: onDemand ? undefined : terminal() });
+  const starting = startService({
+    ...loaded,
+    folder,
+    log,
+    forClient: onDemand,
+    terminal: onDemand ? undefined : terminal(),
+  });
   const stop = (code: number): void =>
     void starting.then((service) => service.close()).finally(() => process.exit(code));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(0));
+  onStopRequest(folder, () => stop(0));
   // The library starts it with an IPC channel, so that it ends with its parent.
   process.on('disconnect', () => stop(0));
   process.on('unhandledRejection', (reason) =>
     log.error(`Unhandled: ${reason instanceof Error ? reason.stack : String(reason)}`),
   );
-  const service = await starting;
+  const service = await starting.catch((error: unknown) => {
+    if (onDemand) log.error(`Deskhand cannot start: ${messageOf(error)}`);
+    throw error;
+  });
   process.on('uncaughtException', (error) => {
     log.error(`Stopping after an error: ${error.stack}`);
     stop(1);

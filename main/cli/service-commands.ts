@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { type DataFolder, dataFolder } from '../core/data-folder.js';
 import { withDeadline } from '../core/deadline.js';
 import { UserError } from '../core/errors.js';
-import { type Endpoint, isAlive, readEndpoint, runningService } from './endpoint-file.js';
+import { isAlive } from '../core/process.js';
+import { type Endpoint, readEndpoint, runningService } from './endpoint-file.js';
 import { requestStop } from './stop-request.js';
 
 const STOP_MS = 20_000;

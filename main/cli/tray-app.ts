@@ -34,6 +34,11 @@ export function hiddenArguments(platform: NodeJS.Platform): string[] {
   return platform === 'linux' ? ['--ozone-platform=x11', HIDDEN_FLAG] : [HIDDEN_FLAG];
 }
 
+/** The AppImage that this process runs from. An editor that is one hands its own `APPIMAGE` to all that it starts. */
+export function ownImage({ execPath, env }: Omit<ProcessFacts, 'platform'>): string | undefined {
+  return env.APPDIR && execPath.startsWith(posix.join(env.APPDIR, '/')) ? env.APPIMAGE : undefined;
+}
+
 /** The app that carries this very code comes first, then wherever the installers put one. */
 function places({ platform, execPath, env }: ProcessFacts): string[] {
   if (platform === 'win32') {
@@ -46,6 +51,6 @@ function places({ platform, execPath, env }: ProcessFacts): string[] {
   }
   if (platform !== 'linux' || !env.DISPLAY) return [];
   // An AppImage's executable lies in a mount that goes away with its process, so start the image itself.
-  const own = posix.basename(execPath) === LINUX_EXECUTABLE ? [env.APPIMAGE ?? execPath] : [];
+  const own = posix.basename(execPath) === LINUX_EXECUTABLE ? [ownImage({ execPath, env }) ?? execPath] : [];
   return [...own, posix.join(LINUX_FOLDER, LINUX_EXECUTABLE)];
 }

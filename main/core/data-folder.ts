@@ -1,7 +1,9 @@
 import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { messageOf, UserError } from './errors.js';
+import { windowsDataFolder } from './windows-folder.js';
 
 /** Where each stored thing lives. */
 export interface DataFolder {
@@ -20,8 +22,17 @@ export interface DataFolder {
   home: string;
 }
 
+function usualPath(): string {
+  if (process.platform !== 'win32') return envPaths('deskhand', { suffix: '' }).data;
+  try {
+    return windowsDataFolder(homedir(), process.env.LOCALAPPDATA);
+  } catch (error) {
+    throw new UserError(`Cannot copy the data folder out of AppData: ${messageOf(error)}`);
+  }
+}
+
 export function dataFolder(env: NodeJS.ProcessEnv = process.env): DataFolder {
-  const path = resolve(env.DESKHAND_DATA_DIR || envPaths('deskhand', { suffix: '' }).data);
+  const path = resolve(env.DESKHAND_DATA_DIR || usualPath());
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
   } catch (error) {

@@ -6,6 +6,12 @@ import { VERSION } from '../core/installation.js';
 import { DATA_KEY } from '../mcp/protocol.js';
 import { DeskhandError, type Arguments, type Result } from './types.js';
 
+export interface Address {
+  url: string;
+  token: string;
+  headers?: Record<string, string>;
+}
+
 /** One MCP session with the service. */
 export class Connection {
   private constructor(
@@ -13,9 +19,9 @@ export class Connection {
     private readonly transport: StreamableHTTPClientTransport,
   ) {}
 
-  static async open({ url, token }: { url: string; token: string }, name: string): Promise<Connection> {
+  static async open({ url, token, headers }: Address, name: string): Promise<Connection> {
     const client = new Client({ name, version: VERSION });
-    const requestInit = { headers: { Authorization: `Bearer ${token}` } };
+    const requestInit = { headers: { ...headers, Authorization: `Bearer ${token}` } };
     const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit });
     await client.connect(transport).catch((error: unknown) => {
       throw new DeskhandError('not_found', `Cannot reach Deskhand at ${url}: ${messageOf(error)}`);

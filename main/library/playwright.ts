@@ -24,7 +24,12 @@ interface WorkerFixtures extends DeskhandOptions {
   deskhandWorker: { service?: PrivateService };
 }
 
-const UPDATES: Record<string, LaunchOptions['updateBaselines']> = { all: 'all', changed: 'all', missing: 'missing' };
+const UPDATES: Record<string, LaunchOptions['updateBaselines']> = {
+  all: 'all',
+  changed: 'all',
+  missing: 'missing',
+  default: 'missing',
+};
 const PNG_FIRST_BYTE = 0x89;
 
 async function attachPictures(desktop: Desktop, info: TestInfo): Promise<void> {

@@ -1,7 +1,9 @@
+import { resolve } from 'node:path';
 import { runningService } from '../cli/endpoint-file.js';
 import { dataFolder } from '../core/data-folder.js';
+import { DIRECTORY_HEADER } from '../mcp/protocol.js';
 import { Session } from './session.js';
-import { Connection } from './connection.js';
+import { type Address, Connection } from './connection.js';
 import { Desktop } from './desktop.js';
 import { startPrivateService, type ServiceOptions } from './private-service.js';
 import { DeskhandError, type DesktopOptions } from './types.js';
@@ -17,6 +19,10 @@ export type LaunchOptions = DesktopOptions & ServiceOptions;
 
 const DEFAULT_NAME = 'library';
 
+function open(address: Address, { name = DEFAULT_NAME, directory = '.' }: DesktopOptions): Promise<Connection> {
+  return Connection.open({ ...address, headers: { [DIRECTORY_HEADER]: encodeURIComponent(resolve(directory)) } }, name);
+}
+
 /** Joins a running service. Expectations and baselines need its `qa` tools. */
 export async function connect(options: ConnectOptions = {}): Promise<Desktop> {
   let { endpoint } = options;
@@ -29,13 +35,13 @@ export async function connect(options: ConnectOptions = {}): Promise<Desktop> {
         `No Deskhand runs with the data folder ${folder.path}. Start one, or use launch().`,
       );
   }
-  return new Desktop(new Session(await Connection.open(endpoint, options.name ?? DEFAULT_NAME), options));
+  return new Desktop(new Session(await open(endpoint, options), options));
 }
 
 /** Starts a service of its own, which `close` ends. */
 export async function launch(options: LaunchOptions = {}): Promise<Desktop> {
   const service = await startPrivateService(options);
-  const connection = await Connection.open(service, options.name ?? DEFAULT_NAME).catch(async (error: unknown) => {
+  const connection = await open(service, options).catch(async (error: unknown) => {
     await service.stop();
     throw error;
   });

@@ -6,6 +6,7 @@ import type { DataFolder } from '../core/data-folder.js';
 import { messageOf, UserError } from '../core/errors.js';
 import { built, VERSION } from '../core/installation.js';
 import type { Log } from '../core/log.js';
+import { quote } from '../core/text.js';
 import type { Settings } from '../settings/schema.js';
 
 /** The desktop that the service works on: the person's, or a private one. */
@@ -18,6 +19,12 @@ export interface DesktopSession {
   close(): Promise<void>;
 }
 
+function privateNote({ virtual }: Settings, { home }: DataFolder): string {
+  return virtual
+    ? "This is a private desktop, not the person's screen. Its home folder is deleted when Deskhand stops."
+    : `This is a private desktop, since no screen was found. Its home folder, ${quote(home, 300)}, is kept.`;
+}
+
 export async function openSession(settings: Settings, folder: DataFolder, log: Log): Promise<DesktopSession> {
   const offered = findPlatform()?.virtualDesktop;
   if (settings.virtual && !offered) throw new UserError('A virtual desktop needs Linux.');
@@ -25,7 +32,7 @@ export async function openSession(settings: Settings, folder: DataFolder, log: L
   try {
     if (offered && (settings.virtual || offered.isHeadless(process.env))) {
       const [width = 0, height = 0] = settings.virtual_size.split('x').map(Number);
-      virtual = await offered.start({ width, height });
+      virtual = await offered.start({ width, height }, settings.virtual ? undefined : folder.home);
     }
     const fastPaths = {
       dxgi: settings.dxgi,
@@ -39,7 +46,12 @@ export async function openSession(settings: Settings, folder: DataFolder, log: L
       backend: { dataDir: folder.path, version: VERSION, fastPaths, elevate: settings.elevate },
       log: (line) => log.warn(line),
     });
-    return { desktop, virtualEnv: virtual?.env, close: () => desktop.close().finally(() => virtual?.close()) };
+    return {
+      desktop,
+      virtualEnv: virtual?.env,
+      privateDesktop: virtual && { note: privateNote(settings, folder), isChosen: settings.virtual },
+      close: () => desktop.close().finally(() => virtual?.close()),
+    };
   } catch (error) {
     await virtual?.close();
     throw new UserError(messageOf(error));

@@ -112,6 +112,9 @@ export function startFeatures(
     applyPreferences();
   });
   applyPreferences();
+  // An AppImage's launcher adds this flag where the system forbids user namespaces, as Ubuntu 24.04 does.
+  if (process.argv.includes('--no-sandbox'))
+    report('sandbox', "Deskhand's own pages run without Chromium's sandbox here. The deb package runs with it.");
 
   return {
     showConsole,

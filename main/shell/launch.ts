@@ -1,5 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { isStartedByClient, reportFailedStart, RIVAL } from '../cli/start-report.js';
+import { onStopRequest } from '../cli/stop-request.js';
 import { HIDDEN_FLAG } from '../cli/tray-app.js';
 import { type DataFolder, dataFolder } from '../core/data-folder.js';
 import { messageOf } from '../core/errors.js';
@@ -20,17 +22,24 @@ const PROFILE_FOLDER = 'tray-profile';
 
 export async function launch(electron: ElectronApi): Promise<void> {
   const { app, dialog } = electron;
+  const hidden = process.argv.includes(HIDDEN_FLAG);
+  let folder: DataFolder | undefined;
   try {
     const code = forwardToCli(process.argv);
     if (code !== undefined) return app.exit(code);
-    const folder = dataFolder();
-    if (!prepare(electron, folder)) return app.exit(0);
+    folder = dataFolder();
+    if (!prepare(electron, folder)) {
+      reportFailedStart(`The tray app is ${RIVAL}.`);
+      return app.exit(0);
+    }
     await app.whenReady();
-    const hidden = process.argv.includes(HIDDEN_FLAG);
     if (!(await clearTheWay(electron, folder, hidden))) return app.exit(0);
     await host(electron, folder, hidden);
   } catch (error) {
-    dialog.showErrorBox('Deskhand cannot start', messageOf(error));
+    if (folder) createLog(folder, 'error').error(`Deskhand cannot start: ${messageOf(error)}`);
+    reportFailedStart(error);
+    // The box is modal, and a client would wait behind it.
+    if (!hidden) dialog.showErrorBox('Deskhand cannot start', messageOf(error));
     app.exit(1);
   }
 }
@@ -59,13 +68,14 @@ async function host(electron: ElectronApi, folder: DataFolder, hidden: boolean):
   servePages(electron);
 
   let features: Features | undefined;
-  const starting = startService({ ...loaded, folder, log });
+  const starting = startService({ ...loaded, folder, log, forClient: isStartedByClient() });
   const close = async (): Promise<void> => {
     const service = await starting;
     features?.close();
     await service.close();
   };
   quitAfter(electron, close, log);
+  onStopRequest(folder, () => electron.app.quit());
   // A person who starts the app again while it is still starting is not left with nothing.
   let wanted = !hidden;
   electron.app.on('second-instance', (_event, argv) => {

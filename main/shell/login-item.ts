@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { type Command, hiddenArguments } from '../cli/tray-app.js';
+import { type Command, hiddenArguments, ownImage } from '../cli/tray-app.js';
 import { writeAtomically } from '../core/files.js';
 import { built } from '../core/installation.js';
 import type { ElectronApi } from './electron.js';
@@ -13,7 +13,7 @@ export interface LoginItem {
 }
 
 export function loginItem({ app }: ElectronApi): LoginItem {
-  const command = (app.isPackaged && process.env.APPIMAGE) || process.execPath;
+  const command = (app.isPackaged && ownImage(process)) || process.execPath;
   const args = [...(app.isPackaged ? [] : [built('shell.js')]), ...hiddenArguments(process.platform)];
   if (process.platform === 'linux') return autostartEntry({ command, args });
   const item = { path: command, args: args.map((word) => (word.includes(' ') ? `"${word}"` : word)) };

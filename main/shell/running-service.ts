@@ -1,15 +1,14 @@
 import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
-import { isAlive, runningService } from '../cli/endpoint-file.js';
+import { runningService } from '../cli/endpoint-file.js';
+import { stopService } from '../cli/service-commands.js';
 import type { DataFolder } from '../core/data-folder.js';
-import { withDeadline } from '../core/deadline.js';
 import { UserError } from '../core/errors.js';
 import { built } from '../core/installation.js';
 import type { ElectronApi } from './electron.js';
 
 const BUTTONS = ['Take over', 'Open its console', 'Cancel'];
 const [TAKE_OVER, OPEN_CONSOLE, CANCEL] = BUTTONS.keys();
-const STOP_MS = 15_000;
 
 /**
  * Whether the tray app may start its service. One that is already running cannot be joined: the overlay and the
@@ -41,10 +40,7 @@ export async function clearTheWay(
 /** It is looked up afresh, since it may have ended while the person was deciding. */
 async function stop(folder: DataFolder): Promise<void> {
   const running = await runningService(folder);
-  if (!running) return;
-  process.kill(running.pid);
-  const stopped = await withDeadline(STOP_MS, (deadline) => deadline.poll(STOP_MS, async () => !isAlive(running.pid)));
-  if (!stopped) throw new UserError(`The service that is running (process ${running.pid}) does not stop.`);
+  if (running) await stopService(folder, running);
 }
 
 async function consoleLink(): Promise<string> {

@@ -56,7 +56,7 @@ export interface SystemOcr {
 export interface VirtualDesktop {
   /** The variables to lay over `process.env` to run a program on it. */
   env: Record<string, string>;
-  /** Ends it and every program on it, and removes its home folder. */
+  /** Ends it and every program on it, and removes its home folder unless it was given one. */
   close(): Promise<void>;
 }
 
@@ -81,5 +81,8 @@ export interface Platform {
     /** Keeps it off on this machine, as a failed trial does. */
     turnOff(path: FastPath, why: string, installation: Installation): Promise<void>;
   };
-  virtualDesktop?: { isHeadless(env: NodeJS.ProcessEnv): boolean; start(size: Size): Promise<VirtualDesktop> };
+  virtualDesktop?: {
+    isHeadless(env: NodeJS.ProcessEnv): boolean;
+    start(size: Size, home?: string): Promise<VirtualDesktop>;
+  };
 }

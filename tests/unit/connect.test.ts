@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
@@ -170,6 +171,25 @@ test("OpenCode's newer layout and Windsurf's newer file are used where they exis
 });
 
 test('an AppImage is named itself, not the folder that it is mounted on', () => {
-  const image = { ...machine, electron: true, env: { APPIMAGE: '/apps/Deskhand.AppImage' } };
-  expect(stdioCommand(image)).toEqual({ command: '/apps/Deskhand.AppImage', args: ['--cli', 'stdio'] });
+  // Like Electron, it is Node under that variable, and then knows no --cli.
+  const APPIMAGE = write('Deskhand.AppImage', '#!/bin/sh\n[ -z "$ELECTRON_RUN_AS_NODE" ] || exit 9\necho "$@"\n');
+  fs.chmodSync(APPIMAGE, 0o755);
+  const env = { APPIMAGE, APPDIR: '/tmp/.mount_1' };
+  const { command, args } = stdioCommand({ ...machine, electron: true, execPath: '/tmp/.mount_1/deskhand-tray', env });
+  expect(args.slice(-3)).toEqual([APPIMAGE, '--cli', 'stdio']);
+  if (process.platform === 'linux')
+    expect(execFileSync(command, args, { env: { ELECTRON_RUN_AS_NODE: '1' }, encoding: 'utf8' })).toBe('--cli stdio\n');
+});
+
+test("an editor's AppImage is not taken for Deskhand's", () => {
+  const env = { APPIMAGE: '/apps/Cursor.AppImage', APPDIR: '/tmp/.mount_Cursor' };
+  const execPath = '/opt/Deskhand/deskhand-tray';
+  expect(stdioCommand({ ...machine, electron: true, execPath, env }).command).toBe(execPath);
+});
+
+test("Claude Desktop's entry holds nothing that changes at the next login", () => {
+  const env = { DISPLAY: ':1', XAUTHORITY: '/tmp/xauth_abc', XDG_DATA_HOME: '/data' };
+  expect(JSON.parse(snippetFor('claude-desktop', { ...machine, env })).mcpServers.deskhand.env).toEqual({
+    XDG_DATA_HOME: '/data',
+  });
 });

@@ -16,8 +16,16 @@ export interface KnownClient {
   entry(stdio: StdioCommand, runtime: Runtime): Table;
 }
 
-/** Without these a service would find no screen, and would work on a private one. */
-const SESSION_VARIABLES = ['DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR', 'XDG_DATA_HOME'];
+/** Passed on by name, these spare the shim from looking for the session. */
+const SESSION_VARIABLES = [
+  'DISPLAY',
+  'WAYLAND_DISPLAY',
+  'SWAYSOCK',
+  'XAUTHORITY',
+  'DBUS_SESSION_BUS_ADDRESS',
+  'XDG_RUNTIME_DIR',
+  'XDG_DATA_HOME',
+];
 /** Codex waits 10 s by default, which a first start behind a virus scanner can exceed. */
 const CODEX_STARTUP_SECONDS = 60;
 
@@ -56,11 +64,9 @@ function opencodeFile(runtime: Runtime): string {
   return existsSync(`${plain}c`) ? `${plain}c` : plain;
 }
 
-/** Claude Desktop passes a server almost none of its own variables, and has no way to name more. */
-function withSession(stdio: StdioCommand, { platform, env }: Runtime): Table {
-  const session = platform === 'linux' ? SESSION_VARIABLES.filter((name) => env[name]) : [];
-  if (session.length === 0) return { ...stdio };
-  return { ...stdio, env: { ...Object.fromEntries(session.map((name) => [name, env[name]])), ...stdio.env } };
+/** Claude Desktop passes a server almost no variables. The shim finds the session's, which change at each login. */
+function withDataHome(stdio: StdioCommand, { platform, env: { XDG_DATA_HOME } }: Runtime): Table {
+  return platform === 'linux' && XDG_DATA_HOME ? { ...stdio, env: { XDG_DATA_HOME, ...stdio.env } } : { ...stdio };
 }
 
 const mcpServers = (): string[] => ['mcpServers'];
@@ -73,7 +79,7 @@ export const CLIENTS: readonly KnownClient[] = [
     format: jsonFormat,
     file: claudeDesktopFile,
     servers: mcpServers,
-    entry: withSession,
+    entry: withDataHome,
   },
   {
     id: 'claude-code',
@@ -110,6 +116,14 @@ export const CLIENTS: readonly KnownClient[] = [
       ...(platform === 'linux' && { env_vars: SESSION_VARIABLES }),
       startup_timeout_sec: CODEX_STARTUP_SECONDS,
     }),
+  },
+  {
+    id: 'gemini-cli',
+    name: 'Gemini CLI',
+    format: jsonFormat,
+    file: ({ env, home }) => join(env.GEMINI_CLI_HOME || home, '.gemini', 'settings.json'),
+    servers: mcpServers,
+    entry: (stdio) => ({ ...stdio }),
   },
   {
     id: 'windsurf',

@@ -1,6 +1,6 @@
 import { Agent, type IncomingMessage, type OutgoingHttpHeaders, request } from 'node:http';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import type { Endpoint } from '../endpoint-file.js';
+import type { Reached } from '../reach-service.js';
 
 const DATA_FIELD = 'data: ';
 
@@ -16,10 +16,11 @@ interface Exchange {
 
 /** Resolves with the response's head. The SDK's client would hide whether a failed request had reached the service. */
 export function exchange(
-  { url, token }: Endpoint,
+  { url, token, headers: own }: Reached,
   { method, headers, message, signal }: Exchange,
 ): Promise<IncomingMessage> {
   const common = {
+    ...own,
     authorization: `Bearer ${token}`,
     accept: 'application/json, text/event-stream',
     'content-type': 'application/json',

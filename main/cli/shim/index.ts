@@ -1,9 +1,8 @@
 import { Writable } from 'node:stream';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import { dataFolder } from '../../core/data-folder.js';
 import { readEndpoint } from '../endpoint-file.js';
-import { reachService } from '../reach-service.js';
+import { personsFolder, reachService } from '../reach-service.js';
 import type { SettingFlags } from '../setting-flags.js';
 import { Relay } from './relay.js';
 
@@ -19,7 +18,7 @@ function takeStdout(): Writable {
 
 /** Relays MCP between stdio and the service, until stdin ends. */
 export async function shim(flags: SettingFlags): Promise<void> {
-  const folder = dataFolder();
+  const folder = await personsFolder(flags);
   const agent = new StdioServerTransport(process.stdin, takeStdout());
   let service = await reachService(folder, flags);
   const toAgent = (message: JSONRPCMessage): void => void agent.send(message);

@@ -2,7 +2,7 @@ import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import type { JSONRPCMessage, JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
 import { hasCode, UserError } from '../../core/errors.js';
 import { modernHeaders, SESSION_HEADER } from '../../mcp/protocol.js';
-import type { Endpoint } from '../endpoint-file.js';
+import type { Reached } from '../reach-service.js';
 import { exchange, messagesOf } from './exchange.js';
 
 const UNAUTHORIZED = 401;
@@ -16,14 +16,14 @@ export class Link {
   alive = true;
 
   private constructor(
-    private readonly endpoint: Endpoint,
+    private readonly endpoint: Reached,
     private readonly storedToken: () => string | undefined,
     private readonly id: string,
     /** The service's answer to `initialize`. */
     readonly welcome: JSONRPCMessage,
   ) {}
 
-  static async open(endpoint: Endpoint, storedToken: Link['storedToken'], initialize: JSONRPCRequest): Promise<Link> {
+  static async open(endpoint: Reached, storedToken: Link['storedToken'], initialize: JSONRPCRequest): Promise<Link> {
     const response = await exchange(endpoint, { method: 'POST', headers: {}, message: initialize });
     let welcome: JSONRPCMessage | undefined;
     for await (const message of messagesOf(response)) welcome = message;

@@ -8,7 +8,7 @@ import type {
 } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { ANSWER_MS, envelopeOf } from '../../mcp/protocol.js';
-import type { Endpoint } from '../endpoint-file.js';
+import type { Reached } from '../reach-service.js';
 import { messagesOf } from './exchange.js';
 import { Link } from './link.js';
 import { References } from './references.js';
@@ -22,7 +22,7 @@ const LOST =
 
 export interface RelayParts {
   /** The running service, started if need be. */
-  reach(): Promise<Endpoint>;
+  reach(): Promise<Reached>;
   storedToken: () => string | undefined;
   toAgent(message: JSONRPCMessage): void;
 }

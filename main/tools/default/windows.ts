@@ -26,7 +26,7 @@ export const listWindows = defineTool({
   effect: 'read',
   input: shape.window,
   logged: ['window'],
-  async run({ window }, { actor, reply }): Promise<void> {
+  async run({ window }, { actor, reply, services }): Promise<void> {
     await actor.list();
     const known = knownWindows(actor);
     const windows = window === undefined ? known : windowsMatching(known, window);
@@ -41,6 +41,7 @@ export const listWindows = defineTool({
       return [windowLine(each), ...facts, `@${describeRect(each.bounds)}`].filter(Boolean).join(' ');
     };
     if (windows.length === 0) reply.line('No window is open to you.');
+    if (windows.length === 0 && services.privateDesktop) reply.line(services.privateDesktop.note);
     reply.lines(windows, toLine, (left) => `${left.length} more: pass window to narrow the list`);
     reply.data.windows = windows.map(windowData);
   },
@@ -109,6 +110,7 @@ export const launchApp = defineTool({
     reply.outcome(outcome);
     const shown = window && actor.sees(window) ? [window] : [];
     if (window) reply.line(shown.length > 0 ? windowLine(window) : 'Its window is closed to you.');
+    if (call.services.privateDesktop?.isChosen === false) reply.line(call.services.privateDesktop.note);
     Object.assign(reply.data, { pid, windows: shown.map(windowData) });
   },
 });

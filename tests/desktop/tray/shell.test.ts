@@ -244,4 +244,12 @@ describe('starting', () => {
     expect([electron.exitCode, electron.boxes]).toEqual([1, [expect.stringMatching(/polcy.*policy/s)]]);
     expect(stage.endpoint()).toBeUndefined();
   });
+
+  test('hidden, a start that fails shows no box, and logs the cause', async () => {
+    writeFileSync(join(stage.folder, 'config.toml'), 'polcy = "strict"\n');
+    writeFileSync(join(stage.folder, 'deskhand.log'), '');
+    electron = await launchShell(stage, {}, ['--hidden']);
+    expect([electron.exitCode, electron.boxes]).toEqual([1, []]);
+    expect(readFileSync(join(stage.folder, 'deskhand.log'), 'utf8')).toMatch(/cannot start.*polcy/);
+  });
 });

@@ -31,8 +31,20 @@ describe('finding the installed tray app', () => {
     [{ ...windows, execPath: 'D:\\Tools\\deskhand.EXE' }, 'D:\\Tools\\deskhand.EXE'],
     [linux, '/opt/Deskhand/deskhand-tray'],
     [
-      { ...linux, execPath: '/tmp/.mount_1/deskhand-tray', env: { DISPLAY: ':0', APPIMAGE: '/a/D.AppImage' } },
+      {
+        ...linux,
+        execPath: '/tmp/.mount_1/deskhand-tray',
+        env: { DISPLAY: ':0', APPIMAGE: '/a/D.AppImage', APPDIR: '/tmp/.mount_1' },
+      },
       '/a/D.AppImage',
+    ],
+    [
+      {
+        ...linux,
+        execPath: '/opt/Deskhand/deskhand-tray',
+        env: { DISPLAY: ':0', APPIMAGE: '/a/Editor.AppImage', APPDIR: '/tmp/.mount_2' },
+      },
+      '/opt/Deskhand/deskhand-tray',
     ],
     [{ ...linux, env: { DISPLAY: ':0', APPIMAGE: '/a/Editor.AppImage' } }, '/opt/Deskhand/deskhand-tray'],
     [{ ...linux, env: {} }, undefined],
