@@ -22,6 +22,6 @@ export const platform: Platform = {
   openAccessibility: async (host) => (await import('../atspi/index.js')).openAccessibility(host),
   virtualDesktop: {
     isHeadless: (env) => !env.DISPLAY && !env.WAYLAND_DISPLAY,
-    start: async (size) => (await import('./virtual-desktop.js')).startVirtualDesktop(size),
+    start: async (size, home) => (await import('./virtual-desktop.js')).startVirtualDesktop(size, home),
   },
 };
