@@ -6,5 +6,6 @@ if (process.platform !== 'linux') {
   console.error('This drives X11 apps on a virtual desktop, and runs on Linux only.');
   process.exit(1);
 }
-if (!setUp({ tests: true }).built) runNode('scripts/build.mjs');
+const demo = process.argv[2].endsWith('demo.ts');
+if (!setUp({ demo, tests: !demo }).built) runNode('scripts/build.mjs');
 runNode('--import', 'tsx', ...process.argv.slice(2));

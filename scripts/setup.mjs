@@ -5,6 +5,7 @@ import { installNpmPackages, NEEDS_OLD_SQLITE, npmPackagesAreCurrent } from './s
 import { installSystemPackages, PACKAGES } from './setup/system-packages.mjs';
 
 const OLDEST_NODE = { major: 20, minor: 19 };
+const DEMO_PACKAGES = ['chromium', 'fonts-liberation'];
 const root = fileURLToPath(new URL('..', import.meta.url));
 const say = (line) => console.error(line);
 
@@ -20,15 +21,13 @@ function checkNode() {
  * Silent when there is nothing to do. When something cannot be done, it says why and exits.
  * `built` tells that installing has just built dist/ as well.
  */
-export function setUp({ tests = false, virtualDesktop = tests || !process.env.DISPLAY } = {}) {
+export function setUp({ tests = false, demo = false, virtualDesktop = tests || demo || !process.env.DISPLAY } = {}) {
   try {
     checkNode();
     const install = !npmPackagesAreCurrent(root);
     const wanted = { runtime: true, virtualDesktop, tests, compiler: install && NEEDS_OLD_SQLITE };
-    installSystemPackages(
-      Object.keys(wanted).flatMap((group) => (wanted[group] ? PACKAGES[group] : [])),
-      say,
-    );
+    const packages = Object.keys(wanted).flatMap((group) => (wanted[group] ? PACKAGES[group] : []));
+    installSystemPackages([...packages, ...(demo ? DEMO_PACKAGES : [])], say);
     return { built: install && installNpmPackages(root, say) };
   } catch (error) {
     say(error.message);

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { addRuntimeTo } from './vc-runtime.mjs';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const CARRIED = ['dist', 'docs', 'resources', 'LICENSE', 'THIRD-PARTY-NOTICES.md'];
@@ -64,6 +65,7 @@ export function stageApp(platform, arch) {
   const runtimes = join(folder, 'dist/onnxruntime/bin/napi-v6');
   removeWhere(runtimes, (name) => name !== platform);
   removeWhere(join(runtimes, platform), (name) => name !== arch);
+  if (platform === 'win32') addRuntimeTo(join(runtimes, platform, arch));
   return folder;
 }
 

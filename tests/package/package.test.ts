@@ -1,12 +1,24 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { getConfig } from 'app-builder-lib/out/util/config/config.js';
 import { NtExecutable, NtExecutableResource } from 'pe-library';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { built, ROOT, VERSION } from '../../main/core/installation.js';
 import { packageApp } from '../../scripts/package/package-app.mjs';
+import { runtimeNeededIn } from '../../scripts/package/vc-runtime.mjs';
 import { until } from '../support/service.js';
 import { startStage } from '../desktop/tray/rig.js';
 import { placeholderRuntime } from './placeholder-runtime.js';
@@ -37,7 +49,12 @@ const LAYOUTS = {
 const scratch = mkdtempSync(join(tmpdir(), 'deskhand package '));
 const at = (platform, ...path) => join(scratch, 'release', LAYOUTS[platform].folder, ...path);
 
+const OCR_RUNTIME = 'onnxruntime/bin/napi-v6/win32/x64';
+
 beforeAll(async () => {
+  // Placeholders stand for Microsoft's DLLs too.
+  process.env.VC_RUNTIME_DIR = scratch;
+  for (const name of runtimeNeededIn(built(OCR_RUNTIME))) writeFileSync(join(scratch, name), '');
   for (const platform of Object.keys(LAYOUTS)) {
     const config = {
       electronDist: placeholderRuntime(join(scratch, platform), platform),
@@ -94,6 +111,18 @@ describe.each(Object.keys(LAYOUTS))('the %s layout', (platform) => {
       readdirSync(app('node_modules')).filter((name) => /^(electron|vite|react|typescript|better-sqlite3-)/.test(name)),
     ).toEqual([]);
   });
+});
+
+test("the Visual C++ runtime lies beside OCR's on Windows", () => {
+  const dlls = ['msvcp140', 'msvcp140_1', 'msvcp140_atomic_wait', 'vcruntime140', 'vcruntime140_1', 'onnxruntime'];
+  expect(readdirSync(at('win32', 'resources/app/dist', OCR_RUNTIME))).toEqual(
+    expect.arrayContaining(dlls.map((name) => `${name}.dll`)),
+  );
+});
+
+test('the installers ask for nothing that stock Ubuntu 24.04 lacks', async () => {
+  const { toolsets, deb } = await getConfig(ROOT, null, null);
+  expect([toolsets.appimage, deb.depends]).toEqual(['1.0.3', expect.arrayContaining(['libasound2t64 | libasound2'])]);
 });
 
 test('the Windows executable has the icon', () => {

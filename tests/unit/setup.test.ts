@@ -10,17 +10,18 @@ interface Machine {
   /** The version of the one npm package that the lock file wants at 2.0.0. */
   installed?: string;
   node?: string;
+  script?: string;
 }
 
 /** Runs a copy of the script where the package managers only write down what they are asked. */
 function setUp(
-  { missing = [], root = true, installed = '2.0.0', node = process.versions.node }: Machine,
+  { missing = [], root = true, installed = '2.0.0', node = process.versions.node, script = 'setup.mjs' }: Machine,
   ...args: string[]
 ) {
   const folder = mkdtempSync(join(tmpdir(), 'deskhand-setup-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const at = (path: string) => join(folder, path);
-  for (const path of ['setup.mjs', 'setup']) cpSync(join('scripts', path), at(`scripts/${path}`), { recursive: true });
+  cpSync('scripts', at('scripts'), { recursive: true });
   for (const path of ['bin', 'node_modules/thing', 'node_modules/better-sqlite3-node20'])
     mkdirSync(at(path), { recursive: true });
   const lock = (version: string, more = {}) =>
@@ -42,7 +43,7 @@ function setUp(
   const pretend = `process.getuid = () => ${root ? 0 : 1000}; Object.defineProperties(process.versions, { node: { value: '${node}' }, napi: { value: '${parseInt(node) < 22 ? 9 : 10}' } });`;
   const { status, stderr } = spawnSync(
     process.execPath,
-    ['--import', `data:text/javascript,${pretend}`, at('scripts/setup.mjs'), ...args],
+    ['--import', `data:text/javascript,${pretend}`, at(`scripts/${script}`), ...args],
     {
       env: { PATH: at('bin') },
       encoding: 'utf8',
@@ -81,6 +82,19 @@ describe.runIf(process.platform === 'linux')('set-up', () => {
       status: 1,
       calls: '',
       stderr: expect.stringContaining(command),
+    });
+  });
+
+  test.each([
+    ['start.mjs', [], 'openbox'],
+    ['run-source.mjs', ['scripts/demo.ts'], 'openbox fonts-liberation'],
+    ['test.mjs', [], 'openbox libreoffice-calc fonts-liberation'],
+  ])('without root, %s %s names only what it needs, in one command', (script, args, names) => {
+    const missing = ['openbox', 'libreoffice-calc', 'fonts-liberation'];
+    expect(setUp({ missing, root: false, script }, ...args)).toEqual({
+      status: 1,
+      calls: '',
+      stderr: expect.stringContaining(`sudo apt-get install -y --no-install-recommends ${names}\n`),
     });
   });
 
