@@ -1,6 +1,6 @@
 // What each window's preload offers its page, and the channels behind it. Pages see it as `window.deskhand`.
 import type {
-  AuditExport,
+  Export,
   PromptAnswer,
   Rect,
   SupervisorEvent,
@@ -46,7 +46,7 @@ export interface Subscribable {
 export interface ConsoleBridge extends Subscribable {
   call(method: SupervisorMethod, argument?: unknown): Promise<Reply<unknown>>;
   /** Asks where to save. Gives the file, or null when the person cancels. */
-  exportAudit(request: AuditExport): Promise<Reply<string | null>>;
+  exportAudit(request: Export): Promise<Reply<string | null>>;
   setPreferences(change: Partial<TrayPreferences>): Promise<Reply<void>>;
 }
 

@@ -9,6 +9,7 @@ import { addServiceCommands } from './service-commands.js';
 import { addSetupCommands } from './setup-commands.js';
 import { reportFailedStart } from './start-report.js';
 import { addSupervisionCommands } from './supervision-commands.js';
+import { addTraceCommand } from './trace-command.js';
 
 type Options = Record<string, unknown>;
 
@@ -41,6 +42,7 @@ addServiceCommands(program);
 addSupervisionCommands(program);
 addSetupCommands(program);
 addReplayCommands(program);
+addTraceCommand(program);
 
 program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   const isRefusal = error instanceof UserError || error instanceof ToolError;

@@ -1,14 +1,12 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { hasCode, messageOf, UserError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
-import { quote } from '../core/text.js';
+import { bracketed, hostnameIn, isExposed, LOOPBACK } from '../settings/addresses.js';
 import type { Settings } from '../settings/schema.js';
 import { readJson, refuse, sendJson } from './http.js';
 import type { Sessions } from './sessions.js';
 import { bears } from './token.js';
-
-const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
 export interface EndpointParts {
   settings: Pick<Settings, 'host' | 'port' | 'allow_remote' | 'allowed_hosts'>;
@@ -25,19 +23,10 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-const bracketed = (host: string): string => (host.includes(':') && !host.startsWith('[') ? `[${host}]` : host);
-
-/** In the spelling that a client would send, and without a port. */
-function hostnameIn(authority: string): string | undefined {
-  const url = `http://${isIPv6(authority) ? bracketed(authority) : authority}`;
-  return /[@/\\?#]/.test(authority) || !URL.canParse(url) ? undefined : new URL(url).hostname;
-}
-
 /** Serves MCP over Streamable HTTP. It sends no CORS headers, so no web page can read it. */
 export async function listen(parts: EndpointParts): Promise<Listener> {
   const { host, port, allow_remote: allowRemote, allowed_hosts: allowedHosts } = parts.settings;
-  const isLocal = LOOPBACK.includes(bracketed(host));
-  if (!isLocal && !(allowRemote && allowedHosts.length > 0)) {
+  if (isExposed(parts.settings)) {
     throw new UserError(
       `${host} is beyond loopback. That needs --allow-remote, and --allowed-hosts with the names that clients use.`,
     );
@@ -45,9 +34,6 @@ export async function listen(parts: EndpointParts): Promise<Listener> {
   const address = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : bracketed(host);
   // Commands on this machine use the address that is bound.
   const hosts = [...LOOPBACK, address, ...(allowRemote ? allowedHosts : [])].map(hostnameIn);
-  const unreadable = allowedHosts.find((name) => name.includes('*') || hostnameIn(name) === undefined);
-  if (unreadable !== undefined)
-    throw new UserError(`allowed_hosts takes names and addresses, and ${quote(unreadable, 80)} is neither.`);
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { host: asked = '', origin, authorization } = request.headers;

@@ -28,6 +28,7 @@ import { OpenedStore } from '../store/opened-store.js';
 import { createSupervision, type Supervision, type SupervisionOptions } from '../supervision/index.js';
 import { catalog } from '../tools/catalog.js';
 import { Dispatcher } from '../tools/dispatcher.js';
+import { Tracing } from '../tools/tracing.js';
 import { lentPolicy } from './lent-policy.js';
 import { openSession } from './open-session.js';
 import { supervisedService } from './supervised-service.js';
@@ -147,6 +148,7 @@ async function assemble(
     catalog,
     machine,
     gatekeeper: supervision.gatekeeper,
+    tracing: new Tracing(supervision.tracer),
     services: { privateDesktop, pixels, folder, redactor },
     log,
   });

@@ -11,11 +11,20 @@ import { isListed } from '../perception/element.js';
 import { encode, fit } from '../perception/pictures.js';
 import type { Pixels } from '../perception/pixels/index.js';
 import { coversOf, isShown } from '../perception/window-relations.js';
-import { choicesOf, readConfig, saveSetting, SETTING_NAMES, type LoadedSettings } from '../settings/load.js';
+import {
+  asSaved,
+  choicesOf,
+  flawOf,
+  readConfig,
+  saveSetting,
+  SETTING_NAMES,
+  type LoadedSettings,
+} from '../settings/load.js';
 import { settingsSchema, type SettingName, type Settings } from '../settings/schema.js';
 import type { SettingInfo, SupervisedService } from '../supervision/supervisor/api.js';
 import { catalog } from '../tools/catalog.js';
 import type { DesktopSession } from './open-session.js';
+import { tryStarting } from './trial-start.js';
 
 const PICTURE_MS = 10_000;
 const PICTURE_BYTES = 600_000;
@@ -28,6 +37,9 @@ const LIVE: SettingName[] = [
   'audit_rows',
   'expectations',
   'stop_key',
+  'trace',
+  'trace_days',
+  'trace_mb',
 ];
 
 export interface SupervisedParts extends LoadedSettings {
@@ -66,6 +78,11 @@ export function supervisedService(parts: SupervisedParts): SupervisedService {
         const { bytes, mimeType } = await encode(frame, { size: fit(frame.bounds, maxEdge), maxBytes: PICTURE_BYTES });
         return { url: `data:${mimeType};base64,${bytes.toString('base64')}`, bounds: frame.bounds };
       }),
+    lastRead(handle) {
+      const window = registry.latest.find((each) => each.handle === handle);
+      const look = window && model.latest(window.id);
+      return look && { bounds: look.window.bounds, elements: look.elements, time: look.time };
+    },
     marks: () =>
       registry.latest.filter(isShown).flatMap((window) => {
         const look = model.latest(window.id);
@@ -90,14 +107,19 @@ export function supervisedService(parts: SupervisedParts): SupervisedService {
           choices: choicesOf(name),
           value,
           default: defaults[name],
+          problem: flawOf(name, value),
           origin: isOverridden(name) ? origins[name] : name in saved ? 'file' : 'default',
           needsRestart: JSON.stringify(value) !== JSON.stringify(settings[name]),
         };
       });
     },
-    saveSetting(given, value) {
+    async saveSetting(given, value) {
       const name = SETTING_NAMES.find((each) => each === given);
       if (!name) throw new UserError('There is no such setting.');
+      const overrides = Object.fromEntries(SETTING_NAMES.filter(isOverridden).map((each) => [each, settings[each]]));
+      const changed = { [name]: asSaved(folder, name, value ?? undefined) ?? defaults[name] };
+      const next = { ...defaults, ...readConfig(folder), ...overrides, ...changed };
+      await tryStarting(name, next, Number(new URL(parts.access().url).port));
       saveSetting(folder, name, value ?? undefined);
       if (LIVE.includes(name) && !isOverridden(name))
         Object.assign(settings, { [name]: readConfig(folder)[name] ?? defaults[name] });

@@ -6,6 +6,7 @@ import type { DataFolder } from '../core/data-folder.js';
 import { messageOf, UserError } from '../core/errors.js';
 import { readText, writeAtomically } from '../core/files.js';
 import { quote, suggestion } from '../core/text.js';
+import { choicesOf, expectationOf } from './expectation.js';
 import { CONFIG_VERSION, settingsSchema, type SettingName, type Settings } from './schema.js';
 import { tomlFormat } from './toml-format.js';
 
@@ -24,30 +25,39 @@ export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
 export const variableOf = (name: SettingName): string => `DESKHAND_${name.toUpperCase()}`;
 export const flagOf = (name: SettingName): string => `--${name.replaceAll('_', '-')}`;
 
-/** The words that a setting, or each item of its list, may be. */
-export function choicesOf(name: SettingName): string[] | undefined {
-  const core = coreOf(settingsSchema.shape[name]);
-  const item = core instanceof z.ZodArray ? core.element : core;
-  return item instanceof z.ZodEnum ? item.options.map(String) : undefined;
-}
+export { choicesOf };
 
-/** Checks one value. `source` says where it was written. */
-function readSetting(name: SettingName, value: unknown, source: string): unknown {
+/** Checks one value. `source` says where it was written. One that is `stored` may have a mild flaw. */
+function readSetting(name: SettingName, value: unknown, source: string, stored = false): unknown {
   const schema = settingsSchema.shape[name];
   // In TOML's double quotes, "C:\temp" holds a tab.
   if (typeof value === 'string' && /\p{Cc}/u.test(value.trim())) {
     throw new UserError(`${source} holds a control character. ${BACKSLASHES}`);
   }
   const isList = coreOf(schema) instanceof z.ZodArray && typeof value === 'string' && !value.startsWith('[');
-  const parsed = schema.safeParse(coerce(isList ? value.split(/[\s,]+/).filter(Boolean) : value, schema), {
-    reportInput: true,
-  });
+  const input = coerce(isList ? value.split(/[\s,]+/).filter(Boolean) : value, schema);
+  const parsed = schema.safeParse(input, { reportInput: true });
   if (parsed.success) return parsed.data;
-  const issue = parsed.error.issues[0]!;
+  const issue = parsed.error.issues.find((each) => !stored || each.code !== 'custom' || !each.params?.mild);
+  if (!issue) return input;
   const given = typeof issue.input === 'string' ? issue.input : JSON.stringify(issue.input);
-  const choices = choicesOf(name);
-  const why = choices ? `It must be one of ${choices.join(', ')}.${suggestion(given, choices)}` : `${issue.message}.`;
-  throw new UserError(`${source} cannot be ${quote(given, 60)}. ${why}`);
+  const shown = given === '' || given === '[]' ? 'empty' : quote(given, 60);
+  throw new UserError(`${source} cannot be ${shown}. ${expectationOf(name, issue, given)}`);
+}
+
+/** What is wrong with a value that the file was allowed to keep, if anything. */
+export function flawOf(name: SettingName, value: unknown): string | undefined {
+  return settingsSchema.shape[name].safeParse(value).error?.issues[0]?.message;
+}
+
+/** A value as the service would read it once it is saved. Throws a `UserError` if it may not be. */
+export function asSaved(folder: DataFolder, name: SettingName, value: unknown): unknown {
+  return value === undefined ? undefined : fromFile(folder, name, readSetting(name, value, name));
+}
+
+function fromFile(folder: DataFolder, name: SettingName, setting: unknown): unknown {
+  if (!FOLDERS.includes(name)) return setting;
+  return setting ? anchored(setting as string, folder) : undefined;
 }
 
 /** No shell expands `~` in a file, and a service that a client has started may have any working directory. */
@@ -75,9 +85,7 @@ export function readConfig(folder: DataFolder): Partial<Settings> {
       throw new UserError(
         `${folder.config} has an unknown setting, ${quote(key, 60)}.${suggestion(key, SETTING_NAMES)}`,
       );
-    const setting = readSetting(name, value, `In ${folder.config}, ${name}`);
-    if (!FOLDERS.includes(name)) return [name, setting];
-    return [name, setting ? anchored(setting as string, folder) : undefined];
+    return [name, fromFile(folder, name, readSetting(name, value, `In ${folder.config}, ${name}`, true))];
   });
   return Object.fromEntries(checked) as Partial<Settings>;
 }
@@ -97,7 +105,7 @@ export function loadSettings(
     if (origins[name] === 'flag') values[name] = readSetting(name, flags[name], flagOf(name));
     if (origins[name] === 'environment') values[name] = readSetting(name, variable, variableOf(name));
   }
-  return { settings: settingsSchema.parse(values), origins };
+  return { settings: { ...settingsSchema.parse({}), ...values }, origins };
 }
 
 /** Rewrites one setting's line in `config.toml`, and leaves the rest as it is. Undefined removes it. */

@@ -2,12 +2,10 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { BrowserWindow } from 'electron';
-import { z } from 'zod';
+import { EXPORT_FILES, exportName } from '../supervision/supervisor/protocol.js';
+import { checkedExport } from '../supervision/supervisor/requests.js';
 import type { Host } from './host.js';
 import { consoleOptions } from './window-options.js';
-
-const FORMAT_NAMES = { csv: 'CSV', jsonl: 'JSON Lines' };
-const exportRequest = z.looseObject({ format: z.enum(['csv', 'jsonl']) });
 
 /** Closing the console leaves the app in the tray. */
 export class ConsoleWindow {
@@ -34,11 +32,12 @@ export class ConsoleWindow {
   }
 
   private async exportAudit(window: BrowserWindow, request: unknown): Promise<string | null> {
-    const { format } = exportRequest.parse(request);
+    const wanted = checkedExport(request);
+    const { name, extension } = EXPORT_FILES[wanted.format];
     const { canceled, filePath } = await this.host.electron.dialog.showSaveDialog(window, {
-      title: 'Export the audit log',
-      defaultPath: `deskhand-audit.${format}`,
-      filters: [{ name: FORMAT_NAMES[format], extensions: [format] }],
+      title: 'run' in wanted ? 'Export the run' : 'Export the audit log',
+      defaultPath: exportName(wanted),
+      filters: [{ name, extensions: [extension] }],
       properties: ['showOverwriteConfirmation'],
     });
     if (canceled) return null;

@@ -34,6 +34,8 @@ import { PolicyStore } from './policy/policy-store.js';
 import { ProtectedPaths } from './gate/protected-paths.js';
 import { callChecked, checkedExport } from './supervisor/requests.js';
 import { supervisorApi } from './supervisor/supervisor.js';
+import { TraceStore } from './trace/trace-store.js';
+import { Tracer } from './trace/tracer.js';
 
 const REQUEST_MS = 10_000;
 
@@ -54,6 +56,7 @@ export interface SupervisionOptions {
 
 export interface Supervision {
   gatekeeper: Gatekeeper;
+  tracer: Tracer;
   mode(): PolicyMode;
   revokeFlag: PolicyStore['revokeFlag'];
   paused(): boolean;
@@ -103,7 +106,10 @@ export function createSupervision(options: SupervisionOptions): Supervision {
   });
   const calls = new Calls({ ...shared, offLimits, approvals });
   const broadcast = new Broadcast({ ...shared, calls, approvals });
-  const parts = { ...shared, approvals, reader, broadcast };
+  const traces = new TraceStore(database, settings, log);
+  const tracer = new Tracer({ ...shared, offLimits }, traces);
+  calls.on('begin', (gate) => tracer.follow(gate));
+  const parts = { ...shared, approvals, reader, broadcast, tracer, traces };
   const atMenu = new Person(parts, 'tray', () => trail.anyInFlightMs());
   const key = newSecret();
   const server = new ConsoleServer(parts, consoles, key);
@@ -127,6 +133,7 @@ export function createSupervision(options: SupervisionOptions): Supervision {
 
   return {
     gatekeeper: calls,
+    tracer,
     mode: () => policy.current.mode,
     revokeFlag: (name) => policy.revokeFlag(name),
     paused: () => pause.state !== undefined,
@@ -164,6 +171,8 @@ export function createSupervision(options: SupervisionOptions): Supervision {
       policy.close();
       audit.close();
       unmarkTerminal?.();
+      await tracer.flush();
+      traces.close();
       await reader.close();
     },
   };

@@ -14,11 +14,13 @@ import { Reply, type Result } from './reply.js';
 import { tellChanges, withNotices } from './report.js';
 import { Statistics } from './statistics.js';
 import type { Call, Catalog, Request, Services, Tool } from './tool.js';
+import type { Tracing } from './tracing.js';
 
 export interface DispatcherParts {
   catalog: Catalog;
   machine: Machine;
   gatekeeper: Gatekeeper;
+  tracing: Tracing;
   services: Omit<Services, 'statistics' | 'recorders'>;
   log: Log;
 }
@@ -64,6 +66,7 @@ export class Dispatcher {
     const work = this.run(request, deadline, parent).catch((error: unknown) => new Reply().result(toToolError(error)));
     this.running.set(deadline, work);
     const result = await work;
+    this.parts.tracing.end(deadline, result);
     this.running.delete(deadline);
     deadline.dispose();
     if (!parent) this.statistics.add(result, performance.now() - started);
@@ -124,6 +127,7 @@ export class Dispatcher {
     actor.readsDetail = recorder !== undefined;
     const record = valid && (await recorder?.begin(actor, valid.tool, valid.args));
     if (valid) {
+      this.parts.tracing.begin(actor, valid.tool, valid.args);
       const self = { tool: valid.tool, gate, deadline };
       const call: Call = {
         actor,

@@ -10,6 +10,7 @@ import './prompt.css';
 
 const NOTE_LENGTH = 500;
 const HEADLINE_LENGTH = 160;
+const STILL_ASKS = '. Other arguments or another folder will ask again, and so will risky steps in the app.';
 
 export const PROMPT_HEADING = 'prompt-heading';
 
@@ -41,9 +42,9 @@ export function PromptCard({ prompt, queued, answer, pause }: PromptCardProps): 
 
   return (
     <div className="prompt" tabIndex={-1} data-first onKeyDown={onKeyDown}>
-      <header className="row">
+      <header className="row wrap">
         <Badge tone="warning">Approval needed</Badge>
-        <span className="grow soft small">{queued > 0 && `${queued} more waiting`}</span>
+        <span className="prompt-queue soft small">{queued > 0 && `${queued} more waiting`}</span>
         <Countdown remainingMs={prompt.remainingMs} totalMs={prompt.totalMs} />
         <Button
           look="quiet"
@@ -75,7 +76,7 @@ export function PromptCard({ prompt, queued, answer, pause }: PromptCardProps): 
 
       <footer className="prompt-answers">
         {problem && <Notice tone="danger">{problem}</Notice>}
-        <div className="row">
+        <div className="row wrap">
           <input
             className="input grow"
             aria-label="Note for the agent"
@@ -104,6 +105,7 @@ export function PromptCard({ prompt, queued, answer, pause }: PromptCardProps): 
               <p id="always-rules">
                 Adds the {prompt.alwaysRules.length === 1 ? 'rule' : 'rules'}:{' '}
                 <span>{prompt.alwaysRules.join('; ')}</span>
+                {prompt.tool === 'launch_app' && STILL_ASKS}
               </p>
               <Button aria-describedby="always-rules" {...allowing('always')}>
                 Always allow

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { SupervisorState } from '../../main/supervision/supervisor/api.js';
 import logo from '../../resources/icons/icon.svg';
 import { PROMPT_HEADING, PromptCard } from '../approval/PromptCard.js';
+import { addressOf } from '../design/address.js';
 import { Dialog } from '../design/Dialog.js';
 import { Icon } from '../design/Icon.js';
 import { Prose, Snippet } from '../design/Snippet.js';
@@ -99,7 +100,12 @@ function Navigation({ page, state }: { page: Page | undefined; state: Supervisor
     <nav className="sidebar" aria-label="Pages">
       <Brand />
       {PAGES.map(({ address, title, icon }) => (
-        <a key={address} href={address} title={title} aria-current={address === page?.address ? 'page' : undefined}>
+        <a
+          key={address}
+          href={address === page?.address ? addressOf(address, { run: '' }) : addressOf(address)}
+          title={title}
+          aria-current={address === page?.address ? 'page' : undefined}
+        >
           <Icon name={icon} size={18} />
           <span>{title}</span>
           {address === '#policy' && state.policyNeedsAttention && (

@@ -2,6 +2,7 @@ import { createRoot } from 'react-dom/client';
 import '../design/base.css';
 import './console.css';
 import { CONSOLE_TITLE } from '../../main/supervision/supervisor/protocol.js';
+import { followAddress } from '../design/address.js';
 import { bridgeOf } from '../supervisor/bridge.js';
 import { Feed } from '../supervisor/feed.js';
 import { httpTransport } from '../supervisor/http-transport.js';
@@ -22,6 +23,7 @@ const feed = new Feed();
 // Agents are kept out of a browser's window by this title, so nothing changes it again.
 if (!bridge) document.title = `${CONSOLE_TITLE} · ${tag}`;
 applyTheme(savedTheme());
+followAddress();
 transport.connect(feed.receive);
 createRoot(document.getElementById('root')!).render(
   <ServiceContext value={{ ...transport, feed }}>

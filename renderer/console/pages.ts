@@ -1,10 +1,12 @@
-import { type ComponentType, useEffect, useSyncExternalStore } from 'react';
+import { type ComponentType, useEffect } from 'react';
+import { pageOf, useAddress } from '../design/address.js';
 import type { IconName } from '../design/Icon.js';
 import { ConnectPage } from './connect/ConnectPage.js';
 import { DoctorPage } from './doctor/DoctorPage.js';
 import { LivePage } from './live/LivePage.js';
 import { LogPage } from './log/LogPage.js';
 import { PolicyPage } from './policy/PolicyPage.js';
+import { RunsPage } from './runs/RunsPage.js';
 import { useService } from './service.js';
 import { SettingsPage } from './settings/SettingsPage.js';
 
@@ -20,6 +22,7 @@ const CONNECT: Page = { address: '#connect', title: 'Connect', icon: 'plug', Con
 
 export const PAGES: Page[] = [
   LIVE,
+  { address: '#runs', title: 'Runs', icon: 'film', Content: RunsPage },
   { address: '#log', title: 'Audit log', icon: 'log', Content: LogPage },
   { address: '#policy', title: 'Policy', icon: 'shield', Content: PolicyPage },
   CONNECT,
@@ -27,15 +30,10 @@ export const PAGES: Page[] = [
   { address: '#settings', title: 'Settings', icon: 'sliders', Content: SettingsPage },
 ];
 
-function onAddressChange(listener: () => void): () => void {
-  addEventListener('hashchange', listener);
-  return () => removeEventListener('hashchange', listener);
-}
-
 /** The page that the address names. With none named: Connect until an agent has been here, and then Live. */
 export function usePage(): Page | undefined {
   const { api } = useService();
-  const address = useSyncExternalStore(onAddressChange, () => location.hash);
+  const address = pageOf(useAddress());
   const page = PAGES.find((candidate) => candidate.address === address);
   useEffect(() => {
     if (page) return;

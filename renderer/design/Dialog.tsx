@@ -9,5 +9,12 @@ export function Dialog(props: ComponentProps<'dialog'>): ReactNode {
     dialog.querySelector<HTMLElement>('[data-first]')?.focus();
     return () => dialog.close();
   }, []);
-  return <dialog ref={element} {...props} />;
+  // A press on the backdrop would take the focus, and with it Escape, from what is inside.
+  return (
+    <dialog
+      ref={element}
+      onMouseDown={(event) => event.target === event.currentTarget && event.preventDefault()}
+      {...props}
+    />
+  );
 }

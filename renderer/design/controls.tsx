@@ -64,13 +64,20 @@ export function Segments<Value extends string>({ label, value, options, onChange
   );
 }
 
-export function Select<Value extends string>({ label, value, options, onChange }: ChoiceProps<Value>): ReactNode {
+export function Select<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+  ...rest
+}: ChoiceProps<Value>): ReactNode {
   return (
     <select
       className="input"
       aria-label={label}
       value={value}
       onChange={(event) => onChange(event.target.value as Value)}
+      {...rest}
     >
       {options.map(([option, words]) => (
         <option key={option} value={option}>

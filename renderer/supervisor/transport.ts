@@ -1,4 +1,4 @@
-import type { AuditExport, SupervisorApi, SupervisorMethod } from '../../main/supervision/supervisor/api.js';
+import type { Export, SupervisorApi, SupervisorMethod } from '../../main/supervision/supervisor/api.js';
 import type { ConsoleBridge, PageEvent, TrayPreferences } from '../../preload/bridges.js';
 import { unwrap } from './bridge.js';
 
@@ -13,7 +13,7 @@ export interface Transport {
   /** Called once, for the life of the page. */
   connect(listener: (event: TransportEvent) => void): void;
   /** Gives the file that was saved, where the page can know it. */
-  exportAudit(request: AuditExport): Promise<string | null>;
+  exportAudit(request: Export): Promise<string | null>;
   /** Only in the tray app, which also shows prompts in a window of their own. */
   setPreferences?: (change: Partial<TrayPreferences>) => Promise<void>;
 }

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
 import { messageOf, UserError } from '../../core/errors.js';
 import { readText } from '../../core/files.js';
 import { type Table, valueAt } from '../../settings/config-format.js';
@@ -83,6 +85,12 @@ export function configuredCommand(id: string, runtime = thisRuntime()): unknown[
   }
 }
 
+/** The file that a client's entry names and that is gone, as after an upgrade of Node or a move of the installation. */
+export function missingFile(id: string, runtime = thisRuntime()): string | undefined {
+  const isGone = (word: unknown): word is string => typeof word === 'string' && isAbsolute(word) && !existsSync(word);
+  return configuredCommand(id, runtime)?.find(isGone);
+}
+
 export function describeClients(runtime = thisRuntime()): Pick<ConnectionInfo, 'stdio' | 'clients'> {
   const clients = CLIENTS.map((client) => ({
     id: client.id,
@@ -90,6 +98,7 @@ export function describeClients(runtime = thisRuntime()): Pick<ConnectionInfo, '
     file: client.file(runtime),
     snippet: snippetFor(client.id, runtime),
     connected: configuredCommand(client.id, runtime) !== undefined,
+    missing: missingFile(client.id, runtime),
   }));
   return { stdio: stdioCommand(runtime), clients };
 }

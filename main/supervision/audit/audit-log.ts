@@ -5,9 +5,8 @@ import type { Log } from '../../core/log.js';
 import type { Settings } from '../../settings/schema.js';
 import type { Database } from '../../store/database.js';
 import type { AuditRow } from '../supervisor/api.js';
-import { createAuditTable, idRange } from './audit-table.js';
+import { createAuditTable, DAY_MS, idRange } from './audit-table.js';
 
-const DAY_MS = 86_400_000;
 const PRUNE_EVERY_MS = 60_000;
 /** Deleting this many takes about a millisecond. */
 const PRUNE_ROWS = 1000;

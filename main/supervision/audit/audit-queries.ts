@@ -4,6 +4,7 @@ import type { Database } from '../../store/database.js';
 import type { AuditFilter, AuditPage, AuditRequest, AuditRow, ExportFormat, SupervisorApi } from '../supervisor/api.js';
 import { exportLine } from './audit-format.js';
 import { type IdRange, idRange, selectRows } from './audit-table.js';
+import { type Bound, lossFrom } from './loss.js';
 
 const PAGE_ROWS = 100;
 /** A search looks at this many rows before it lets another request in. */
@@ -15,6 +16,7 @@ const MAX_FACETS = 200;
 export type AuditQueries = {
   page(request: AuditRequest, deadline: Deadline): Promise<AuditPage>;
   facets(request: undefined): Awaited<ReturnType<SupervisorApi['auditFacets']>>;
+  loss(request: { bound: Bound; value: number }): string | null;
   range(request: undefined): IdRange;
   lines(request: { filter: AuditFilter; range: IdRange; format: ExportFormat }): string;
 };
@@ -41,6 +43,7 @@ export function auditQueries(database: Database): AuditQueries {
           .all(last - FACET_ROWS);
       return { clients: distinct('client'), tools: distinct('tool') };
     },
+    loss: ({ bound, value }) => lossFrom(database, bound, value),
     range: () => idRange(database),
     lines: ({ filter, range, format }) =>
       selectRows(database, filter, range)

@@ -1,5 +1,8 @@
 import { type Database, migrate } from '../../store/database.js';
 import type { AuditFilter, AuditRow } from '../supervisor/api.js';
+import { createTraceTables } from '../trace/trace-table.js';
+
+export const DAY_MS = 86_400_000;
 
 // The one index holds only the open rows, so that a write costs a single page.
 const MIGRATIONS = [
@@ -15,8 +18,16 @@ const COLUMNS = `id, strftime('%Y-%m-%dT%H:%M:%fZ', time / 1000.0, 'unixepoch') 
   decision, decided_by AS decidedBy, outcome, duration_ms AS durationMs, parent`;
 const SEARCHED = ['client', 'tool', 'arguments', 'target', 'decided_by', 'outcome'];
 
+/** A row also matches by its step in a run. Ids start again once a log is empty, so the time must agree too. */
+const IN_TRACE = `(audit.id, audit.time) IN (SELECT audit_id, time FROM trace_steps WHERE audit_id BETWEEN @first AND @last
+  AND (reply LIKE @like ESCAPE '\\' OR note LIKE @like ESCAPE '\\'))`;
+
+export const likeOf = (search: string): string => `%${search.replace(/[\\%_]/g, '\\$&')}%`;
+
+/** With the tables of runs, which a search of the log reads too. */
 export function createAuditTable(database: Database): void {
   migrate(database, 'audit', MIGRATIONS);
+  createTraceTables(database);
 }
 
 /** Both ends are inclusive. An empty table has `first` above `last`. */
@@ -33,7 +44,7 @@ export function idRange(database: Database): IdRange {
 
 function conditions({ search, client, tool, decision, outcome, from, to }: AuditFilter): string[] {
   return [
-    search && `(${SEARCHED.map((column) => `${column} LIKE @like ESCAPE '\\'`).join(' OR ')})`,
+    search && `(${SEARCHED.map((column) => `${column} LIKE @like ESCAPE '\\'`).join(' OR ')} OR ${IN_TRACE})`,
     client && 'client = @client',
     tool && 'tool = @tool',
     decision && 'decision = @decision',
@@ -47,7 +58,7 @@ function conditions({ search, client, tool, decision, outcome, from, to }: Audit
 export function selectRows(database: Database, filter: AuditFilter, range: IdRange, newest?: number): AuditRow[] {
   const where = ['id BETWEEN @first AND @last', ...conditions(filter)].join(' AND ');
   const order = newest === undefined ? 'id' : 'id DESC LIMIT @newest';
-  const like = `%${(filter.search ?? '').replace(/[\\%_]/g, '\\$&')}%`;
+  const like = likeOf(filter.search ?? '');
   return database
     .prepare<object, AuditRow>(`SELECT ${COLUMNS} FROM audit WHERE ${where} ORDER BY ${order}`)
     .all({ ...filter, ...range, like, newest });

@@ -2,10 +2,10 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../core/errors.js';
-import type { AuditExport, SupervisorApi } from '../supervisor/api.js';
+import type { Export, SupervisorApi } from '../supervisor/api.js';
 import type { ConsolePage, ConsoleWindows } from '../gate/console-windows.js';
 import { readPageFile } from '../supervisor/page-files.js';
-import { CONSOLE_PATH, PAGES_PATH, ROUTES } from '../supervisor/protocol.js';
+import { CONSOLE_PATH, EXPORT_FILES, exportName, PAGES_PATH, ROUTES } from '../supervisor/protocol.js';
 import { callChecked, checkedExport } from '../supervisor/requests.js';
 import { supervisorApi, type SupervisorParts } from '../supervisor/supervisor.js';
 import { HttpError, readJson, requireSameOrigin, SECURITY_HEADERS, sendJson } from './exchange.js';
@@ -19,8 +19,7 @@ const HEARTBEAT_MS = 15_000;
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
 const DOWNLOAD_PATH = '/supervisor/api/download/';
 /** All that the key in the data folder can do, besides asking for a link. */
-const COMMAND_METHODS: unknown[] = ['state', 'pause', 'resume', 'doctor', 'clearMemory', 'rotateToken'];
-const EXPORT_TYPES = { csv: 'text/csv; charset=utf-8', jsonl: 'application/jsonl; charset=utf-8' };
+const COMMAND_METHODS: unknown[] = ['state', 'pause', 'resume', 'doctor', 'clearMemory', 'rotateToken', 'flushRuns'];
 const NEW_LINK = 'Run `deskhand console` for a new link.';
 
 interface Visitor {
@@ -33,7 +32,7 @@ interface Visitor {
 export class ConsoleServer {
   private readonly links = new Tickets<true>(LINK_LIFE_MS);
   private readonly visitors = new Tickets<Visitor>(Infinity);
-  private readonly downloads = new Tickets<AuditExport>(DOWNLOAD_LIFE_MS);
+  private readonly downloads = new Tickets<Export>(DOWNLOAD_LIFE_MS);
   private readonly streams = new Set<ServerResponse>();
 
   constructor(
@@ -149,8 +148,8 @@ export class ConsoleServer {
     const request = this.downloads.redeem(ticket);
     if (!request) throw new HttpError(404, 'This download has been used, or has expired. Export again.');
     response.writeHead(200, {
-      'Content-Type': EXPORT_TYPES[request.format],
-      'Content-Disposition': `attachment; filename="deskhand-audit.${request.format}"`,
+      'Content-Type': `${EXPORT_FILES[request.format].type}; charset=utf-8`,
+      'Content-Disposition': `attachment; filename="${exportName(request)}"`,
     });
     await pipeline(Readable.from(this.parts.reader.export(request), { highWaterMark: 1 }), response);
   }

@@ -1,9 +1,10 @@
 // The supervisor API: types only, and plain JSON throughout, so that the preload bridge and HTTP carry it alike.
 import type { Monitor, NativeWindow, WindowHandle } from '../../../native/contract/display.js';
 import type { Rect } from '../../../native/contract/geometry.js';
-import type { Source } from '../../perception/element.js';
+import type { Element, Source } from '../../perception/element.js';
 import type { PolicyMode } from '../../settings/schema.js';
 import type { Rule } from '../policy/rules.js';
+import type { RunDetail, RunExport, RunFilter, RunPage, StepDetail } from '../trace/types.js';
 
 export type { Monitor, PolicyMode, Rect, Rule, Source };
 
@@ -124,7 +125,7 @@ export interface AuditRow {
 }
 
 export interface AuditFilter {
-  /** Text anywhere in the client, tool, arguments, target, decider or outcome. Ignores ASCII case. */
+  /** Text anywhere in the client, tool, arguments, target, decider, outcome, reply or note. Ignores ASCII case. */
   search?: string;
   client?: string;
   tool?: string;
@@ -157,6 +158,8 @@ export interface AuditExport {
   format: ExportFormat;
   filter?: AuditFilter;
 }
+
+export type Export = AuditExport | RunExport;
 
 export interface OverlayMark {
   mark: number;
@@ -199,6 +202,8 @@ export interface SettingInfo {
   choices?: string[];
   value?: SettingValue;
   default?: SettingValue;
+  /** What is wrong with the value that `config.toml` holds. */
+  problem?: string;
   /** A flag or a variable beats what is saved. */
   origin: 'default' | 'file' | 'environment' | 'flag';
   /** The saved value differs from the one in use until the service restarts. */
@@ -211,7 +216,14 @@ export interface ConnectionInfo {
   /** What an MCP client runs for stdio. */
   stdio: { command: string; args: string[]; env?: Record<string, string> };
   /** The clients that `connectClient` knows. */
-  clients: { id: string; name: string; snippet: string; file?: string; connected: boolean }[];
+  clients: {
+    id: string;
+    name: string;
+    snippet: string;
+    file?: string;
+    connected: boolean; /** The file that its entry names, and that is gone. */
+    missing?: string;
+  }[];
 }
 
 export interface DoctorCheck {
@@ -246,11 +258,25 @@ export interface SupervisorApi {
   /** What the filters can offer. */
   auditFacets(): Promise<{ clients: string[]; tools: string[] }>;
 
+  runs(filter: RunFilter): Promise<RunPage>;
+  run(request: { id: number }): Promise<RunDetail>;
+  /** The ids of a run's steps that hold the text. */
+  findSteps(request: { run: number; search: string }): Promise<number[]>;
+  /** Null, here and below, for what is no longer kept. */
+  step(request: { id: number }): Promise<StepDetail | null>;
+  stepOfRow(request: { id: number }): Promise<{ run: number; step: StepDetail } | null>;
+  stepPicture(request: { id: number }): Promise<Picture | null>;
+  deleteRun(request: { id: number }): Promise<void>;
+  /** Resolves once every call that has ended is in its run. */
+  flushRuns(): Promise<void>;
+
   liveView(request: LiveViewRequest): Promise<LiveView>;
 
   settings(): Promise<SettingInfo[]>;
   /** Null goes back to the default. */
   saveSetting(request: { name: string; value: SettingValue | null }): Promise<SettingInfo[]>;
+  /** What saving this would delete, such as `120 audit rows`; null for nothing. */
+  lossFrom(request: { name: string; value: SettingValue | null }): Promise<string | null>;
   connection(): Promise<ConnectionInfo>;
   connectClient(request: { id: string; remove?: boolean }): Promise<{ message: string }>;
   doctor(): Promise<DoctorCheck[]>;
@@ -287,6 +313,13 @@ export interface SupervisorSession {
   close(): void;
 }
 
+/** A window as it was last read, at a `time` by `performance.now`. */
+export interface LastRead {
+  bounds: Rect;
+  elements: readonly Element[];
+  time: number;
+}
+
 /** What the rest of the service does for supervisors. A `UserError`'s message reaches the person. */
 export interface SupervisedService {
   tools(): string[];
@@ -294,6 +327,8 @@ export interface SupervisedService {
   windows(): readonly NativeWindow[];
   /** Unmasked. With `window`, whose `bounds` are then the region, its own pixels where they can be had. */
   picture(region: Rect, maxEdge: number, window?: WindowHandle): Promise<Picture>;
+  /** It costs no request. */
+  lastRead(window: WindowHandle): LastRead | undefined;
   marks(): OverlayMark[];
   /** Calls the listener whenever `marks` may have changed. Returns a function that stops it. */
   onMarks(listener: () => void): () => void;

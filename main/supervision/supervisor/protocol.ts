@@ -23,8 +23,23 @@ export const ROUTES = {
   call: '/supervisor/api/call',
   /** Streams one `SupervisorEvent` a line, and blank lines to stay alive. The console is open while this is. */
   events: '/supervisor/api/events',
-  /** An `AuditExport` gives `{ url }`, which downloads the file once. */
+  /** An `Export` gives `{ url }`, which downloads the file once. */
   export: '/supervisor/api/export',
   /** Gives `{ url }`, a one-time link. Only the key in the data folder may ask. */
   link: '/supervisor/api/link',
 } as const;
+
+export const EXPORT_FILES = {
+  csv: { name: 'CSV', extension: 'csv', type: 'text/csv' },
+  jsonl: { name: 'JSON Lines', extension: 'jsonl', type: 'application/jsonl' },
+  html: { name: 'Web page', extension: 'html', type: 'text/html' },
+  recording: { name: 'Recording', extension: 'jsonl', type: 'application/jsonl' },
+} as const;
+
+export function exportName({ format, run }: { format: keyof typeof EXPORT_FILES; run?: number }): string {
+  return `deskhand-${run === undefined ? 'audit' : `run-${run}`}.${EXPORT_FILES[format].extension}`;
+}
+
+/** The elements of an exported page that hold its run, and each picture. */
+export const EXPORTED_RUN_ID = 'run';
+export const exportedPictureId = (picture: number): string => `picture-${picture}`;

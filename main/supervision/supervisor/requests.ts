@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { UserError } from '../../core/errors.js';
 import { POLICY_MODES } from '../../settings/schema.js';
-import type { AuditExport, SupervisorApi, SupervisorMethod } from './api.js';
+import type { Export, SupervisorApi, SupervisorMethod } from './api.js';
 import { checked, contentSchema } from '../policy/policy-file.js';
 
 const TEXT_LENGTH = 2000;
@@ -11,6 +11,8 @@ const PICTURE_EDGE = { min: 16, max: 4096 };
 
 const nothing = z.unknown().transform(() => undefined);
 const text = z.string().max(TEXT_LENGTH);
+const byId = z.object({ id: z.int() });
+const setting = z.object({ name: text, value: z.union([text, z.number(), z.boolean(), z.array(text), z.null()]) });
 const filter = z
   .object({
     search: text,
@@ -45,13 +47,22 @@ const ARGUMENTS: { [Method in SupervisorMethod]: z.ZodType<Parameters<Supervisor
     limit: z.int().min(1).max(PAGE_ROWS).optional(),
   }),
   auditFacets: nothing,
+  runs: z.object({ search: text, client: text, having: z.enum(['failures', 'denials']), before: z.int() }).partial(),
+  run: byId,
+  findSteps: z.object({ run: z.int(), search: text }),
+  step: byId,
+  stepOfRow: byId,
+  stepPicture: byId,
+  deleteRun: byId,
+  flushRuns: nothing,
   liveView: z.object({
     monitor: z.int().min(0).optional(),
     maxEdge: z.number().transform((edge) => Math.round(Math.min(PICTURE_EDGE.max, Math.max(PICTURE_EDGE.min, edge)))),
     since: text.optional(),
   }),
   settings: nothing,
-  saveSetting: z.object({ name: text, value: z.union([text, z.number(), z.boolean(), z.array(text), z.null()]) }),
+  saveSetting: setting,
+  lossFrom: setting,
   connection: nothing,
   connectClient: z.object({ id: text, remove: z.boolean().optional() }),
   doctor: nothing,
@@ -66,6 +77,8 @@ export async function callChecked(api: SupervisorApi, method: unknown, argument:
   return api[name](checked<unknown>(ARGUMENTS[name], argument) as never);
 }
 
-export function checkedExport(request: unknown): AuditExport {
-  return checked(z.object({ format: z.enum(['csv', 'jsonl']), filter }), request);
+export function checkedExport(request: unknown): Export {
+  const rows = z.object({ format: z.enum(['csv', 'jsonl']), filter });
+  const run = z.object({ format: z.enum(['html', 'recording']), run: z.int() });
+  return checked(z.discriminatedUnion('format', [rows, run]), request);
 }

@@ -1,9 +1,12 @@
 import { withDeadline } from '../../core/deadline.js';
+import { coerce } from '../../core/coerce.js';
 import { UserError } from '../../core/errors.js';
 import { isLooser, settingsSchema } from '../../settings/schema.js';
 import type { SupervisorApi } from './api.js';
 import type { Approvals } from '../approval/approvals.js';
 import type { AuditReader } from '../audit/audit-reader.js';
+import { BOUNDS } from '../audit/loss.js';
+import { changeOf, policyChanges } from './changes.js';
 import type { Broadcast } from './broadcast.js';
 import type { ConsolePage } from '../gate/console-windows.js';
 import { liveView } from './live-view.js';
@@ -11,6 +14,8 @@ import { Person, type SupervisorKind } from './person.js';
 import { loosenings } from '../policy/policy.js';
 import { checked } from '../policy/policy-file.js';
 import type { SharedParts } from '../parts.js';
+import type { TraceStore } from '../trace/trace-store.js';
+import type { Tracer } from '../trace/tracer.js';
 
 const REQUEST_MS = 10_000;
 
@@ -18,11 +23,14 @@ export interface SupervisorParts extends SharedParts {
   approvals: Approvals;
   reader: AuditReader;
   broadcast: Broadcast;
+  tracer: Tracer;
+  traces: TraceStore;
 }
 
 /** The API as one supervisor gets it. `page` is where its window is. A command has none. */
 export function supervisorApi(parts: SupervisorParts, kind: SupervisorKind, page?: ConsolePage): SupervisorApi {
-  const { desktop, clients, service, policy, approvals, grants, pause, trail, reader, broadcast } = parts;
+  const { desktop, clients, service, policy, approvals, grants, pause, trail, reader, broadcast, tracer, traces } =
+    parts;
   const person = new Person(parts, kind, page && (() => trail.inFlightMs(page.pids)));
 
   return {
@@ -55,8 +63,9 @@ export function supervisorApi(parts: SupervisorParts, kind: SupervisorKind, page
     policy: async () => policy.view(),
     async setMode({ mode }) {
       if (isLooser(mode, policy.current.mode)) person.require('set_mode');
+      const from = policy.current.mode;
       await policy.saveSettings({ mode });
-      person.record('set_mode', { mode });
+      person.record('set_mode', { mode, changes: [changeOf('policy', from, mode)] });
       return policy.view();
     },
     async savePolicy({ revision, rules, lists }) {
@@ -65,8 +74,9 @@ export function supervisorApi(parts: SupervisorParts, kind: SupervisorKind, page
         throw new UserError('The rules have changed meanwhile. Look at them anew.');
       const loosened = loosenings(policy.current, { ...policy.current, rules, lists });
       if (loosened.length > 0) person.require('save_policy');
+      const changes = policyChanges(policy.current, { rules, lists });
       policy.save({ rules, lists });
-      person.record('save_policy', { rules: rules.length, loosened });
+      person.record('save_policy', { rules: rules.length, loosened, changes });
       return policy.view();
     },
     async settlePolicy({ id, accept }) {
@@ -86,8 +96,22 @@ export function supervisorApi(parts: SupervisorParts, kind: SupervisorKind, page
     },
     tools: async () => service.tools(),
 
-    audit: (request) => reader.page(request),
-    auditFacets: () => reader.facets(),
+    audit: (request) => reader.ask('page', request),
+    auditFacets: () => reader.ask('facets', undefined),
+
+    runs: (filter) => tracer.flush().then(() => reader.ask('runs', filter)),
+    run: (request) => tracer.flush().then(() => reader.ask('run', request)),
+    findSteps: (request) => reader.ask('findSteps', request),
+    step: async ({ id }) => (await reader.ask('steps', { ids: [id] }))[0] ?? null,
+    stepOfRow: (request) => tracer.flush().then(() => reader.ask('stepOfRow', request)),
+    stepPicture: (request) => reader.ask('picture', request),
+    async deleteRun({ id }) {
+      person.require('delete_run');
+      await tracer.flush();
+      await traces.delete(id);
+      person.record('delete_run', { id });
+    },
+    flushRuns: () => tracer.flush(),
 
     liveView: (request) => withDeadline(REQUEST_MS, (deadline) => liveView(request, desktop, service, deadline)),
 
@@ -96,13 +120,23 @@ export function supervisorApi(parts: SupervisorParts, kind: SupervisorKind, page
       person.require('save_setting');
       const { shape } = settingsSchema;
       const given = value ?? undefined;
+      const saved = (): unknown => service.settings().find((each) => each.name === name)?.value;
+      const from = saved();
       if (name === 'policy') await policy.saveSettings({ mode: checked(shape.policy, given) });
       else if (name === 'elicitation') await policy.saveSettings({ elicitation: checked(shape.elicitation, given) });
       // `saveSettings` writes even a default value, so a reset must still remove it from the file.
       if (value === null || !['policy', 'elicitation'].includes(name)) await service.saveSetting(name, value);
-      person.record('save_setting', { name, value });
+      person.record('save_setting', { name, value, changes: [changeOf(name, from, saved())] });
+      traces.pruneSoon();
       broadcast.soon();
       return service.settings();
+    },
+    async lossFrom({ name, value }) {
+      const bound = BOUNDS.find((each) => each === name);
+      // A value that will be refused deletes nothing.
+      const next =
+        bound && settingsSchema.shape[bound].safeParse(coerce(value ?? undefined, settingsSchema.shape[bound])).data;
+      return next && next < parts.settings[bound] ? reader.ask('loss', { bound, value: next }) : null;
     },
     connection: async () => service.connection(),
     async connectClient({ id, remove = false }) {

@@ -77,23 +77,41 @@ function KnownClient({
   const { api } = useService();
   const { busy, run } = useAction();
   const [shown, setShown] = useState(false);
-  const { id, name, file, snippet, connected } = client;
-  const verb = connected ? 'Remove' : 'Connect';
-  const toggle = async (): Promise<string> => {
-    const { message } = await api.connectClient({ id, remove: connected });
-    onChanged();
-    return message;
+  const { id, name, file, snippet, connected, missing } = client;
+  const action = (verb: 'Connect' | 'Repair' | 'Remove'): ReactNode => {
+    const work = async (): Promise<string> => {
+      const { message } = await api.connectClient({ id, remove: verb === 'Remove' });
+      onChanged();
+      return message;
+    };
+    return (
+      <Button
+        look={verb === 'Repair' ? 'primary' : 'plain'}
+        aria-label={`${verb} ${name}`}
+        disabled={busy}
+        // The second half of a double click lands on the button that undoes the first.
+        onClick={({ detail: clicks }) => clicks <= 1 && run(work)}
+      >
+        {verb}
+      </Button>
+    );
   };
   return (
     <li className="known-client">
       <div className="item">
         <div className="grow">
           <div className="row">
-            <strong>{name}</strong> {connected && <Badge tone="good">Configured</Badge>}
+            <strong>{name}</strong>{' '}
+            {connected && <Badge tone={missing ? 'danger' : 'good'}>{missing ? 'Broken' : 'Configured'}</Badge>}
           </div>
           <p className="soft small clip" title={file}>
             {file}
           </p>
+          {missing && (
+            <p className="small">
+              It starts <code>{missing}</code>, which is gone.
+            </p>
+          )}
         </div>
         <Button
           look="quiet"
@@ -104,9 +122,8 @@ function KnownClient({
         >
           Snippet
         </Button>
-        <Button aria-label={`${verb} ${name}`} disabled={busy} onClick={() => run(toggle)}>
-          {verb}
-        </Button>
+        {missing && action('Repair')}
+        {action(connected ? 'Remove' : 'Connect')}
       </div>
       {shown && <Snippet text={snippet} name={`the snippet for ${name}`} />}
     </li>

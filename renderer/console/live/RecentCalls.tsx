@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { OutcomeBadge } from '../../design/OutcomeBadge.js';
 import { Card, Empty } from '../../design/surfaces.js';
 import { clock } from '../../design/time.js';
 import { Answered } from '../Answered.js';
 import { NO_FILTER, useAuditPage } from '../log/audit-page.js';
-import { OutcomeBadge } from '../log/OutcomeBadge.js';
 
 const ROWS = 30;
 

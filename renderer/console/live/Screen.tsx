@@ -25,7 +25,7 @@ export function Screen(): ReactNode {
   const { feed } = useService();
   const marks = useKnown(feed, 'marks');
   const target = useFreshTarget(feed);
-  const [zoom, setZoom] = useState<keyof typeof EDGES>('screen');
+  const [zoom, setZoom] = useState<keyof typeof EDGES>('marks');
   const [marked, setMarked] = useState(true);
   const [monitor, setMonitor] = useState('');
   const [pointed, setPointed] = useState<OverlayMark>();
@@ -55,7 +55,7 @@ export function Screen(): ReactNode {
     <Card title="Desktop" className="screen panel" actions={actions}>
       <div className="stage">
         {picture && view ? (
-          <div className="view" style={{ '--ratio': view.width / view.height, maxWidth: view.width } as CSSProperties}>
+          <div className="view" style={{ '--ratio': view.width / view.height, '--span': view.width } as CSSProperties}>
             <img src={picture.url} alt="The desktop that agents work on" style={within(view, picture.bounds)} />
             {bare && <p className="bare">No window is open on this desktop yet.</p>}
             {marked && <Marks view={view} marks={stacked} onPoint={setPointed} />}

@@ -1,18 +1,19 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { AuditFilter, ExportFormat, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
+import { setFields, useFields } from '../../design/address.js';
 import { Button } from '../../design/controls.js';
+import { useTyped } from '../../design/SearchBox.js';
 import { Empty } from '../../design/surfaces.js';
 import { useEvents } from '../../supervisor/feed.js';
 import { Answered } from '../Answered.js';
 import { useQuery, useService } from '../service.js';
 import { useAction } from '../toasts.js';
-import { NO_FILTER, useAuditPage } from './audit-page.js';
-import { type Facets, filterOf, Filters, NO_CHOICES } from './Filters.js';
+import { useAuditPage } from './audit-page.js';
+import { type Choices, choicesIn, type Facets, filterOf, Filters, NO_CHOICES } from './Filters.js';
 import { LogTable } from './LogTable.js';
 import './log.css';
 
 const PAGE_ROWS = 100;
-const TYPING_MS = 200;
 const FORMATS: [ExportFormat, string][] = [
   ['csv', 'CSV'],
   ['jsonl', 'JSON Lines'],
@@ -30,20 +31,14 @@ const including = (known: string[], more: string[]): string[] => [...new Set([..
 
 export function LogPage(): ReactNode {
   const service = useService();
-  const [choices, setChoices] = useState(NO_CHOICES);
-  const [{ filter, trail, open }, setPosition] = useState<Position>({ filter: NO_FILTER, trail: [] });
+  const choices = choicesIn(useFields());
+  const settled = useTyped(JSON.stringify(choices));
+  const filter = useMemo(() => filterOf(JSON.parse(settled) as Choices), [settled]);
+  const [position, setPosition] = useState<Position>({ filter, trail: [] });
+  const { trail, open }: Omit<Position, 'filter'> = position.filter === filter ? position : { trail: [] };
   const page = useAuditPage(filter, trail.at(-1), PAGE_ROWS, open !== undefined);
   const facets = useQuery(askFacets);
   const { busy: exporting, run } = useAction();
-
-  useEffect(() => {
-    const filter = choices === NO_CHOICES ? NO_FILTER : filterOf(choices);
-    const timer = setTimeout(
-      () => setPosition((last) => (last.filter === filter ? last : { filter, trail: [] })),
-      TYPING_MS,
-    );
-    return () => clearTimeout(timer);
-  }, [choices]);
 
   useEvents(service.feed, (event) => {
     if (event.type !== 'audit') return;
@@ -60,7 +55,7 @@ export function LogPage(): ReactNode {
 
   return (
     <section className="card panel filling" aria-label="Audit log" aria-busy={page.busy}>
-      <Filters choices={choices} facets={facets.data} onChange={setChoices} />
+      <Filters choices={choices} facets={facets.data} onChange={setFields} />
       <Answered query={page} what="the log">
         {({ rows }) =>
           rows.length > 0 ? (
@@ -74,7 +69,7 @@ export function LogPage(): ReactNode {
             <Empty
               icon="search"
               title="No call matches"
-              action={<Button onClick={() => setChoices(NO_CHOICES)}>Clear filters</Button>}
+              action={<Button onClick={() => setFields(NO_CHOICES)}>Clear filters</Button>}
             >
               Try other words, or a longer period.
             </Empty>

@@ -1,7 +1,7 @@
 import { type ChangeEvent, type ReactNode, type SubmitEvent, useState } from 'react';
 import { messageOf } from '../../../main/core/errors.js';
 import type { Rule, SupervisorApi } from '../../../main/supervision/supervisor/api.js';
-import { Button, Segments } from '../../design/controls.js';
+import { Button, Segments, Select } from '../../design/controls.js';
 import { Dialog } from '../../design/Dialog.js';
 import { Notice } from '../../design/surfaces.js';
 import { useKnown } from '../../supervisor/feed.js';
@@ -52,7 +52,6 @@ export function RuleDialog({ rule, onSave, onClose }: RuleDialogProps): ReactNod
   const [tools = [], apps = []] = useQuery(askOffers).data ?? [];
   const clients = useKnown(useService().feed, 'clients');
   const offers: Partial<Record<Field, string[]>> = {
-    tool: tools,
     app: apps.map(({ app }) => app),
     title: apps.filter(({ app }) => !draft.app || app === draft.app).flatMap(({ titles }) => titles),
     client: clients.map(({ name }) => name),
@@ -64,6 +63,20 @@ export function RuleDialog({ rule, onSave, onClose }: RuleDialogProps): ReactNod
     onSave(ruleOf(draft, rule)).catch((error: unknown) => setProblem(withoutPlace(messageOf(error))));
   };
   const input = (field: Field): ReactNode => {
+    if (field === 'tool') {
+      // A pattern from the file stays on offer, so that an edit of another field keeps it.
+      const names = new Set([...tools.toSorted(), '*', rule?.tool ?? '*']);
+      const options = [...names].map((name) => [name, name === '*' ? 'Every tool (*)' : name] as const);
+      return (
+        <Select
+          label="Tool"
+          data-first
+          value={draft.tool}
+          options={[['', WORDS.tool[1]], ...options]}
+          onChange={(tool) => setDraft({ ...draft, tool })}
+        />
+      );
+    }
     const shared = {
       className: 'input',
       placeholder: WORDS[field][1],
@@ -73,14 +86,7 @@ export function RuleDialog({ rule, onSave, onClose }: RuleDialogProps): ReactNod
         setDraft({ ...draft, [field]: event.target.value }),
     };
     if (field === 'args') return <textarea rows={2} {...shared} />;
-    return (
-      <input
-        list={offers[field] && `offers-${field}`}
-        data-first={field === 'tool' || undefined}
-        autoComplete="off"
-        {...shared}
-      />
-    );
+    return <input list={offers[field] && `offers-${field}`} autoComplete="off" {...shared} />;
   };
 
   return (

@@ -3,6 +3,8 @@ import { messageOf } from '../../../main/core/errors.js';
 import type { SettingValue } from '../../../main/supervision/supervisor/api.js';
 import { Button, Segments, Switch, verbatim } from '../../design/controls.js';
 import { Badge } from '../../design/surfaces.js';
+import { Confirm } from '../Confirm.js';
+import { useService } from '../service.js';
 import type { Labelled } from './groups.js';
 
 interface RowProps {
@@ -40,11 +42,18 @@ export function SettingRow({
   setting: Labelled;
   save: (value: SettingValue | null) => Promise<void>;
 }): ReactNode {
-  const [problem, setProblem] = useState<string>();
+  const { api } = useService();
+  const [refusal, setProblem] = useState<string>();
+  const [asking, setAsking] = useState<{ value: SettingValue | null; loss: string }>();
   const { name, label, description, origin, needsRestart } = setting;
+  const problem = refusal ?? setting.problem;
+  const refused = (error: unknown): void => setProblem(messageOf(error));
   const change = (value: SettingValue | null): void => {
     setProblem(undefined);
-    save(value).catch((error: unknown) => setProblem(messageOf(error)));
+    api
+      .lossFrom({ name, value })
+      .then((loss) => (loss === null ? save(value) : setAsking({ value, loss })))
+      .catch(refused);
   };
   const overridden = origin === 'flag' || origin === 'environment';
   const badges = (
@@ -65,6 +74,15 @@ export function SettingRow({
           onRevert={() => setProblem(undefined)}
         />
       </fieldset>
+      {asking && (
+        <Confirm
+          question={`Delete ${asking.loss}?`}
+          consequence={`That is what lies beyond the new limit for “${label}”. It cannot be brought back, so export first what you need.`}
+          verb="Delete and save"
+          onConfirm={() => void save(asking.value).catch(refused)}
+          onClose={() => setAsking(undefined)}
+        />
+      )}
     </Row>
   );
 }

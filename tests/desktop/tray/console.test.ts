@@ -104,7 +104,7 @@ test('a rule applies at once, and one that is refused keeps what was typed', asy
   await open('Policy');
   await button('Add rule').click();
   const dialog = page.getByRole('dialog');
-  await dialog.getByLabel('Tool').fill('launch_app');
+  await dialog.getByLabel('Tool').selectOption('launch_app');
   await button('Save rule').click();
   await dialog
     .getByRole('alert')
@@ -112,7 +112,7 @@ test('a rule applies at once, and one that is refused keeps what was typed', asy
     .waitFor();
   expect(await dialog.getByLabel('Tool').inputValue()).toBe('launch_app');
 
-  await dialog.getByLabel('Tool').fill('');
+  await dialog.getByLabel('Tool').selectOption('');
   await dialog.getByRole('radio', { name: 'Deny' }).check();
   await dialog.getByLabel('App', { exact: true }).fill('galc*');
   await page.keyboard.press('Enter');
