@@ -41,8 +41,9 @@ export function usePage(): Page | undefined {
     void Promise.all([api.audit({ limit: 1 }), api.clients()])
       .then(([log, clients]) => (log.rows.length + clients.length === 0 ? CONNECT : LIVE))
       .catch(() => LIVE)
-      .then((first) => wanted && location.replace(first.address));
+      // A click changes the address some time before this effect hears of it.
+      .then((first) => wanted && location.hash === address && location.replace(first.address));
     return () => void (wanted = false);
-  }, [api, page]);
+  }, [api, page, address]);
   return page;
 }

@@ -4,6 +4,7 @@ import { inputSchema } from '../../main/tools/arguments.js';
 import { catalog } from '../../main/tools/catalog.js';
 import * as shape from '../../main/tools/shapes.js';
 import type { Tool } from '../../main/tools/tool.js';
+import { argumentNote } from './argument-notes.js';
 import { code, type Schema, table, typeOf } from './markdown.js';
 
 /** Sets of arguments that the page explains once. */
@@ -24,7 +25,7 @@ function section(tool: Tool): string {
     .map(([name, schema]) => [
       code(name) + (required.includes(name) ? ' (required)' : ''),
       typeOf(schema),
-      schema.description ?? '',
+      argumentNote(tool.name, name, schema.description) ?? '',
     ]);
   const takes = shared.length > 0 ? ` Takes ${shared.map(({ words }) => words).join(' and ')}.` : '';
   const parts = [`### ${tool.name}`, tool.description, `Effect: ${tool.effect}.${takes}`];

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { ERROR_CODES } from '../../main/core/errors.js';
 import { ROOT, VERSION } from '../../main/core/installation.js';
 import { generatedPages } from '../../scripts/docs/pages.js';
+import { toolReference } from '../../scripts/docs/tools.js';
 
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
 
@@ -11,6 +12,10 @@ test('the manual agrees with the tools and the settings', () => {
   for (const [file, text] of generatedPages()) {
     expect(readFileSync(file, 'utf8'), `docs/${basename(file)} is out of date. Run: npm run docs`).toBe(text);
   }
+});
+
+test('every argument has a note: add it to scripts/docs/argument-notes.ts', () => {
+  expect(toolReference().match(/^\| `.*\| +\|$/gm)).toBeNull();
 });
 
 test.each(['docs/tools.md', 'resources/plugin/skills/deskhand/SKILL.md'])('%s explains every failure', (path) => {
