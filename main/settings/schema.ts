@@ -62,7 +62,11 @@ export const settingsSchema = z.strictObject({
   motion: z.enum(['instant', 'natural']).default('instant').describe('How the pointer travels.'),
   accessibility: z.boolean().default(true).describe('Read accessibility trees.'),
   pixels: z.boolean().default(true).describe('Read text and shapes from pixels.'),
-  ocr_models: z.string().optional().describe('A folder of OCR models for other languages.'),
+  ocr_languages: z
+    .array(z.string())
+    .default([])
+    .describe("Languages to read from pixels, such as de or ja, besides English; by default the system's."),
+  ocr_models: z.string().optional().describe('A folder of PP-OCR models to use instead of the bundled ones.'),
   memory: z.boolean().default(true).describe('Remember screens that were read from pixels.'),
   memory_mb: count.default(64).describe('The most that screen memory may take on disk.'),
   expectations: z.boolean().default(true).describe('Learn what actions lead to.'),
