@@ -15,8 +15,20 @@ const SHIFTED: ClipboardKeys = { paste: SHORTCUTS.terminalPaste, copy: SHORTCUTS
 const X_CLASSIC: ClipboardKeys = { paste: SHORTCUTS.classicPaste, selection: 'primary' };
 const CONSOLE: ClipboardKeys = { paste: SHORTCUTS.classicPaste, copy: SHORTCUTS.copyInert, selection: 'clipboard' };
 
-/** A `launcher` runs any command that is typed into it. A `system prompt` asks for consent or credentials. */
-type AppKind = 'editor' | 'terminal' | 'launcher' | 'password manager' | 'browser' | 'system prompt' | 'shell';
+/**
+ * A `launcher` runs any command that is typed into it. A `system prompt` asks for consent or credentials. In a
+ * `collection` the Delete key removes files or messages.
+ */
+type AppKind =
+  | 'editor'
+  | 'terminal'
+  | 'launcher'
+  | 'password manager'
+  | 'browser'
+  | 'system prompt'
+  | 'shell'
+  | 'agent client'
+  | 'collection';
 
 /** `apps` are entries as `listsWindow` takes them. The first row that a window fits gives its clipboard keys. */
 // prettier-ignore
@@ -48,7 +60,14 @@ const APPS: { kind: AppKind; clipboard?: ClipboardKeys; apps: string[] }[] = [
     '*screensaver*', '*screenlocker*', 'i3lock', 'xsecurelock',
   ] },
   { kind: 'shell', apps: ['explorer'] },
+  { kind: 'agent client', apps: ['claude', 'claude-desktop', 'chatgpt', 'codex', 'goose', 'lm*studio'] },
+  { kind: 'collection', apps: [
+    'explorer', 'thunar', 'nautilus', 'dolphin', 'nemo', 'caja', 'pcmanfm*', 'krusader', 'doublecmd', 'totalcmd*',
+    'thunderbird*', 'evolution', 'geary', 'kmail', 'claws-mail', 'outlook', 'olk', 'regedit',
+  ] },
 ];
+
+const WEB_TERMINAL = 'xterm-helper-textarea';
 
 type Names = Pick<NativeWindow, 'app' | 'className' | 'title'>;
 
@@ -83,7 +102,7 @@ function terminalKeys(window: Names, element: Focus | undefined): ClipboardKeys 
   const known = APPS.find(({ apps }) => listsWindow(apps, window))?.clipboard;
   if (element?.role === 'terminal') return known ?? SHIFTED;
   // A terminal in a web page takes its keys in a hidden text area.
-  if (element?.className?.includes('xterm-helper-textarea')) return CONSOLE;
+  if (element?.className?.includes(WEB_TERMINAL)) return CONSOLE;
   // A terminal's own search box is an ordinary field.
   return element?.source === 'accessibility' && element.role === 'edit' && !element.states.includes('multiline')
     ? undefined
@@ -93,6 +112,11 @@ function terminalKeys(window: Names, element: Focus | undefined): ClipboardKeys 
 /** In a terminal ctrl+a, ctrl+c and ctrl+v go to the program inside, so none of them may be used to edit. */
 export function isTerminal(window: Names, element?: Focus): boolean {
   return terminalKeys(window, element) !== undefined;
+}
+
+/** Whether the element is a terminal inside an app of any kind. */
+export function isTerminalScreen(element: Focus | undefined): boolean {
+  return element?.role === 'terminal' || element?.className?.includes(WEB_TERMINAL) === true;
 }
 
 export function clipboardKeys(window: Names, element?: Focus): ClipboardKeys {

@@ -1,5 +1,5 @@
 const LITERAL_STAR = '[*]';
-const PLAIN = /^[ -~]*$/;
+const IRREGULAR = /[^ -~]|^ | $| {2}/;
 const WILDCARD = /(?<!\[)\*|\*(?!\])/;
 
 /** Whether all of `text` fits. `*` is any run of characters, and `[*]` a star. It never backtracks. */
@@ -18,9 +18,11 @@ export function fits(pattern: string, text: string): boolean {
   return text.length - last.length >= position && text.endsWith(last);
 }
 
-/** Titles and pasted rules hold no-break spaces and invisible marks, which nobody can see to match. */
+/** Titles and pasted rules hold no-break spaces, invisible marks, decomposed accents and stray blanks, which nobody can see to match. */
 function fold(text: string): string {
-  return (PLAIN.test(text) ? text : text.replace(/\p{Cf}/gu, '').replace(/\s/g, ' ')).toLowerCase();
+  if (!IRREGULAR.test(text)) return text.toLowerCase();
+  const plain = text.replace(/\p{Cf}/gu, '').normalize('NFC');
+  return plain.trim().replace(/\s+/g, ' ').toLowerCase();
 }
 
 export function fitsAnyCase(pattern: string, text: string): boolean {

@@ -42,7 +42,7 @@ export interface CallChannel {
 
 export function describeTool(tool: Tool): McpTool {
   const annotations =
-    tool.effect === 'read'
+    tool.effect === 'read' && !tool.replacesFiles
       ? { readOnlyHint: true }
       : { readOnlyHint: false, destructiveHint: tool.effect === 'destructive' };
   return { name: tool.name, description: tool.description, inputSchema: inputSchema(tool), annotations };

@@ -66,6 +66,8 @@ interface Definition<Shape extends z.ZodRawShape> {
   typed?: readonly ArgumentPath<NoInfer<Shape>>[];
   /** Chords. They are logged if they spell nothing, or went to such a field. */
   pressed?: readonly ArgumentPath<NoInfer<Shape>>[];
+  /** It may replace a file, so no client is told that it only reads. */
+  replacesFiles?: true;
   /** False where a replay or the library must not call again: it does its own waiting, or has no target to wait for. */
   retryable?: false;
   /** Whether it runs other tools: those `given` in its `steps`, or those `recorded` in a file. */

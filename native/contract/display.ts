@@ -77,6 +77,8 @@ export interface ClipboardContent {
   text?: string;
   /** A PNG or JPEG file's bytes. */
   image?: Uint8Array;
+  /** A password manager has marked it, so none of it is given. */
+  secret?: true;
 }
 
 /** Everything on the clipboard, in a form that only the back end reads. */

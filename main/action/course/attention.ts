@@ -21,8 +21,6 @@ export class Attention {
   readonly shownNames = new Map<number, string>();
   /** Those of its current call, with that call's steps. */
   notices = new Notices();
-  /** Its process and that one's ancestors, whose windows host it. */
-  hostPids: Promise<number[]> | undefined;
 
   tell({ window, elements }: Snapshot, complete: boolean): void {
     this.told.set(window.id, { window, elements, complete: complete || (this.told.get(window.id)?.complete ?? false) });

@@ -68,6 +68,7 @@ async function namedWindow(finder: Finder, query: string): Promise<DeskWindow> {
   const [top] = matches;
   if (!top) {
     const hidden = windowsMatching(finder.windows.filter(isAddressable), query)[0];
+    if (hidden) await finder.gate.uncover(hidden);
     // A browser that showed the console when it was last read may have left it since.
     if (hidden) return (await finder.look(hidden, { ocr: 'never' })).window;
     if (/^w\d+$/.test(query) && finder.registry.wasGiven(query)) {

@@ -92,7 +92,11 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
         suits: ({ actions }) => actions.includes(action),
       });
       checkValue(element, action, value);
-      return { look, element, intent: { kind: 'control', window: look.window, element, action, value } };
+      return {
+        look,
+        element,
+        intent: { kind: 'control', window: look.window, element, elements: look.elements, action, value },
+      };
     },
     async attempt(actor, aim, tried): Promise<Sent | undefined> {
       const [look, element] = [aim.look!, aim.element!];

@@ -1,10 +1,9 @@
-import { isKind } from '../../conventions/apps.js';
 import type { Client, PerClient } from '../../core/client.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
-import { showsProcess } from '../../perception/window-relations.js';
 import type { ImageStore } from '../../perception/image-store.js';
 import { ownerChain } from '../../perception/window-relations.js';
+import { hostsOf, isHost } from '../../supervision/gate/client-hosts.js';
 import type { Attention } from '../course/attention.js';
 import { Sight, type SightParts } from './sight.js';
 
@@ -38,19 +37,7 @@ export class Finder extends Sight {
 
   /** Whether the client itself runs in that window, as an agent does in its terminal or editor. */
   async hostsClient(window: DeskWindow): Promise<boolean> {
-    // A lookup that fails with its call is made again by the next.
-    this.attention.hostPids ??= this.findHosts().catch((error: unknown) => {
-      this.attention.hostPids = undefined;
-      throw error;
-    });
-    if (window.kind === 'panel' || window.kind === 'desktop') return false;
-    return showsProcess(window, this.windows, await this.attention.hostPids);
-  }
-
-  private async findHosts(): Promise<number[]> {
-    const pid = await this.client.process();
-    const lineage = pid === undefined ? [] : await this.display.lineage(pid);
-    // The shell's process owns every folder window, and is the ancestor of whatever the person started.
-    return lineage.filter(({ name }) => !isKind('shell', name)).map((each) => each.pid);
+    const hosts = await hostsOf(this.client, this.display);
+    return isHost(window, this.windows, hosts);
   }
 }

@@ -27,7 +27,7 @@ export class Sight {
 
   constructor(
     { desktop, registry, model }: SightParts,
-    readonly gate: Pick<Gate, 'hides' | 'reading' | 'masksBackground'>,
+    readonly gate: Pick<Gate, 'hides' | 'uncover' | 'reading' | 'masksBackground'>,
     readonly deadline: Deadline,
   ) {
     this.display = desktop.display(deadline);

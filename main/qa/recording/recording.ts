@@ -16,7 +16,7 @@ const COMMENT = /^(#|\/\/)/;
 
 export const HEADER = `${JSON.stringify({ format: FORMAT, version: FORMAT_VERSION })}\n`;
 /** How a file of this kind is known, before it is overwritten. */
-export const RECORDING_SIGN = FORMAT;
+export const RECORDING_SIGN = `{"format":"${FORMAT}"`;
 
 const text = z.string().max(LIMITS.nameCharacters).optional();
 const query = z.strictObject({

@@ -1,5 +1,6 @@
 import type { ProcessInfo } from '../../../native/contract/display.js';
-import { type ErrorCode, messageOf, ToolError } from '../../core/errors.js';
+import { listsWindow } from '../../conventions/apps.js';
+import { type ErrorCode, messageOf, ToolError, unless } from '../../core/errors.js';
 import { clip, quote } from '../../core/text.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
 import type { ActedTarget, AuditRow, Choice } from '../supervisor/api.js';
@@ -8,10 +9,19 @@ import { askByElicitation } from '../approval/fallbacks.js';
 import { promptContent, rulesOf } from '../approval/prompt-content.js';
 import type { Progress } from '../audit/audit-log.js';
 import { Secrets } from '../audit/secrets.js';
+import { hostsOf, isHost } from './client-hosts.js';
 import type { CallRequest, Gate, Intent } from './gate.js';
 import type { OffLimits } from './off-limits.js';
 import { pausedError } from './pause.js';
-import { type Requester, judgeIntent, judgeSight, judgeTool, type Question, type Refusal } from '../policy/judge.js';
+import {
+  type Requester,
+  judgeIntent,
+  judgeSight,
+  judgeTool,
+  pastes,
+  type Question,
+  type Refusal,
+} from '../policy/judge.js';
 import { realPath } from './protected-paths.js';
 import { waitForQuietHands } from './quiet-hands.js';
 import { describePlace, describeTarget, locate } from '../wording.js';
@@ -19,6 +29,11 @@ import type { SharedParts } from '../parts.js';
 
 const TOOL_NAME_LENGTH = 80;
 const CHOICE_WORDS: Record<Choice, string> = { once: 'once', client: 'for this client', always: 'always', deny: '' };
+
+const GUARDED: Refusal = {
+  message: 'This window holds passwords. Pass it as window, and a person is asked to let you in.',
+  by: 'the list password_managers',
+};
 
 export interface GateParts extends SharedParts {
   offLimits: OffLimits;
@@ -109,11 +124,36 @@ export class CallGate implements Gate {
     if (refusal) throw this.refuse(refusal);
   }
 
+  /** Learns which windows are the client's own, before its input is judged. */
+  async findHosts(): Promise<void> {
+    const { desktop, service } = this.parts;
+    const hosts = await hostsOf(this.request.client, desktop.display(this.request.deadline));
+    this.requester.hostedIn = (window) => isHost(window, service.windows(), hosts);
+  }
+
   hides(window: DeskWindow, elements?: readonly Element[]): string | undefined {
-    const { offLimits, policy } = this.parts;
-    const refusal = offLimits.window(window, elements) ?? judgeSight(policy.current, this.requester, window);
+    const refusal = this.closes(window, elements) ?? (this.guards(window) ? GUARDED : undefined);
     this.lastRefusal = refusal ?? this.lastRefusal;
     return refusal?.message;
+  }
+
+  guards(window: DeskWindow): boolean {
+    const { policy, grants } = this.parts;
+    const { mode, lists } = policy.current;
+    const isManager = this.requester.family(window).some((one) => listsWindow(lists.password_managers, one));
+    if (mode === 'allow' || !isManager || this.closes(window)) return false;
+    const ruling = judgeIntent(policy.current, this.requester, { kind: 'window', window, action: 'read' });
+    const isOpen = (question: Question): boolean =>
+      !this.approved.has(question.key) && !grants.covers(this.request.client, question);
+    return 'refusal' in ruling || ruling.questions.some(isOpen);
+  }
+
+  async uncover(window: DeskWindow): Promise<void> {
+    if (this.holdsTurn || !this.guards(window)) return;
+    const intent: Intent = { kind: 'window', window, action: 'read' };
+    await this.ask(intent, this.judge(intent));
+    this.write();
+    this.letOthersOn();
   }
 
   showsProcess({ name }: ProcessInfo): boolean {
@@ -130,6 +170,11 @@ export class CallGate implements Gate {
   }
 
   async permit(intent: Intent): Promise<void> {
+    const { desktop, policy } = this.parts;
+    if (!this.holdsTurn && pastes(policy.current, this.requester, intent)) {
+      const copied = await unless(desktop.display(this.request.deadline).readClipboard(), 'app_hung', 'unsupported');
+      this.requester.secretCopied = copied?.secret;
+    }
     const questions = this.judge(intent);
     if (questions.length > 0) await this.ask(intent, questions);
     this.write();
@@ -184,6 +229,11 @@ export class CallGate implements Gate {
 
   private get holdsTurn(): boolean {
     return this.inTurn || this.parent?.holdsTurn === true;
+  }
+
+  private closes(window: DeskWindow, elements?: readonly Element[]): Refusal | undefined {
+    const { offLimits, policy } = this.parts;
+    return offLimits.window(window, elements) ?? judgeSight(policy.current, this.requester, window);
   }
 
   /** Throws a refusal, and otherwise returns what a person has yet to agree to. */

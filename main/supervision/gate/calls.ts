@@ -49,6 +49,7 @@ export class Calls
     this.emit('change');
     try {
       gate.admit();
+      if (gate.acts) await gate.findHosts();
     } catch (error) {
       gate.end(toToolError(error).code);
       throw error;

@@ -50,10 +50,18 @@ export type Intent =
   /** `element` receives the text. It ends in `\n` when Enter follows it. */
   | { kind: 'text'; window: DeskWindow; element?: Element; elements: readonly Element[]; text: string }
   /** `value` is what is set or selected. */
-  | { kind: 'control'; window: DeskWindow; element: Element; action: NodeAction | 'copy'; value?: string }
+  | {
+      kind: 'control';
+      window: DeskWindow;
+      element: Element;
+      elements?: readonly Element[];
+      action: NodeAction | 'copy';
+      value?: string;
+    }
   /** `element` is the one whose context menu it is. */
   | { kind: 'menu'; window: DeskWindow; element?: Element; path: string[] }
-  | { kind: 'window'; window: DeskWindow; action: 'focus' | 'minimize' | 'maximize' | 'restore' | 'move' }
+  /** `read` is judged for a password manager alone. */
+  | { kind: 'window'; window: DeskWindow; action: 'read' | 'focus' | 'minimize' | 'maximize' | 'restore' | 'move' }
   | { kind: 'close'; windows: DeskWindow[] }
   | { kind: 'launch'; request: LaunchRequest }
   | { kind: 'kill'; processes: ProcessInfo[]; force: boolean }
@@ -65,6 +73,10 @@ export type Intent =
 export interface Gate {
   /** Why this client may not read the window, if so. `elements` can show that a browser tab is the console. */
   hides(window: DeskWindow, elements?: readonly Element[]): string | undefined;
+  /** Whether the window is hidden only until a person lets this client in, as a password manager is. */
+  guards(window: DeskWindow): boolean;
+  /** Asks a person to let this client into such a window, which it has named. For any other it does nothing. */
+  uncover(window: DeskWindow): Promise<void>;
   /** Whether the client may learn of a process. */
   showsProcess(process: ProcessInfo): boolean;
   /** Whether what belongs to no window, such as the wallpaper, is masked in screenshots. */

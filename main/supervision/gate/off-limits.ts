@@ -11,6 +11,7 @@ import type { Intent } from './gate.js';
 import { namesOf } from '../policy/controls.js';
 import type { Refusal } from '../policy/judge.js';
 import { type ProtectedPaths, realPath } from './protected-paths.js';
+import { mayBeRun } from './runnable-files.js';
 import { CONSOLE_TITLE, QUIT_ITEM } from '../supervisor/protocol.js';
 
 const OWN_NAME = 'deskhand';
@@ -24,6 +25,7 @@ const OWN_WINDOW = refuse("This window is Deskhand's own, or shows its console o
 const OWN_FILE = refuse("That names Deskhand's own credentials, settings, program or database.");
 const OWN_CONSOLE = refuse("That leads to Deskhand's own controls.");
 const TRAY_MENU = refuse("This window shows Deskhand's tray menu.");
+const RUNNABLE = refuse('A file of that name, or in that folder, may be run as a program. Choose another path.');
 const SYSTEM = refuse('That is part of the system.');
 
 /** What no agent may target under any policy: the system, and Deskhand itself. */
@@ -74,7 +76,8 @@ export class OffLimits {
       case 'launch':
         return this.launch(intent.request);
       case 'file':
-        return this.paths.covers(intent.path, intent.access) ? OWN_FILE : undefined;
+        if (this.paths.covers(intent.path, intent.access)) return OWN_FILE;
+        return intent.access === 'write' && [intent.path, realPath(intent.path)].some(mayBeRun) ? RUNNABLE : undefined;
       case 'clipboard':
         return this.text(intent.text, undefined);
       case 'menu':

@@ -5,7 +5,8 @@ import { containsPoint, containsRect, type Point, right } from '../../../native/
 import type { Key } from '../../../native/contract/input.js';
 import { isModifier } from '../../conventions/keys.js';
 import type { Element } from '../../perception/element.js';
-import { listsName, wordsOf } from './lists.js';
+import { wordsOf } from './lists.js';
+import { namesHarm } from './meaning/harm-in.js';
 
 const COMMAND_ROLES: readonly Role[] = ['button', 'menuitem'];
 /** Pages and drawn interfaces make buttons of these. They are also content, so only a short name counts. */
@@ -29,7 +30,7 @@ export function riskyName(element: Element, list: readonly string[]): string | u
   const command = COMMAND_ROLES.includes(element.role);
   if (!command && !MAYBE_COMMAND_ROLES.includes(element.role)) return undefined;
   return namesOf(element).find(
-    (name) => listsName(list, name) && (command || wordsOf(name).split(' ').length <= COMMAND_WORDS),
+    (name) => namesHarm(list, name) && (command || wordsOf(name).split(' ').length <= COMMAND_WORDS),
   );
 }
 

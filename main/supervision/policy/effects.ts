@@ -2,7 +2,7 @@
 import { appName } from '../../../native/contract/app-name.js';
 import type { NativeWindow, ProcessInfo } from '../../../native/contract/display.js';
 import { center } from '../../../native/contract/geometry.js';
-import { listsWindow } from '../../conventions/apps.js';
+import { isKind, isTerminalScreen, listsWindow } from '../../conventions/apps.js';
 import { listsChord } from '../../conventions/keys.js';
 import { CHORDS, isPaste } from '../../conventions/shortcuts.js';
 import { quote } from '../../core/text.js';
@@ -12,13 +12,21 @@ import type { Intent } from '../gate/gate.js';
 import {
   ENTER_KEYS,
   isCloseButton,
+  type KeyTarget,
+  namesOf,
   pressedByKeys,
   pressedByPointer,
   pressedByText,
   pressesBlindly,
   riskyName,
 } from './controls.js';
-import { listsName, wordsOf } from './lists.js';
+import { buttonsBeside, deletion } from './keystrokes.js';
+import { wordsOf } from './lists.js';
+import { confirmedHarm } from './meaning/confirmation.js';
+import { dialogOf } from './meaning/dialog.js';
+import { AGREEING, PERMITTING } from './meaning/grammar.js';
+import { namesHarm } from './meaning/harm-in.js';
+import { labelWords } from './meaning/phrases.js';
 import { FIRST_INPUT, type Situation } from './rules.js';
 
 /** One thing that an intent touches. */
@@ -31,18 +39,31 @@ export interface Touch {
   risk?: string;
   /** The risk counts under `strict` alone. */
   strictOnly?: boolean;
+  /** It pastes, which is a risk in any mode while the clipboard holds a secret. */
+  pastes?: boolean;
   /** Tells it from another control of the same name in its window. */
   elementKey?: string;
 }
 
+/** What is known of a call's surroundings, beyond its intent. */
+export interface Surroundings {
+  lists: PolicyLists;
+  /** Whether the client itself runs in the window. */
+  hostsClient(window: NativeWindow): boolean;
+}
+
 const NAME_SHOWN = 80;
+const SENTENCE_SHOWN = 200;
+const ANSWER_ROLES = ['button', 'link'];
 const ACTIVATIONS = ['invoke', 'toggle', 'select'];
 const CLOSING_ITEM = /^close( (tab|window|all|all windows|document))?$/;
-/** Files that a shell or a session runs unasked. */
-const RUNNABLE_FILE = /[\\/](\.[^\\/]+|(autostart|startup)[\\/].*|[^\\/]*\.(sh|bat|cmd|ps1|vbs|desktop|service))$/i;
+const PASSWORDS = 'This window holds your passwords.';
 const BLIND_PRESS = 'A control has the focus, so each space presses it, or whatever it opens.';
 const HELD_ENTER = 'A held Enter repeats, and presses whatever comes next.';
 const CLOSE_BUTTON = 'close button';
+const SENDING = ['send'];
+const MIDDLE_BUTTON = 'middle button';
+const NAME_OF_ANSWER = 24;
 
 function controlTouch(window: NativeWindow | undefined, element: Element, lists: PolicyLists): Touch {
   const closes = element.role === 'menuitem' && CLOSING_ITEM.test(wordsOf(element.name));
@@ -56,42 +77,101 @@ function controlTouch(window: NativeWindow | undefined, element: Element, lists:
   };
 }
 
+/** It has a `control` of its own, so that allowing one Yes does not allow every Yes in that app. */
+function confirmationTouches(
+  { window, elements }: KeyTarget,
+  element: Element,
+  list: string[],
+  name = element.name,
+): Touch[] {
+  const confirmed = confirmedHarm(list, dialogOf(window, element, elements), name);
+  if (!confirmed) return [];
+  const { entry, sentence } = confirmed;
+  const risk = `It may answer ${quote(name, NAME_SHOWN)} to ${quote(sentence, SENTENCE_SHOWN)}, which may not be undone.`;
+  return [{ window, facts: { control: `${name} (${entry})` }, risk, elementKey: `${element.key} ${sentence}` }];
+}
+
+function isClientWindow(window: NativeWindow | undefined, around: Surroundings): boolean {
+  return !!window && (around.hostsClient(window) || isKind('agent client', window.app));
+}
+
+function pressTouches(target: KeyTarget, element: Element, around: Surroundings): Touch[] {
+  const { window } = target;
+  const touch = controlTouch(window, element, around.lists);
+  const isAnswer = ANSWER_ROLES.includes(element.role) || element.source !== 'accessibility';
+  if (touch.risk !== undefined || !isAnswer) return [touch];
+  const permits = (name: string): boolean => [PERMITTING, AGREEING].some((each) => each.starts(labelWords(name)));
+  if (namesOf(element).some(permits) && isClientWindow(window, around)) {
+    return [{ ...touch, risk: "This may answer a question that an agent's client puts to you." }];
+  }
+  // A drawn control that is not named like an answer may be a line of the message.
+  if (!ANSWER_ROLES.includes(element.role) && element.name.length > NAME_OF_ANSWER) return [touch];
+  return [touch, ...confirmationTouches(target, element, around.lists.risky_controls)];
+}
+
+/** Enter in a field sends a chat's message, and answers a dialog that has no default button. */
+function enterTouches(target: KeyTarget, { risky_controls: list }: PolicyLists): Touch[] {
+  const { window, element, elements } = target;
+  const send = buttonsBeside(target).find((button) => namesOf(button).some((name) => namesHarm(SENDING, name)));
+  if (send && list.includes('send'))
+    return [
+      { window, facts: { control: send.name }, risk: 'Enter may send what this field holds.', elementKey: send.key },
+    ];
+  if (element?.role !== 'edit' || element.states.includes('multiline')) return [];
+  return elements.some(({ states }) => states.includes('default'))
+    ? []
+    : confirmationTouches(target, element, list, 'OK');
+}
+
 function pasteTouch(window: NativeWindow | undefined, control: string): Touch {
-  return { window, facts: { control }, risk: 'Pasting shows the agent what is on the clipboard.', strictOnly: true };
+  const risk = 'Pasting shows the agent what is on the clipboard.';
+  return { window, facts: { control }, risk, strictOnly: true, pastes: control !== MIDDLE_BUTTON };
 }
 
 function closeButtonTouch(window: NativeWindow): Touch {
   return { window, facts: { control: CLOSE_BUTTON }, risk: "It presses the window's close button." };
 }
 
-function shortcutTouch({ window, keys, holds }: Extract<Intent, { kind: 'keys' }>, lists: PolicyLists): Touch {
+function shortcutTouch(intent: Extract<Intent, { kind: 'keys' }>, lists: PolicyLists): Touch {
+  const { window, element, keys, holds } = intent;
   const control = keys.join('+');
   const touch = { window, facts: { control } };
   if (holds && listsChord(ENTER_KEYS, keys)) return { window, facts: { control: `${control} held` }, risk: HELD_ENTER };
   if (listsChord(lists.closing_shortcuts, keys)) {
     return { ...touch, risk: 'This shortcut closes a window, and unsaved work may be lost.' };
   }
+  const deletes = lists.risky_controls.includes('delete') && deletion(intent, keys);
+  if (deletes) return { ...touch, risk: deletes };
   if (listsChord(CHORDS.launching, keys)) return { ...touch, risk: 'This shortcut opens a way to run any program.' };
   if (listsChord(CHORDS.global, keys)) {
     return { ...touch, risk: 'This shortcut reaches beyond the app.', strictOnly: true };
   }
-  return isPaste(keys) ? pasteTouch(window, control) : touch;
+  if (!isPaste(keys)) return touch;
+  return { ...pasteTouch(window, control), pastes: !element?.states.includes('password') };
 }
 
-function firstInput(window: NativeWindow | undefined, element: Element | undefined, lists: PolicyLists): Touch[] {
-  if (!window) return [];
-  const terminal = element?.role === 'terminal' || listsWindow(lists.terminals, window);
-  if (!terminal && !listsWindow(lists.password_managers, window)) return [];
-  const danger = terminal ? 'This window can run any command, as you.' : 'This window holds your passwords.';
+function entryTouch(window: NativeWindow, danger: string): Touch {
   const risk = `${danger} Any approval lets this client go on using it until the client leaves.`;
-  return [{ window, facts: { control: FIRST_INPUT }, risk }];
+  return { window, facts: { control: FIRST_INPUT }, risk };
+}
+
+function firstInput(window: NativeWindow | undefined, element: Element | undefined, around: Surroundings): Touch[] {
+  if (!window) return [];
+  const { terminals, password_managers: managers } = around.lists;
+  if (isTerminalScreen(element) || listsWindow(terminals, window)) {
+    return [entryTouch(window, 'This window can run any command, as you.')];
+  }
+  if (listsWindow(managers, window)) return [entryTouch(window, PASSWORDS)];
+  return isClientWindow(window, around)
+    ? [entryTouch(window, "This window is where you answer an agent's client.")]
+    : [];
 }
 
 function menuTouches(window: NativeWindow, path: readonly string[], lists: PolicyLists): Touch[] {
   const control = path.join(' > ');
   const item = path.at(-1) ?? '';
   if (wordsOf(item) === 'paste') return [pasteTouch(window, control)];
-  const risky = CLOSING_ITEM.test(wordsOf(item)) || path.some((name) => listsName(lists.risky_controls, name));
+  const risky = CLOSING_ITEM.test(wordsOf(item)) || path.some((name) => namesHarm(lists.risky_controls, name));
   const risk = risky ? `It chooses ${quote(control, NAME_SHOWN)}, which may not be undone.` : undefined;
   // The menu is walked by pressing its items, so the last is known by its own name too.
   return [
@@ -102,26 +182,34 @@ function menuTouches(window: NativeWindow, path: readonly string[], lists: Polic
 
 function inputTouches(
   intent: Extract<Intent, { kind: 'pointer' | 'keys' | 'text' | 'control' }>,
-  lists: PolicyLists,
+  around: Surroundings,
 ): Touch[] {
+  const { lists } = around;
   const { window, element } = intent;
-  const pressing = (pressed: Element[]): Touch[] => pressed.map((one) => controlTouch(window, one, lists));
-  const entry = firstInput(window, element, lists);
+  const target = { window, element, elements: intent.elements ?? [] };
+  const pressing = (pressed: Element[]): Touch[] => pressed.flatMap((one) => pressTouches(target, one, around));
+  const entry = firstInput(window, element, around);
   switch (intent.kind) {
     case 'pointer':
       if (!intent.presses) return [];
       if (window && isCloseButton(window, intent.point, element)) return [closeButtonTouch(window)];
       return [
         ...entry,
-        ...(intent.button === 'middle' ? [pasteTouch(window, 'middle button')] : []),
+        ...(intent.button === 'middle' ? [pasteTouch(window, MIDDLE_BUTTON)] : []),
         ...pressing(element ? pressedByPointer(element, intent.elements ?? [], intent.point) : []),
       ];
     case 'keys':
-      return [...entry, shortcutTouch(intent, lists), ...pressing(pressedByKeys(intent, intent.keys))];
+      return [
+        ...entry,
+        shortcutTouch(intent, lists),
+        ...pressing(pressedByKeys(intent, intent.keys)),
+        ...(intent.keys.every((key) => ENTER_KEYS.includes(key)) ? enterTouches(target, lists) : []),
+      ];
     case 'text':
       return [
         ...entry,
         ...pressing(pressedByText(intent, intent.text)),
+        ...(/[\n\r]/.test(intent.text) ? enterTouches(target, lists) : []),
         ...(pressesBlindly(intent, intent.text)
           ? [{ window, facts: { control: 'typed spaces' }, risk: BLIND_PRESS }]
           : []),
@@ -134,16 +222,18 @@ function inputTouches(
   }
 }
 
-export function touchesOf(intent: Intent, lists: PolicyLists): Touch[] {
+export function touchesOf(intent: Intent, around: Surroundings): Touch[] {
+  const { lists } = around;
   switch (intent.kind) {
     case 'pointer':
     case 'keys':
     case 'text':
     case 'control':
-      return [{ window: intent.window, facts: {} }, ...inputTouches(intent, lists)];
+      return [{ window: intent.window, facts: {} }, ...inputTouches(intent, around)];
     case 'menu':
-      return [...firstInput(intent.window, undefined, lists), ...menuTouches(intent.window, intent.path, lists)];
+      return [...firstInput(intent.window, undefined, around), ...menuTouches(intent.window, intent.path, lists)];
     case 'window':
+      if (intent.action === 'read') return [entryTouch(intent.window, PASSWORDS)];
       return [{ window: intent.window, facts: {} }];
     case 'close':
       return intent.windows.map((window) => ({ window, facts: {}, risk: 'Closing a window may lose unsaved work.' }));
@@ -159,13 +249,9 @@ export function touchesOf(intent: Intent, lists: PolicyLists): Touch[] {
       }));
     case 'clipboard':
       return [{ facts: {}, risk: 'The clipboard is shared with every app.', strictOnly: true }];
-    case 'file': {
-      const facts = { path: intent.path };
-      if (intent.to) return [{ window: intent.to, facts, risk: 'The app gets this file, and may send it anywhere.' }];
-      if (intent.access === 'write' && RUNNABLE_FILE.test(intent.path)) {
-        return [{ facts, risk: 'A file of this name may be run as a program.' }];
-      }
-      return [{ facts, risk: 'The strict policy asks before a file is used.', strictOnly: true }];
-    }
+    case 'file':
+      return [
+        { facts: { path: intent.path }, risk: 'The strict policy asks before a file is used.', strictOnly: true },
+      ];
   }
 }

@@ -11,6 +11,10 @@ export interface Requester {
   client: string;
   /** The window, then those that it belongs to. */
   family(window: NativeWindow): NativeWindow[];
+  /** Whether the client itself runs in the window. */
+  hostedIn?(window: NativeWindow): boolean;
+  /** Whether the clipboard holds what a password manager has marked as secret. */
+  secretCopied?: boolean;
 }
 
 export interface Refusal {
@@ -93,16 +97,30 @@ function questionOf(requester: Requester, touch: Touch, demand?: Rule): Question
   const reason = touch.risk ?? `A rule says: ${describeRule(demand!)}.`;
   const lasting = facts.control === FIRST_INPUT && !demand;
   // A menu is a new window each time that it opens, and its items may be new nodes.
-  const window = touch.window && requester.family(touch.window).find(({ kind }) => kind !== 'menu');
+  const family = touch.window ? requester.family(touch.window) : [];
+  const window = lasting ? family.at(-1) : family.find(({ kind }) => kind !== 'menu');
   const key = JSON.stringify([window?.handle, touch.window?.pid, process?.pid, process?.started, facts, elementKey]);
   return { key, reason, situation, rule: ruleFor(situation), forced: !!demand, lasting };
+}
+
+function touchesFor({ lists }: Policy, requester: Requester, intent: Intent): Touch[] {
+  return touchesOf(intent, { lists, hostsClient: (window) => requester.hostedIn?.(window) === true });
+}
+
+/** Whether the ruling on this intent depends on what the clipboard holds. */
+export function pastes(policy: Policy, requester: Requester, intent: Intent): boolean {
+  return (
+    policy.mode === 'ask' &&
+    intent.kind !== 'text' &&
+    touchesFor(policy, requester, intent).some((touch) => touch.pastes)
+  );
 }
 
 export function judgeIntent(policy: Policy, requester: Requester, intent: Intent): Ruling {
   const questions: Question[] = [];
   const asking = new Set<Rule>();
   let by = `mode ${policy.mode}`;
-  for (const touch of touchesOf(intent, policy.lists)) {
+  for (const touch of touchesFor(policy, requester, intent)) {
     const situation = situationOf(requester, touch);
     const inApp = intent.kind !== 'clipboard' && intent.kind !== 'file';
     const refusal =
@@ -116,7 +134,8 @@ export function judgeIntent(policy: Policy, requester: Requester, intent: Intent
       questions.push(questionOf(requester, touch, demand));
       continue;
     }
-    if (touch.risk === undefined || policy.mode === 'allow' || (touch.strictOnly && policy.mode !== 'strict')) continue;
+    const counts = !touch.strictOnly || policy.mode === 'strict' || (touch.pastes && requester.secretCopied);
+    if (touch.risk === undefined || policy.mode === 'allow' || !counts) continue;
     const answer = policy.rules.find((rule) => answersPrompts(rule) && matches(rule, situation));
     if (answer) by = `rule: ${describeRule(answer)}`;
     else questions.push(questionOf(requester, touch));

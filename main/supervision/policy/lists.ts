@@ -28,7 +28,7 @@ export function wordsOf(name: string): string {
     .trim();
 }
 
-const WRITTEN_WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+export const WRITTEN_WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const needles = new WeakMap<readonly string[], string[]>();
 
 /** Whether a listed phrase stands in the name as whole words: `Send now`, but not `Sender`. */

@@ -6,7 +6,7 @@ import { quote, suggestion } from '../../core/text.js';
 import { tomlFormat } from '../../settings/toml-format.js';
 import type { PolicyContent } from '../supervisor/api.js';
 import { DEFAULT_LISTS, LIST_NAMES } from './lists.js';
-import { PATTERN_LENGTH, ruleSchema } from './rules.js';
+import { PATTERN_LENGTH, ruleSchema, unknownTool } from './rules.js';
 
 const POLICY_VERSION = 1;
 /** Says that a file's lists were edited with `LATER_TERMINALS` in them, so that one which is missing was removed. */
@@ -70,6 +70,15 @@ export function readPolicyFile(file: string): PolicyContent {
   const { lists_version: isCurrent, rules, lists: given } = checked(fileSchema, data, file);
   const lists = { ...DEFAULT_LISTS, ...given };
   return { rules, lists: isCurrent ? lists : { ...lists, terminals: upgraded(lists.terminals) } };
+}
+
+/** Throws a `UserError` that names the first rule to restrict a tool which is not among these. */
+export function withKnownTools(content: PolicyContent, tools: readonly string[], file?: string): PolicyContent {
+  for (const [index, rule] of content.rules.entries()) {
+    const flaw = unknownTool(rule, tools);
+    if (flaw) throw new UserError(`${file ? `Cannot read ${file}: ` : ''}rule ${index + 1}: ${flaw}`);
+  }
+  return content;
 }
 
 /** A list that holds most of the built-in terminals is a copy of them, and gains those that came later. */

@@ -10,7 +10,7 @@ import type { Database } from '../../store/database.js';
 import type { PolicyContent, PolicyView, Rule, SupervisedService } from '../supervisor/api.js';
 import { Saved } from '../saved-state.js';
 import { DEFAULT_LISTS } from './lists.js';
-import { checked, contentSchema, readPolicyFile, readToml, writePolicyFile } from './policy-file.js';
+import { checked, contentSchema, readPolicyFile, readToml, withKnownTools, writePolicyFile } from './policy-file.js';
 import { loosenings, type Policy, tightened } from './policy.js';
 import { describeRule, ruleKey } from './rules.js';
 
@@ -24,7 +24,7 @@ export interface PolicyStoreOptions {
   folder: DataFolder;
   database: Database;
   settings: Settings;
-  service: Pick<SupervisedService, 'settings' | 'saveSetting'>;
+  service: Pick<SupervisedService, 'settings' | 'saveSetting' | 'tools'>;
   log: Log;
 }
 
@@ -58,12 +58,12 @@ export class PolicyStore extends EventEmitter<{ change: [] }> {
 
   constructor(private readonly options: PolicyStoreOptions) {
     super();
-    const { folder, database, settings, service } = options;
+    const { database, settings, service } = options;
     const fixed = service.settings().filter(({ origin }) => origin === 'flag' || origin === 'environment');
     this.overridden = new Set(fixed.map(({ name }) => name));
     this.held = new Saved(database, 'policy');
     this.stamp = this.stampFiles();
-    const started = { ...readPolicyFile(folder.policy), mode: settings.policy, elicitation: settings.elicitation };
+    const started = { ...this.readRules(), mode: settings.policy, elicitation: settings.elicitation };
     this.current = started;
     const held = this.held.read();
     if (held) {
@@ -95,7 +95,7 @@ export class PolicyStore extends EventEmitter<{ change: [] }> {
 
   /** A person's edit. It replaces whatever waits on disk, which is kept beside it. */
   save(content: PolicyContent): void {
-    const valid = checked(contentSchema, content);
+    const valid = withKnownTools(checked(contentSchema, content), this.options.service.tools());
     const file = this.options.folder.policy;
     this.reload();
     if (this.needsAttention && existsSync(file)) copyFileSync(file, `${file}.rejected`);
@@ -158,7 +158,7 @@ export class PolicyStore extends EventEmitter<{ change: [] }> {
   private reload(): void {
     if (this.saving > 0) return;
     this.stamp = this.stampFiles();
-    const { folder, log } = this.options;
+    const { log } = this.options;
     const known = this.problem;
     this.problem = undefined;
     const attempt = <T>(read: () => T): T | undefined => {
@@ -169,7 +169,7 @@ export class PolicyStore extends EventEmitter<{ change: [] }> {
         return undefined;
       }
     };
-    const content = attempt(() => readPolicyFile(folder.policy));
+    const content = attempt(() => this.readRules());
     const config = attempt(() => this.readConfig());
     if (this.problem !== undefined && this.problem !== known)
       log.warn(`${String(this.problem)} The last good policy holds.`);
@@ -185,6 +185,11 @@ export class PolicyStore extends EventEmitter<{ change: [] }> {
 
   private stampFiles(): string {
     return `${stampOf(this.options.folder.policy)} ${stampOf(this.options.folder.config)}`;
+  }
+
+  private readRules(): PolicyContent {
+    const { folder, service } = this.options;
+    return withKnownTools(readPolicyFile(folder.policy), service.tools(), folder.policy);
   }
 
   private readConfig(): PolicySettings {

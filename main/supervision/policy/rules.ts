@@ -1,8 +1,9 @@
+import { homedir } from 'node:os';
 import { appName } from '../../../native/contract/app-name.js';
 import { z } from 'zod';
 import { keysOf, spellChord } from '../../conventions/keys.js';
-import { quote } from '../../core/text.js';
-import { fits, fitsAnyCase } from '../../conventions/pattern.js';
+import { quote, suggestion } from '../../core/text.js';
+import { fits, fitsAnyCase, literal } from '../../conventions/pattern.js';
 
 /** The `control` of the first input to a terminal or a password manager. */
 export const FIRST_INPUT = 'first input';
@@ -47,10 +48,16 @@ function flawOf({ action, ...fields }: Rule): string | undefined {
   if (fields.command === undefined && (fields.args ?? fields.cwd) !== undefined) return 'args and cwd need a command';
   if (action !== 'allow') return undefined;
   if (fields.client !== undefined) return "a client's name is self-declared, so it can restrict and never allow";
-  if (fields.tool?.toLowerCase() === LAUNCH_TOOL && fields.command === undefined) {
+  if (fields.tool?.trim().toLowerCase() === LAUNCH_TOOL && fields.command === undefined) {
     return `allowing ${LAUNCH_TOOL} needs a command. "*" allows any program, which gives an agent all that you can do`;
   }
   return undefined;
+}
+
+/** Why a restriction would hold for no call at all, if so. An `allow` rule that matches nothing does no harm. */
+export function unknownTool({ action, tool }: Rule, tools: readonly string[]): string | undefined {
+  if (action === 'allow' || tool === undefined || holdsForOne(tool, tools)) return undefined;
+  return `there is no tool ${quote(tool, 60)}.${suggestion(tool.trim(), tools)}`;
 }
 
 /** What a rule is held against. */
@@ -111,11 +118,11 @@ function permitsLaunch({ command, args, cwd }: Rule, situation: Situation): bool
 export function matches(rule: Rule, situation: Situation): boolean {
   const permits = rule.action === 'allow';
   return (
-    holds(rule.app?.replace(/\.exe$/i, ''), situation.app) &&
+    holds(rule.app?.trim().replace(/^.*[\\/]|\.exe$/gi, ''), situation.app) &&
     holdsForOne(rule.tool, permits ? situation.tools.slice(0, 1) : situation.tools) &&
     holdsForOne(rule.title, situation.titles) &&
     holds(rule.client, situation.client) &&
-    holds(rule.path, situation.path) &&
+    holds(rule.path?.replace(/^\s*~(?=[\\/])/, literal(homedir())), situation.path) &&
     holdsControl(rule.control, situation.control) &&
     (permits ? permitsLaunch(rule, situation) : restrictsLaunch(rule, situation))
   );

@@ -16,7 +16,11 @@ export const readClipboard = defineTool({
   async run({ cursor }, call): Promise<void> {
     const { actor, reply } = call;
     await actor.gate.permit({ kind: 'clipboard', access: 'read' });
-    const { text, image } = await actor.clipboard.run(actor.deadline, () => actor.display.readClipboard());
+    const content = await actor.clipboard.run(actor.deadline, () => actor.display.readClipboard());
+    if (content.secret)
+      throw new ToolError('denied', 'A password manager has marked what is on the clipboard as secret.');
+    // Whole, since a page could end inside a secret.
+    const { text, image } = call.services.redactor.data(content, 'agent');
     if (!text && !image) return reply.line('The clipboard holds no text or image.');
     if (image) await sendShot(call, { frame: await decode(image, LIMITS.imagePixels) }, {});
     if (!text) return;

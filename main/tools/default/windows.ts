@@ -6,7 +6,7 @@ import { setWindow as changeWindow, WINDOW_ACTIONS } from '../../action/windows/
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural, quote } from '../../core/text.js';
-import { describeRect, describeWindow } from '../../perception/describe.js';
+import { describeApp, describeRect, describeWindow } from '../../perception/describe.js';
 import type { DeskWindow } from '../../perception/element.js';
 import { finishSteps } from '../../qa/recording/durable-step.js';
 import type { Intent } from '../../supervision/gate/gate.js';
@@ -40,7 +40,11 @@ export const listWindows = defineTool({
       ];
       return [windowLine(each), ...facts, `@${describeRect(each.bounds)}`].filter(Boolean).join(' ');
     };
+    const guarded = actor.windows.filter(
+      (each) => window === undefined && each.kind === 'normal' && actor.gate.guards(each),
+    );
     if (windows.length === 0) reply.line('No window is open to you.');
+    for (const { id, app } of guarded) reply.line(`${id} ${describeApp(app)} holds passwords: naming it asks a person`);
     if (windows.length === 0 && services.privateDesktop) reply.line(services.privateDesktop.note);
     reply.lines(windows, toLine, (left) => `${left.length} more: pass window to narrow the list`);
     reply.data.windows = windows.map(windowData);

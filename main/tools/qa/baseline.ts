@@ -51,6 +51,7 @@ export const baseline = defineTool({
   description:
     'Save a picture of a window or element under an id, compare the present with it by SSIM, or list the ids. A caret is ignored. A failure returns an image with the changes boxed.',
   effect: 'read',
+  replacesFiles: true,
   input,
   logged: [...shape.QUERY, 'action', 'id', 'threshold', 'folder', 'timeout_ms', ...MASK_PATHS],
   recorded: { waits: true, skips: ({ action }) => action === 'list', steps: baselineSteps },

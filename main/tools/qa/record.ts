@@ -26,6 +26,7 @@ export const record = defineTool({
   description:
     'Record your actions and checks to a JSON Lines file that replay runs with no model. Passwords become variables. export writes the recording at path as a Playwright test.',
   effect: 'read',
+  replacesFiles: true,
   input,
   logged: ['action', 'path', 'to'],
   retryable: false,

@@ -22,6 +22,8 @@ const NOT_CONTENT = [
 ];
 /** These are ids of things that go when their owner lets go of the clipboard. */
 const RESOURCE_TYPES = ['PIXMAP', 'BITMAP', 'DRAWABLE', 'COLORMAP', 'WINDOW'];
+/** With this, a password manager asks that what it has copied be kept by nobody. */
+const SECRET_TARGET = 'x-kde-passwordManagerHint';
 const HANDOVER_TIMEOUT_MS = 1000;
 
 /** One selection. It has a connection of its own, since a transfer changes the events chosen on a window. */
@@ -46,6 +48,7 @@ export class Clipboard {
 
   async read(signal: AbortSignal): Promise<ClipboardContent> {
     const targets = await this.targets(signal);
+    if (targets.includes(SECRET_TARGET)) return { secret: true };
     const first = async (wanted: string[]): Promise<Value | undefined> => {
       for (const target of wanted.filter((name) => targets.includes(name))) {
         const value = await this.fetch(target, signal);

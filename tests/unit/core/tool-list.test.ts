@@ -23,7 +23,7 @@ test.each(Object.values(catalog).flat())(
       if (node.type === 'array') expect(node.items).toHaveProperty('type');
     }
     expect([annotations.readOnlyHint, !!annotations.destructiveHint]).toEqual([
-      tool.effect === 'read',
+      tool.effect === 'read' && !('overwrite' in tool.input),
       tool.effect === 'destructive',
     ]);
     if (tool.effect === 'destructive') expect(inputSchema.properties).toHaveProperty('dry_run');

@@ -28,6 +28,11 @@ const dialog = aWindow('mail', 'Sure?', { kind: 'dialog' });
 const send = anElement('button', 'Send now');
 const defaultPay = anElement('button', 'Pay $40', { states: ['default'] });
 const save = anElement('button', 'Save');
+const [question, yes, no] = [
+  anElement('text', 'Delete 40 records?'),
+  anElement('button', 'Yes'),
+  anElement('button', 'No'),
+];
 const field = anElement('edit', 'Amount');
 const body = anElement('edit', 'Body', { states: ['multiline'] });
 const page = anElement('document', 'Shop', { url: 'http://shop.test/' });
@@ -78,7 +83,20 @@ const ASKS: Record<string, Intent> = {
   "typing in an editor's terminal": typing(mail, 'ls', anElement('terminal', '')),
   'typing in the Run dialog': typing(aWindow('explorer', 'Run'), 'cmd'),
   'a click in a password manager': click(aWindow('keepassxc'), save),
-  'writing a start-up file': { kind: 'file', path: '/home/a/.bashrc', access: 'write' },
+  'shift+delete on a file': chord(mail, 'shift+delete', anElement('cell', 'a.txt')),
+  'shift+delete where the focus is unknown': chord(mail, 'shift+delete'),
+  'Delete in a file manager': chord(aWindow('thunar'), 'delete', anElement('cell', 'a.txt')),
+  "Enter in a chat's box": chord(mail, 'enter', body, [body, { ...send, bounds: { ...send.bounds, x: 390 } }]),
+  'Enter on the Yes of a deletion': chord(dialog, 'enter', yes, [question, yes, no]),
+  'an invoke of the Yes of a deletion': {
+    kind: 'control',
+    window: dialog,
+    element: yes,
+    elements: [question, yes, no],
+    action: 'invoke',
+  },
+  'Enter in the field that confirms a deletion': typing(dialog, 'records\n', field, [question, field, yes, no]),
+  "a click in an agent's client": click(aWindow('claude'), save),
 };
 
 const RUNS: Record<string, Intent> = {
@@ -96,6 +114,15 @@ const RUNS: Record<string, Intent> = {
   'Enter on a harmless menu item': chord(mail, 'enter', body, [item('Copy', true), item('Delete')]),
   'lines and tabs in an editor': typing(mail, 'a\n\tb c\n', body, [body, send, defaultPay]),
   'words in a field': typing(mail, 'delete it all', field, [field, defaultPay]),
+  'shift+delete in a field': chord(mail, 'shift+delete', field),
+  'Delete in a sheet': chord(mail, 'delete', anElement('cell', 'A1')),
+  'OK in a form with a label about deleting': click(dialog, yes, [
+    anElement('text', 'Delete logs after', { bounds: { ...yes.bounds, y: 200 } }),
+    field,
+    body,
+    yes,
+    no,
+  ]),
   'raising a terminal': { kind: 'window', window: aWindow('xterm'), action: 'focus' },
   'typing in a folder window': typing(aWindow('explorer', 'Documents'), 'a'),
   'the clipboard': { kind: 'clipboard', access: 'read' },
@@ -141,6 +168,12 @@ describe('rules', () => {
     const window = aWindow('msedge', 'Online\u200b banking');
     expect(verdict(policy('allow', [{ action: 'deny', title: 'online\u00a0banking' }]), click(window))).toBe('deny');
   });
+
+  it.each<Partial<Rule>>([{ title: 'Café ' }, { title: 'Cafe\u0301' }, { app: ' /usr/bin/mail' }, { tool: 'Click ' }])(
+    'reads the rule %j as it was meant',
+    (fields) =>
+      expect(verdict(policy('allow', [{ action: 'deny', ...fields }]), click(aWindow('mail', 'Café')))).toBe('deny'),
+  );
 
   it('denies a control by every route', () => {
     const rules: Rule[] = [{ action: 'deny', control: 'save' }];

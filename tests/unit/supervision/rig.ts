@@ -60,6 +60,7 @@ export function startRig(options: { settings?: Partial<Settings>; folder?: DataF
     releases: 0,
     idleMs: undefined as number | undefined,
     injected: false,
+    clipboard: {},
     held: [] as object[],
     /** The tools whose action ran. */
     ran: [] as string[],
@@ -70,6 +71,7 @@ export function startRig(options: { settings?: Partial<Settings>; folder?: DataF
     focusedWindow: async () => machine.focus,
     focusWindow: async (handle: string) => Boolean((machine.focus = handle)),
     windows: async () => machine.windows,
+    readClipboard: async () => machine.clipboard,
     processOnPort: async () => BROWSER_PID,
     lineage: async (pid: number) => [{ pid, name: 'some-process' }],
   };
@@ -85,6 +87,7 @@ export function startRig(options: { settings?: Partial<Settings>; folder?: DataF
     marks: () => [],
     onMarks: () => () => undefined,
     settings: () => [],
+    tools: () => [...TOOLS.keys()],
     saveSetting,
   } as unknown as SupervisedService;
   const database = openDatabase(folder.database);
