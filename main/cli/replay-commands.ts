@@ -15,6 +15,7 @@ export function addReplayCommands(program: Command): void {
     .argument('<file>')
     .option('--junit <file>', 'write JUnit XML')
     .option('--report <file>', 'write an HTML report')
+    .option('--trace <file>', 'where a failed replay leaves its trace; by default beside a report, or the recording')
     .option('--var <name=value>', 'give a variable; DESKHAND_VAR_name keeps it off the command line', addVariable)
     .option('--speed <factor>', '1 keeps the recorded pauses; by default there are none')
     .option('--timeout <ms>', 'how long each step waits')

@@ -16,14 +16,16 @@ import { settingVariables } from './start-service.js';
  * The service for a replay. One that asks for a virtual desktop, where the running service cannot do as asked, gets a
  * service of its own under the person's settings and rules, which `release` ends.
  */
-export async function serviceForReplay(flags: SettingFlags): Promise<Address & { release?(): Promise<void> }> {
+export async function serviceForReplay(
+  flags: SettingFlags,
+): Promise<Address & { dataDir: string; release?(): Promise<void> }> {
   const folder = await personsFolder(flags);
   const loaded = loadSettings(folder, flags);
   const { tools, virtual, policy } = loaded.settings;
   const running = virtual ? await runningService(folder) : undefined;
   const hasTools = running?.tools?.some((group) => group === 'qa' || group === 'all');
   if (!running || (running.virtual && hasTools && !isLooser(policy, running.policy)))
-    return reachService(folder, { ...flags, tools: [...tools, 'qa'].join(',') });
+    return { ...(await reachService(folder, { ...flags, tools: [...tools, 'qa'].join(',') })), dataDir: folder.path };
 
   process.stderr.write('The running service cannot do this replay as asked, so it gets one of its own.\n');
   const own = dataFolder({ DESKHAND_DATA_DIR: mkdtempSync(join(tmpdir(), 'deskhand-')) });

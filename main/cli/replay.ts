@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { UserError } from '../core/errors.js';
+import { dataFolder } from '../core/data-folder.js';
+import { messageOf, UserError } from '../core/errors.js';
 import { Connection } from '../library/connection.js';
 import { countOf, summary, type ReplayData, type Run, type StepOutcome } from '../qa/recording/outcome.js';
 import { writeShared } from '../qa/output-file.js';
@@ -8,10 +9,12 @@ import { htmlReport, junitReport } from '../qa/recording/reports.js';
 import { environmentVariable, variablesIn } from '../qa/recording/variables.js';
 import { serviceForReplay } from './replay-service.js';
 import type { SettingFlags } from './setting-flags.js';
+import { writeTrace } from './trace-file.js';
 
 export interface ReplayFlags {
   junit?: string;
   report?: string;
+  trace?: string;
   var?: Record<string, string>;
   speed?: string;
   timeout?: string;
@@ -39,23 +42,45 @@ export async function replay(file: string, flags: ReplayFlags, settings: Setting
   try {
     connection = await Connection.open(service, 'replay');
     const { speed, timeout, keepGoing, from } = flags;
-    await playAll(connection, run, { path, variables, speed, timeout_ms: timeout, keep_going: keepGoing, from });
+    const first = { path, variables, speed, timeout_ms: timeout, keep_going: keepGoing, from };
+    const traced = await playAll(connection, run, first);
+    if (traced !== undefined && countOf(run.outcomes, 'failed') > 0) {
+      const beside = (reports.at(-1)?.file ?? path).replace(/(\.\w+)?$/, '.trace.html');
+      run.trace = await leaveTrace(service.dataDir, traced, resolve(flags.trace ?? beside));
+    }
   } finally {
     await connection?.close();
     await service.release?.();
   }
   print(summary(run.outcomes));
+  if (run.trace) print(`trace: ${run.trace}`);
   for (const { file: report, write } of reports) writeShared(report, write(run));
   if (countOf(run.outcomes, 'failed') > 0) process.exitCode = 1;
 }
 
-/** Each step is a call of its own, so that it has a call's whole time for waiting and for approval. */
-async function playAll(connection: Connection, run: Run, first: Record<string, unknown>): Promise<void> {
+/** A trace that cannot be written must not cost the reports. */
+async function leaveTrace(dataDir: string, run: number, file: string): Promise<string | undefined> {
+  try {
+    await writeTrace(dataFolder({ DESKHAND_DATA_DIR: dataDir }), file, { run });
+    return file;
+  } catch (error) {
+    process.stderr.write(`The trace was not written. ${messageOf(error)}\n`);
+    return undefined;
+  }
+}
+
+/**
+ * Each step is a call of its own, so that it has a call's whole time for waiting and for approval.
+ * Returns the id of the run that traces them.
+ */
+async function playAll(connection: Connection, run: Run, first: Record<string, unknown>): Promise<number | undefined> {
+  let traced: number | undefined;
   for (let args: object | undefined = first; args;) {
     const answer = await connection.send('replay', { ...args, steps: 1 }).catch((error: Error) => ({
       text: `unknown_outcome: ${error.message}`,
-      data: { replay: undefined },
+      data: { replay: undefined, run: undefined },
     }));
+    traced = (answer.data.run as number | undefined) ?? traced;
     const data = answer.data.replay as ReplayData | undefined;
     if (!data && run.outcomes.length === 0) throw new UserError(answer.text);
     // A pause, or the service's end, comes between two steps. The steps so far still belong in the reports.
@@ -76,4 +101,5 @@ async function playAll(connection: Connection, run: Run, first: Record<string, u
     }
     args = data?.next === undefined ? undefined : { ...first, from: data.next };
   }
+  return traced;
 }

@@ -6,6 +6,8 @@ import type {
   PlaywrightWorkerArgs,
   PlaywrightWorkerOptions,
 } from '@playwright/test';
+import { writeTrace } from '../cli/trace-file.js';
+import { dataFolder } from '../core/data-folder.js';
 import type { Desktop } from './desktop.js';
 import { expect as expectOnDesktop } from './expect.js';
 import { startPrivateService, type PrivateService } from './private-service.js';
@@ -40,6 +42,13 @@ async function attachPictures(desktop: Desktop, info: TestInfo): Promise<void> {
   }
 }
 
+/** A worker runs one test at a time, so its service's latest run is this test's. With traces off, there is none. */
+async function attachTrace({ dataDir }: PrivateService, info: TestInfo): Promise<void> {
+  const path = info.outputPath('deskhand-trace.html');
+  const run = await writeTrace(dataFolder({ DESKHAND_DATA_DIR: dataDir }), path).catch(() => undefined);
+  if (run !== undefined) await info.attach('deskhand trace', { path, contentType: 'text/html' });
+}
+
 /** Playwright's `test`, with a `desktop` for each test on a virtual desktop for each worker. */
 export const test: TestType<
   PlaywrightTestArgs & PlaywrightTestOptions & { desktop: Desktop },
@@ -68,7 +77,10 @@ export const test: TestType<
     });
     await use(desktop);
 
-    if (info.status !== info.expectedStatus) await attachPictures(desktop, info);
+    if (info.status !== info.expectedStatus) {
+      await attachPictures(desktop, info);
+      await attachTrace(service, info);
+    }
     // A window that will not close, such as an editor with unsaved work, is ended by stopping its private desktop.
     const left = await desktop
       .call('finish')

@@ -24,6 +24,7 @@ export interface ServiceOptions {
 export interface PrivateService {
   url: string;
   token: string;
+  dataDir: string;
   stop(): Promise<void>;
 }
 
@@ -60,7 +61,7 @@ export async function startPrivateService(options: ServiceOptions): Promise<Priv
   const endpoint = await withDeadline(2 * START_MS, (deadline) =>
     deadline.poll(START_MS, async () => hasEnded || (readEndpoint(folder)?.pid === child.pid && readEndpoint(folder))),
   );
-  if (typeof endpoint === 'object') return { url: endpoint.url, token: endpoint.token, stop };
+  if (typeof endpoint === 'object') return { url: endpoint.url, token: endpoint.token, dataDir: folder.path, stop };
   await stop();
   throw new DeskhandError('unsupported', `Deskhand did not start. ${output.trim()}`);
 }

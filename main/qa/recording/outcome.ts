@@ -21,6 +21,8 @@ export interface Run {
   /** In ISO form. */
   started: string;
   outcomes: StepOutcome[];
+  /** The file that holds the trace of a failed replay. */
+  trace?: string;
 }
 
 /** What one call of `replay` tells a program. */

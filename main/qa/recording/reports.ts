@@ -11,14 +11,16 @@ function escape(text: string): string {
   return text.replace(FORBIDDEN, '\ufffd').replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-export function junitReport({ path, started, outcomes }: Run): string {
+export function junitReport({ path, started, outcomes, trace }: Run): string {
   const name = escape(basename(path));
   const counts = `tests="${outcomes.length}" failures="${countOf(outcomes, 'failed')}" errors="0" skipped="${countOf(outcomes, 'skipped')}" time="${secondsOf(outcomes).toFixed(3)}"`;
+  // Jenkins and GitLab know an attachment by this line.
+  const attachment = trace ? `<system-out>[[ATTACHMENT|${escape(trace)}]]</system-out>` : '';
   const testCase = ({ step, line, title, status, ms, message, code = '' }: StepOutcome): string => {
     const head = `<testcase name="${step}. ${escape(title)}" classname="${name}" file="${escape(path)}" line="${line}" time="${(ms / 1000).toFixed(3)}"`;
     if (status === 'passed') return `    ${head}/>`;
     const failure = `<failure type="${escape(code)}" message="${escape(message.split('\n')[0]!)}">${escape(message)}</failure>`;
-    return `    ${head}>${status === 'failed' ? failure : '<skipped/>'}</testcase>`;
+    return `    ${head}>${status === 'failed' ? failure + attachment : '<skipped/>'}</testcase>`;
   };
   return `<?xml version="1.0" encoding="UTF-8"?>
 ${REPORT_SIGN}
@@ -53,7 +55,7 @@ img { max-width: 100%; margin-bottom: 0.75rem; border: 1px solid var(--line); bo
 `;
 
 /** One file with no script, which loads nothing. */
-export function htmlReport({ path, started, outcomes }: Run): string {
+export function htmlReport({ path, started, outcomes, trace }: Run): string {
   const failures = outcomes.filter(({ status }) => status === 'failed');
   const verdict = failures.length > 0 ? 'failed' : 'passed';
   const name = escape(basename(path));
@@ -77,6 +79,7 @@ ${REPORT_SIGN}
 <h1>${name} <span class="${verdict}">${verdict}</span></h1>
 <p>${summary(outcomes)}.${links && ` Failed at ${links}.`}</p>
 <p><small>${escape(path)}, replayed ${escape(started.slice(0, 19).replace('T', ' '))} UTC</small></p>
+${trace ? `<p><small>Its trace is ${escape(trace)}</small></p>` : ''}
 </header>
 <main><ol>
 ${outcomes.map(item).join('\n')}
