@@ -14,7 +14,7 @@ import { traceQueries } from '../supervision/trace/trace-queries.js';
 import type { RunExport } from '../supervision/trace/types.js';
 import { askService } from './ask-service.js';
 
-const NO_RUN = 'No run has been kept yet. One begins with an agent’s first call, unless the trace setting is off.';
+const NO_RUN = 'No run has been kept yet. One begins with an agent’s first call, unless the traces setting is off.';
 
 /** Reads the database itself, so it needs no service. One that is running first stores the calls that have ended. */
 export async function withRuns<T>(folder: DataFolder, work: (database: Database) => Promise<T>): Promise<T> {

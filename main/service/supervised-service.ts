@@ -37,7 +37,7 @@ const LIVE: SettingName[] = [
   'audit_rows',
   'expectations',
   'stop_key',
-  'trace',
+  'traces',
   'trace_days',
   'trace_mb',
 ];

@@ -82,7 +82,7 @@ export const settingsSchema = z.strictObject({
     .describe("The tray app's hotkey that pauses agents."),
   audit_days: count.default(90).describe('How long audit rows are kept.'),
   audit_rows: count.default(1_000_000).describe('How many audit rows are kept.'),
-  trace: z
+  traces: z
     .enum(['full', 'text', 'off'])
     .default('full')
     .describe('What is kept of a run: pictures too, text, or nothing.'),

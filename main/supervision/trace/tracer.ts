@@ -54,7 +54,7 @@ export class Tracer {
   }
 
   follow(gate: CallGate): void {
-    if (this.parts.settings.trace === 'off') return;
+    if (this.parts.settings.traces === 'off') return;
     const call = new FollowedCall(gate, (window) => this.picture([window], gate.request.client));
     gate.onlooker = call;
     this.followed.set(gate.request.deadline, call);
@@ -103,7 +103,7 @@ export class Tracer {
   }
 
   private async picture(subject: readonly WindowHandle[] | 'desktop', client: Client): Promise<Take> {
-    if (this.parts.settings.trace !== 'full' || subject.length === 0) return {};
+    if (this.parts.settings.traces !== 'full' || subject.length === 0) return {};
     return this.camera.take(subject, new Discretion(this.parts, client.name));
   }
 

@@ -9,7 +9,7 @@ const GROUPS: Record<string, Partial<Record<SettingName, string>>> = {
     audit_days: 'Days of audit log',
     audit_rows: 'Rows of audit log',
   },
-  Runs: { trace: 'What is kept', trace_days: 'Days of runs', trace_mb: 'Runs, in MB' },
+  Runs: { traces: 'What is kept', trace_days: 'Days of runs', trace_mb: 'Runs, in MB' },
   Agents: {
     tools: 'Tool groups',
     observation: 'Replies to actions',
