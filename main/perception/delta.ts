@@ -1,5 +1,5 @@
 import { describe, elementLine, shownStates } from './describe.js';
-import { isListed, type Element } from './element.js';
+import { isListed, isSure, type Element } from './element.js';
 
 export interface Delta {
   added: Element[];
@@ -14,6 +14,8 @@ function sameContent(a: Element, b: Element): boolean {
   return (
     a.role === b.role &&
     a.name === b.name &&
+    // A highlight can make a guess more or less sure, which is no change.
+    !(isSure(a.guess) && isSure(b.guess) && a.guess.name !== b.guess.name) &&
     (a.value ?? '') === (b.value ?? '') &&
     a.valueLength === b.valueLength &&
     a.table?.rows === b.table?.rows

@@ -9,6 +9,7 @@ const VALUE_LENGTH = 200;
 const TERMINAL_LENGTH = 2000;
 /** How much unchanged text is shown before the place where a long value changed. */
 const LEAD_IN = 20;
+const SIGN = /^[\p{S}\p{P}]$/u;
 
 /** The states that are worth their tokens on every line. `read` gives the others. */
 // prettier-ignore
@@ -35,10 +36,14 @@ export function describeWindow(window: DeskWindow): string {
   return `${window.id} ${quote(window.title, NAME_LENGTH)} ${describeApp(window.app)}`;
 }
 
-/** `[12] button "Save"`, for use in a sentence. */
+/** `[12] button "Save"` or `[13] button guess "Delete"`, for use in a sentence. */
 export function describe(element: Element, nameLength = BRIEF_NAME_LENGTH): string {
   const head = `[${element.mark}] ${element.role}`;
-  return element.name === '' ? head : `${head} ${quote(element.name, nameLength)}`;
+  const named = element.name === '' ? head : `${head} ${quote(element.name, nameLength)}`;
+  const { guess } = element;
+  // A sign such as + says what it is.
+  if (!guess || guess.standing === 'faint' || (guess.standing !== 'taught' && SIGN.test(element.name))) return named;
+  return `${named} ${guess.standing} ${quote(guess.name, nameLength)}`;
 }
 
 export interface LineOptions {

@@ -16,6 +16,17 @@ export interface Word {
   bounds: Rect;
 }
 
+/** What a nameless control's picture is taken to mean. */
+export interface Guess {
+  name: string;
+  /** `taught` and `guess` can be acted on by name. `maybe` is only shown, and `faint` only offered as a near match. */
+  standing: 'taught' | 'guess' | 'maybe' | 'faint';
+  /** The name and its synonyms, as plain names. */
+  words: string[];
+  /** The words of every meaning that it could have, which the policy judges. */
+  possible: string[];
+}
+
 /** An element as a source reports it, before it has a mark. */
 export interface Sighting {
   /** Its identity within the window: the same key gets the same mark. For the accessibility tree, the node's id. */
@@ -25,6 +36,9 @@ export interface Sighting {
   name: string;
   /** Other names that find it: the accessible name behind a label, a placeholder, the text drawn on it. */
   aliases?: string[];
+  /** For a nameless control: the image files and the classes of it and of what it holds. */
+  clues?: string[];
+  guess?: Guess;
   value?: string;
   /** The whole text's length, where `value` holds only its start. */
   valueLength?: number;
@@ -67,4 +81,8 @@ export interface Snapshot {
 /** Whether `observe` shows it and deltas report it. */
 export function isListed(element: Sighting): boolean {
   return !element.structural && !element.extra && !element.states.includes('offscreen');
+}
+
+export function isSure(guess: Guess | undefined): guess is Guess {
+  return guess?.standing === 'guess' || guess?.standing === 'taught';
 }

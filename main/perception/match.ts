@@ -1,7 +1,7 @@
 import type { Role } from '../../native/contract/accessibility.js';
 import { enclose } from '../../native/contract/geometry.js';
 import { editDistance } from '../core/text.js';
-import type { Element } from './element.js';
+import { type Element, isSure } from './element.js';
 import { fold, formsOf, holdsText, lookalike, plainName } from './names.js';
 import { isControl } from './roles.js';
 
@@ -56,6 +56,28 @@ export function match(elements: readonly Element[], query: Query, partial = fals
   return [];
 }
 
+/** As `match`, and where no real name matches, the icons that are surely taken to mean it. */
+export function matchOrGuess(elements: readonly Element[], query: Query, partial = false): Element[] {
+  const { name, role, automation_id: id } = query;
+  const named = match(elements, query);
+  if (named.length > 0 || name === undefined) return named;
+  const word = plainName(name);
+  const meant = elements.filter(
+    (each) => each.guess?.words.includes(word) && (!role || each.role === role) && (!id || each.automationId === id),
+  );
+  const sure = prefer(
+    meant.filter(({ guess }) => isSure(guess)),
+    ({ guess }) => guess!.words[0] === word,
+    ({ guess }) => guess!.standing === 'taught',
+  );
+  if (sure.length === 0) return partial ? match(elements, query, true) : [];
+  // Of two bins, the one that is seen less clearly may be the one that is meant.
+  const rivals = new Set(sure.flatMap(({ guess }) => (guess!.standing === 'guess' ? [guess!.name] : [])));
+  return meant.filter(
+    (each) => sure.includes(each) || (each.guess!.standing === 'maybe' && rivals.has(each.guess!.name)),
+  );
+}
+
 /** Narrows matches to the likeliest targets of an action: those in an open menu, controls, and exact spellings. */
 export function likeliest(matches: readonly Element[], name: string | undefined): Element[] {
   return prefer(
@@ -96,7 +118,10 @@ export function nearMatches(elements: readonly Element[], { name, role }: Query)
     return Math.abs(form.length - wanted.length) > longer / 2 ? 1 : editDistance(form, wanted) / longer;
   };
   return usable
-    .map((element) => ({ element, score: Math.min(1, ...formsOf(element).plain.map(score)) }))
+    .map((element) => ({
+      element,
+      score: element.guess?.possible.includes(wanted) ? 0.1 : Math.min(1, ...formsOf(element).plain.map(score)),
+    }))
     .filter((each) => each.score <= 0.5)
     .sort((a, b) => a.score - b.score)
     .slice(0, NEAR_MATCHES)

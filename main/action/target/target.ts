@@ -2,7 +2,7 @@ import { ToolError, unless } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
 import { describe, elementLine } from '../../perception/describe.js';
 import { isListed, type DeskWindow, type Element } from '../../perception/element.js';
-import { likeliest, match, nearMatches, prefer } from '../../perception/match.js';
+import { likeliest, match, matchOrGuess, nearMatches, prefer } from '../../perception/match.js';
 import { formsOf, plainName } from '../../perception/names.js';
 import { nearestTo, neighbourOf } from '../../perception/near.js';
 import type { Look } from '../../perception/screen-model.js';
@@ -95,7 +95,8 @@ async function locateMark(finder: Finder, mark: number, target: Target): Promise
   // Apps relabel a button or recycle a row in place, and the client meant what it was shown.
   const known = target.name ?? finder.attention.nameOf(look.window.id, mark);
   const relabels = !['text', 'heading', 'document', 'statusbar'].includes(element.role) || target.name !== undefined;
-  if (known && relabels && known !== element.name && !formsOf(element).plain.includes(plainName(known))) {
+  const names = [...formsOf(element).plain, ...(element.guess?.words ?? [])];
+  if (known && relabels && known !== element.name && !names.includes(plainName(known))) {
     finder.attention.shownNames.set(mark, element.name);
     throw new ToolError(
       'stale',
@@ -120,7 +121,11 @@ async function locateQuery(finder: Finder, target: Target, { partial, suits }: L
     name: target.name,
     detail: target.automation_id !== undefined,
     inText: target.role === undefined && !suits,
-    select: (look) => match(look.elements, target, partial),
+    select({ elements }) {
+      const found = matchOrGuess(elements, target, partial);
+      // A magnifier is no field named Search.
+      return suits && !found.some(suits) ? match(elements, target, partial) : found;
+    },
   };
   const { looks, hits } = await cascade(finder, await scopeOf(finder, target.window), search);
   const everything = looks.flatMap((look) => look.elements);

@@ -3,6 +3,7 @@ import type { DoctorCheck } from '../../supervision/supervisor/api.js';
 import { ok, warning } from './check.js';
 
 const SLOWER = 'Nothing needs doing: Deskhand works this way too, only more slowly.';
+const LANGUAGES = 'Install what is missing, or set ocr_languages to the languages that you need.';
 
 /** A check for each way of doing something. One that was exercised gains the way that it took. */
 export function withPaths(
@@ -13,7 +14,7 @@ export function withPaths(
   const all = new Map(checks.map((each) => [each.name, each]));
   for (const { name, using, fallback } of paths) {
     const way = fallback ? `Using ${using}: ${fallback.replace(/\.$/, '')}.` : `Using ${using}.`;
-    const remedy = remedies[name];
+    const remedy = remedies[name] ?? (name === 'languages' ? LANGUAGES : undefined);
     const found = !fallback ? ok(way) : remedy ? warning(way, remedy) : { ...ok(way), remedy: SLOWER };
     const tried = all.get(name);
     const worse = tried && tried.status !== 'ok' ? tried : found;

@@ -29,7 +29,7 @@ export function namesOf(element: Element): string[] {
 export function riskyName(element: Element, list: readonly string[]): string | undefined {
   const command = COMMAND_ROLES.includes(element.role);
   if (!command && !MAYBE_COMMAND_ROLES.includes(element.role)) return undefined;
-  return namesOf(element).find(
+  return [...namesOf(element), ...(element.guess?.possible ?? [])].find(
     (name) => namesHarm(list, name) && (command || wordsOf(name).split(' ').length <= COMMAND_WORDS),
   );
 }
@@ -138,6 +138,7 @@ export function isCloseButton(window: NativeWindow, point: Point, element: Eleme
   const { frame, bounds } = window;
   const fromEnd = Math.min(point.x - frame.x, right(frame) - point.x);
   if (containsPoint(frame, point) && point.y < bounds.y) return fromEnd < (bounds.y - frame.y) * CAPTION_BUTTON_REACH;
-  if (element?.role !== 'button' || wordsOf(element.name) !== 'close') return false;
+  const closes = element && (wordsOf(element.name) === 'close' || element.guess?.possible.includes('close'));
+  if (element?.role !== 'button' || !closes) return false;
   return point.y - frame.y < CAPTION.height && fromEnd < CAPTION.reach;
 }
