@@ -38,8 +38,15 @@ export interface NativeWindow {
   modal: boolean;
   /** Whether it is the foreground window. A menu leaves that to its owner. */
   focused: boolean;
-  /** On Wayland, where an app does not know its own place: pixels to one of its own, and `bounds` with shadows. */
-  surface?: { scale: number; buffer?: Rect };
+  /** On Wayland, where an app does not know its own place. */
+  surface?: {
+    /** Pixels to one of the app's own. */
+    scale: number;
+    /** `bounds` with shadows. */
+    buffer?: Rect;
+    /** The place is made up, and popups are not listed. */
+    unseen?: boolean;
+  };
   /** The processes whose consoles it shows. Windows Terminal is one process for all its windows, and not their parent. */
   guests?: number[];
   /** `pid` and `app` are those of a frame's host, and become the app's once that has put its content in. */

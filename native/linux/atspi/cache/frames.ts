@@ -5,6 +5,7 @@ import type { App } from '../bus/app.js';
 import { toRect } from './facts.js';
 import { isPlaced } from './item.js';
 import { Accessible, has, ROLE, ROOT_PATH, STATE } from '../bus/protocol.js';
+import { anchorToPopup } from '../listing/popup-anchor.js';
 import { project, type Projection, projectionFor } from '../listing/projection.js';
 
 export interface TopLevel {
@@ -107,6 +108,10 @@ export function matchFrame(
 
 /** A popup has no title, and is scaled as its owner is. */
 export function matchPopup(frames: TopLevel[], popup: NativeWindow, projection: Projection): TopLevel | undefined {
-  const scored = frames.map((frame) => ({ frame, score: fit(frame, popup, projection) }));
+  const placed = (frame: TopLevel, content = frame.parts[0] ?? frame.extents): number => {
+    const anchor = content && frame.title === '' && anchorToPopup(content, [popup], projection);
+    return anchor ? overlap(project(anchor, content), popup.bounds) : 0;
+  };
+  const scored = frames.map((frame) => ({ frame, score: Math.max(fit(frame, popup, projection), placed(frame), placed(frame, frame.extents)) }));
   return scored.filter(({ score }) => score >= MIN_OVERLAP).sort((a, b) => b.score - a.score)[0]?.frame;
 }

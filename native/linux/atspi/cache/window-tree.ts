@@ -262,6 +262,7 @@ export class WindowTree {
       toolkit,
       projection,
       popups: this.popups,
+      guessesPopups: this.window.surface && !this.window.surface.unseen,
       frame: this.root,
       idOf: (item) => (item.id ??= this.idOf(item.key)),
       labelOf: (path) => this.mirror.get(path)?.facts.name,

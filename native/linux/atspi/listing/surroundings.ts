@@ -5,11 +5,13 @@ import {
   center,
   containsPoint,
   containsRect,
+  enclose,
   intersect,
   isEmpty,
   type Rect,
 } from '../../../contract/geometry.js';
 import { isPlaced, type Item } from '../cache/item.js';
+import { anchorToPopup } from './popup-anchor.js';
 import { centredOn, misfit, project, type Projection } from './projection.js';
 import { has, ROLE, STATE } from '../bus/protocol.js';
 import type { Toolkit } from '../toolkits.js';
@@ -20,11 +22,15 @@ export interface Stage {
   projection: Projection;
   /** Topmost first. */
   popups: NativeWindow[];
+  /** The app's own word on where a popup lies is not to be trusted. */
+  guessesPopups?: boolean;
 }
 
 export interface Surroundings {
   /** Where the window's own does not hold. */
   projection?: Projection;
+  /** For all that a Wayland popup holds. */
+  anchor?: Projection;
   clip?: Rect;
   popup?: WindowHandle;
   inMenu?: boolean;
@@ -35,6 +41,7 @@ export interface Surroundings {
 export const IN_FRAME: Surroundings = {};
 export const IN_POPUP: Surroundings = { inMenu: true };
 const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
+const UNPLACED: Projection = { scale: 0, x: 0, y: 0 };
 const MENUS = new Set([ROLE.menu, ROLE.popupMenu]);
 const PANES = new Set([ROLE.scrollPane, ROLE.viewport]);
 const HEADERS = new Set([ROLE.tableColumnHeader, ROLE.columnHeader]);
@@ -42,7 +49,8 @@ const HEADERS = new Set([ROLE.tableColumnHeader, ROLE.columnHeader]);
 const SHADOW_PIXELS = 64;
 
 export function projectionOf(item: Item, around: Surroundings, stage: Stage): Projection {
-  const own = ownProjection(item, around, stage);
+  const anchor = stage.toolkit.entryIsMenu ? undefined : anchorOf(item, stage);
+  const own = ownProjection(item, around, stage) ?? anchor ?? around.anchor;
   if (own) return own;
   // The GTK widgets among LibreOffice's own know where they are.
   return around.projection && item.facts.attributes.toolkit === undefined ? around.projection : stage.projection;
@@ -75,10 +83,11 @@ export function surroundingsWithin(item: Item, around: Surroundings, stage: Stag
   const projection = ownProjection(item, around, stage) ?? around.projection ?? officeProjection(item, stage);
   const insensitive = stage.toolkit.sensitivityNotInherited && facts.extents && !has(facts.states, STATE.sensitive);
   const disabled = around.disabled || insensitive || undefined;
-  const same = popup === around.popup && inMenu === around.inMenu && clip === around.clip;
+  const anchor = anchorOf(item, stage) ?? around.anchor;
+  const same = anchor === around.anchor && popup === around.popup && inMenu === around.inMenu && clip === around.clip;
   return same && projection === around.projection && disabled === around.disabled
     ? around
-    : { projection, clip, popup, inMenu, disabled };
+    : { projection, anchor, clip, popup, inMenu, disabled };
 }
 
 /** The part of a table's cell that can be seen. Rows scroll away beneath the headers. */
@@ -103,6 +112,14 @@ function pageProjection({ facts, parent }: Item, { projection }: Stage): Project
   return growth > (1 + projection.scale) / 2 ? { ...projection, scale: 1 } : projection;
 }
 
+function anchorOf(item: Item, stage: Stage): Projection | undefined {
+  const { toolkit, popups, projection } = stage;
+  if (!stage.guessesPopups || toolkit.showsPages || toolkit.popovers || !isPopupBody(item, stage)) return undefined;
+  const parts = toolkit.entryIsMenu ? item.children.filter(({ facts }) => has(facts.states, STATE.showing)) : [item];
+  const content = enclose(parts.map(({ facts }) => facts.extents).filter(isPlaced));
+  return isEmpty(content) ? undefined : (anchorToPopup(content, popups, projection) ?? UNPLACED);
+}
+
 function isPopupBody(item: Item, stage: Stage): boolean {
   const { role } = item.facts;
   const dropDown = (role === ROLE.list || role === ROLE.listBox) && item.parent?.facts.role === ROLE.comboBox;
@@ -121,7 +138,7 @@ function popoverProjection({ facts: { extents } }: Item, around: Surroundings, s
   // Without its window a popover has no place at all, which is better than a wrong one.
   return extents && popup && slack(popup) <= SHADOW_PIXELS
     ? centredOn(popup.bounds, extents, scale)
-    : { scale: 0, x: 0, y: 0 };
+    : UNPLACED;
 }
 
 /** LibreOffice places its widgets as if GTK's menu bar took no room. The GTK widget that holds them knows better. */
