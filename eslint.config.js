@@ -21,6 +21,10 @@ export default typescript.config(
     },
   },
   {
+    files: ['resources/gnome-extension/*.js'],
+    languageOptions: { globals: { imports: 'readonly', logError: 'readonly' } },
+  },
+  {
     files: SOURCE,
     extends: [typescript.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },

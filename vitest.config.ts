@@ -14,6 +14,7 @@ export default defineConfig({
       project('desktop', 120_000),
       project('tasks', 180_000),
       project('apps', 180_000),
+      project('wayland', 180_000),
       project('windows', 180_000),
       project('abi', 180_000),
       project('package', 600_000),

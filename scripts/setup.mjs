@@ -21,11 +21,11 @@ function checkNode() {
  * Silent when there is nothing to do. When something cannot be done, it says why and exits.
  * `built` tells that installing has just built dist/ as well.
  */
-export function setUp({ tests = false, demo = false, virtualDesktop = tests || demo || !process.env.DISPLAY } = {}) {
+export function setUp({ tests = false, wayland = false, demo = false, virtualDesktop = tests || demo || !process.env.DISPLAY } = {}) {
   try {
     checkNode();
     const install = !npmPackagesAreCurrent(root);
-    const wanted = { runtime: true, virtualDesktop, tests, compiler: install && NEEDS_OLD_SQLITE };
+    const wanted = { runtime: true, virtualDesktop, tests, wayland, compiler: install && NEEDS_OLD_SQLITE };
     const packages = Object.keys(wanted).flatMap((group) => (wanted[group] ? PACKAGES[group] : []));
     installSystemPackages([...packages, ...(demo ? DEMO_PACKAGES : [])], say);
     return { built: install && installNpmPackages(root, say) };

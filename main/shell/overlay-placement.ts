@@ -1,5 +1,6 @@
 import { release } from 'node:os';
 import type { Display } from 'electron';
+import { findPlatform } from '../../native/platforms.js';
 import type { OverlayPlacement } from '../../preload/bridges.js';
 import type { ElectronApi } from './electron.js';
 
@@ -13,6 +14,7 @@ export function overlayObstacle({ app }: ElectronApi, virtual: boolean): string 
     const build = Number(release().split('.')[2]);
     return build < FIRST_BUILD_WITH_EXCLUSION ? 'this version of Windows cannot keep it out of captures' : undefined;
   }
+  if (findPlatform()?.name === 'wayland') return 'Wayland cannot keep it out of captures. Watch the Live page instead';
   const wayland = app.commandLine.getSwitchValue('ozone-platform') === 'wayland';
   return wayland ? 'Wayland lets no window place itself. Start Deskhand with --ozone-platform=x11' : undefined;
 }

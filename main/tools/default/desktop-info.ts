@@ -19,13 +19,13 @@ export const desktopInfo = defineTool({
   logged: ['x', 'y', 'image'],
   async run(args, { actor, reply, services }): Promise<void> {
     const { display, desktop, settings } = actor;
-    const [monitors, pointer, windows] = await Promise.all([display.monitors(), display.pointer(), actor.list()]);
+    const [monitors, pointer, windows] = await Promise.all([display.monitors(), unless(display.pointer(), 'unsupported'), actor.list()]);
     monitors.forEach(({ bounds, workArea, scale, primary }, index) => {
       reply.line(
         `monitor ${index} @${describeRect(bounds)} work area ${describeRect(workArea)} scale ${Math.round(scale * 100)}%${primary ? ' primary' : ''}`,
       );
     });
-    reply.line(`pointer ${pointer.x},${pointer.y}`);
+    reply.line(`pointer ${pointer ? `${pointer.x},${pointer.y}` : 'unknown'}`);
     const focused = windows.find((window) => window.focused);
     reply.line(`focus: ${focused ? describeCover(actor, focused) : 'no window'}`);
 

@@ -46,6 +46,8 @@ export const listWindows = defineTool({
     if (windows.length === 0) reply.line('No window is open to you.');
     for (const { id, app } of guarded) reply.line(`${id} ${describeApp(app)} holds passwords: naming it asks a person`);
     if (windows.length === 0 && services.privateDesktop) reply.line(services.privateDesktop.note);
+    if (windows.some(({ surface }) => surface?.unseen))
+      reply.line('These are only windows that describe themselves, at made-up places. desktop_info says why.');
     reply.lines(windows, toLine, (left) => `${left.length} more: pass window to narrow the list`);
     reply.data.windows = windows.map(windowData);
   },

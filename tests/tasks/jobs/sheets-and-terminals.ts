@@ -2,6 +2,11 @@ import { expect } from 'vitest';
 import type { Job, Workbench } from '../job.js';
 
 const XTERM = ['-fa', 'DejaVu Sans Mono', '-fs', '12', '-e', 'sh'];
+const FOOT = ['--font=DejaVu Sans Mono:size=12', 'sh'];
+
+/** Neither has a tree. xterm needs X. */
+const openTerminal = (bench: Workbench) =>
+  bench.rig.env.WAYLAND_DISPLAY ? bench.open('foot', FOOT) : bench.open('xterm', XTERM);
 
 async function openSheet(bench: Workbench, file: string) {
   const profile = `-env:UserInstallation=file://${bench.rig.folder}/office`;
@@ -64,7 +69,7 @@ export const terminalJobs: Job[] = [
     async run(bench) {
       const { agent } = bench;
       const file = bench.file('answer.txt');
-      await bench.open('xterm', XTERM);
+      await openTerminal(bench);
       await agent.call('type', { text: 'sleep 1; echo result $((123 * 45))', submit: true });
       const found = await agent.call('wait', { name: 'result', new: true, timeout_ms: 30_000 });
       await agent.call('type', { text: `echo ${/result (\d+)/.exec(found)?.[1]} > ${file}`, submit: true });
@@ -77,7 +82,7 @@ export const terminalJobs: Job[] = [
       const { agent } = bench;
       const file = bench.file('long.txt');
       const words = 'word '.repeat(60).trim();
-      await bench.open('xterm', XTERM);
+      await openTerminal(bench);
       await agent.call('type', { text: `echo '${words}' > ${file}; echo started; sleep 600`, submit: true });
       await bench.saved(file).toBe(`${words}\n`);
       await agent.call('press', { keys: 'ctrl+c' });
