@@ -1,6 +1,7 @@
 // Gets a fresh clone ready. `npm run setup -- --tests` adds the apps and fonts that the tests drive.
 import { realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { languagePackages } from './setup/languages.mjs';
 import { installNpmPackages, NEEDS_OLD_SQLITE, npmPackagesAreCurrent } from './setup/npm-packages.mjs';
 import { installSystemPackages, PACKAGES } from './setup/system-packages.mjs';
 
@@ -17,18 +18,35 @@ function checkNode() {
   );
 }
 
+/** Deskhand works without them, and names the languages that it cannot read. */
+function installLanguages() {
+  try {
+    const packages = languagePackages();
+    if (packages.length > 0) installSystemPackages(packages, say);
+  } catch (error) {
+    say(`OCR's languages were not installed. ${error.message}`);
+  }
+}
+
 /**
  * Silent when there is nothing to do. When something cannot be done, it says why and exits.
  * `built` tells that installing has just built dist/ as well.
  */
-export function setUp({ tests = false, wayland = false, demo = false, virtualDesktop = tests || demo || !process.env.DISPLAY } = {}) {
+export function setUp({
+  tests = false,
+  wayland = false,
+  demo = false,
+  virtualDesktop = tests || demo || !process.env.DISPLAY,
+} = {}) {
   try {
     checkNode();
     const install = !npmPackagesAreCurrent(root);
     const wanted = { runtime: true, virtualDesktop, tests, wayland, compiler: install && NEEDS_OLD_SQLITE };
     const packages = Object.keys(wanted).flatMap((group) => (wanted[group] ? PACKAGES[group] : []));
     installSystemPackages([...packages, ...(demo ? DEMO_PACKAGES : [])], say);
-    return { built: install && installNpmPackages(root, say) };
+    const built = install && installNpmPackages(root, say);
+    installLanguages();
+    return { built };
   } catch (error) {
     say(error.message);
     process.exit(1);
