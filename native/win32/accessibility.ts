@@ -15,6 +15,7 @@ import { EventWatch } from './fast/event-watch.js';
 import { openTrust } from './fast/open-trust.js';
 import { ComError } from './ffi/com.js';
 import { createInstance } from './ffi/ole.js';
+import { keepingForeground } from './foreground.js';
 import { existing } from './hwnd.js';
 import { answers, notResponding } from './messages.js';
 import type { Snapshot } from './snapshot.js';
@@ -59,7 +60,7 @@ export class Win32Accessibility implements AccessibilityBackend {
 
   tree(request: TreeRequest): Promise<Tree> {
     return this.inTurn(request.window, async (signal) => {
-      const { version, nodes, truncated } = this.stillTrue(request) ?? (await this.read(request, signal));
+      const { version, nodes, truncated } = (await this.stillTrue(request)) ?? (await this.read(request, signal));
       const lagMs = isChromium(request.window.className) ? LAG_MS.chromium : LAG_MS.other;
       return { version, truncated, lagMs, ...(version !== request.known && { nodes }) };
     });
@@ -94,7 +95,9 @@ export class Win32Accessibility implements AccessibilityBackend {
   }
 
   perform(ref: NodeRef, action: NodeAction, value?: string): Promise<void> {
-    return this.withSource(ref, (source) => source.perform(action, value));
+    const work = (): Promise<void> => this.withSource(ref, (source) => source.perform(action, value));
+    // A list that is opened closes again when its window loses the keyboard.
+    return action === 'focus' || action === 'expand' ? work() : keepingForeground(ref.window, work);
   }
 
   text(ref: NodeRef, start: number, maxLength: number): Promise<NodeText> {
@@ -152,12 +155,13 @@ export class Win32Accessibility implements AccessibilityBackend {
     return this.snapshots.get(window.handle)?.snapshot ?? this.read(request, signal);
   }
 
-  private stillTrue({ window, popups, known, changed, fresh }: TreeRequest): Snapshot | undefined {
+  private async stillTrue({ window, popups, known, changed, fresh }: TreeRequest): Promise<Snapshot | undefined> {
     const snapshot = this.snapshots.get(window.handle)?.snapshot;
-    if (!snapshot || snapshot.version !== known || snapshot.truncated || fresh || changed.length + popups.length > 0)
+    if (!snapshot || snapshot.version !== known || snapshot.truncated || fresh || popups.length > 0)
       return undefined;
     const watchable = snapshot.roots.length === 1 && snapshot.roots.every(({ classic, popup }) => !classic && !popup);
-    return watchable && this.watch?.isQuiet(window) ? snapshot : undefined;
+    const isQuiet = (): boolean => !!this.watch?.isQuiet(window);
+    return watchable && isQuiet() && (await snapshot.holdsAt(changed)) && isQuiet() ? snapshot : undefined;
   }
 
   private async read(request: TreeRequest, signal: AbortSignal): Promise<Snapshot> {

@@ -23,6 +23,16 @@ const SHARING_FORMATS = ['CanUploadToCloudClipboard', 'CanIncludeInClipboardHist
 /** A password manager's mark, which says the same by being there, and so may hold nothing that can be read. */
 const SECRET_FORMAT = 'ExcludeClipboardContentFromMonitorProcessing';
 const ZERO = Buffer.alloc(4);
+/**
+ * Excel offers copied cells in some thirty formats, and renders each only when asked, pictures of the whole range among
+ * them. Its own format holds all that a sheet pastes, and the others that are kept serve other apps.
+ */
+const CELLS = { own: 'Biff12', text: `#${CF.UNICODETEXT}`, rich: 'HTML Format' };
+
+/** The last reading. An app's copy fails while the clipboard is open, so a caller that polls must not open it. */
+let lastRead: { sequence: number; content: ClipboardContent } | undefined;
+
+const holdsCells = (): boolean => user32.IsClipboardFormatAvailable(user32.RegisterClipboardFormatW(CELLS.own)) !== 0;
 
 /** Nothing is awaited while the clipboard is open, since every other app is locked out until it closes. */
 async function withClipboard<T>(work: () => T): Promise<T> {
@@ -108,20 +118,29 @@ async function toPng({ width, height, bgra }: Size & { bgra: Buffer }): Promise<
 }
 
 export async function readClipboard(): Promise<ClipboardContent> {
-  const { text, png, bitmap } = await reading(() => {
-    const png = getBytes(user32.RegisterClipboardFormatW('PNG'));
-    return { text: getBytes(CF.UNICODETEXT), png, bitmap: png ? undefined : getBitmap() };
+  if (lastRead?.sequence === user32.GetClipboardSequenceNumber()) return lastRead.content;
+  const { text, png, bitmap, sequence } = await reading(() => {
+    const text = getBytes(CF.UNICODETEXT);
+    const pictured = !holdsCells();
+    const png = pictured ? getBytes(user32.RegisterClipboardFormatW('PNG')) : undefined;
+    const bitmap = pictured && !png ? getBitmap() : undefined;
+    return { text, png, bitmap, sequence: user32.GetClipboardSequenceNumber() };
   });
   const image = png ?? (bitmap && (await toPng(bitmap)));
-  return { ...(text && { text: fromWide(text).replaceAll('\r\n', '\n') }), ...(image && { image }) };
+  const content = { ...(text && { text: fromWide(text).replaceAll('\r\n', '\n') }), ...(image && { image }) };
+  // Zero is no number: this process may not ask.
+  lastRead = sequence === 0 ? undefined : { sequence, content };
+  return content;
 }
 
-export function writeClipboard(text: string): Promise<void> {
-  return restoreClipboard([
+export async function writeClipboard(text: string): Promise<void> {
+  await restoreClipboard([
     // Classic edit controls break lines only at CR LF.
     { format: `#${CF.UNICODETEXT}`, data: wide(text.replace(/\r?\n/g, '\r\n')) },
     ...SHARING_FORMATS.map((format) => ({ format, data: ZERO })),
   ]);
+  // A caller that empties the clipboard goes on to poll for an app's copy.
+  if (text === '') await readClipboard();
 }
 
 /** A registered format goes by its name, a standard one by `#` and its number. */
@@ -129,11 +148,12 @@ export function saveClipboard(): Promise<SavedClipboard> {
   return reading(() => {
     const saved: SavedClipboard = [];
     const name = Buffer.alloc(NAME_CHARS * 2);
+    const only = holdsCells() ? [...Object.values(CELLS), ...SHARING_FORMATS, SECRET_FORMAT] : undefined;
     for (let id = user32.EnumClipboardFormats(0); id !== 0; id = user32.EnumClipboardFormats(id)) {
       // Between these lie the owner-drawn and private formats, whose handles only their owner understands.
       if (DERIVED_FORMATS.has(id) || (id >= CF.OWNERDISPLAY && id <= CF.GDIOBJLAST)) continue;
       const format = user32.GetClipboardFormatNameW(id, name, NAME_CHARS) > 0 ? fromWide(name) : `#${id}`;
-      if (OLE_FORMATS.has(format)) continue;
+      if (OLE_FORMATS.has(format) || (only && !only.includes(format))) continue;
       const data = format === SECRET_FORMAT ? ZERO : getBytes(id);
       if (data) saved.push({ format, data });
     }
@@ -142,6 +162,7 @@ export function saveClipboard(): Promise<SavedClipboard> {
 }
 
 export function restoreClipboard(saved: SavedClipboard): Promise<void> {
+  lastRead = undefined;
   return withClipboard(() => {
     if (!user32.EmptyClipboard()) throw refusal('empty the clipboard');
     const errors = saved.map(({ format, data }) =>

@@ -12,6 +12,10 @@ export const platform: Platform = {
       'input origin': "Restart Deskhand. Until then, it cannot tell a person's input from its own.",
     },
   },
+  fastPaths: {
+    reportedAs: { dxgi: 'damage', graphicsCapture: 'window capture', uiaEvents: 'tree changes', systemOcr: 'system ocr' },
+    turnOff: async (...args) => (await import('./fast/open-trust.js')).turnOff(...args),
+  },
   openDisplay: async (host) => (await import('./display.js')).openDisplay(host),
   openAccessibility: async (host) => (await import('./accessibility.js')).openAccessibility(host),
   openSystemOcr: async (...args) => new (await import('./fast/system-ocr.js')).WindowsOcr(...args),

@@ -1,12 +1,14 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { DesktopError } from '../contract/errors.js';
 import { containsPoint, type Point } from '../contract/geometry.js';
 import type { Button, InputEvent, Key } from '../contract/input.js';
 import { INPUT, KEYBOARD_INPUT, KEYEVENTF, MAPVK, MOUSE, MOUSE_INPUT } from './api/input.tables.js';
 import { MOUSEEVENTF, user32, VK } from './api/input.tables.js';
 import { POINT, SM, user32 as windowing } from './api/windows.tables.js';
-import { creatorOf, threadState } from './hwnd.js';
+import { classOf, creatorOf, threadState, type Hwnd } from './hwnd.js';
 import { strokesForKey, strokesForText, type KeyboardState, type Stroke } from './keyboard.js';
+import { answers } from './messages.js';
+import { NOTEPAD_TEXT_CLASS } from './window-kind.js';
 import { listMonitors, virtualDesktop } from './monitors.js';
 import { sessionObstacle } from './obstacles.js';
 
@@ -16,6 +18,8 @@ export const INPUT_TAG = 0x4445534b;
 const ABSOLUTE_RANGE = 65_536;
 /** Between pieces of this size, typing can be cancelled. */
 const CHARACTERS_AT_ONCE = 32;
+/** Windows 11's Notepad repeats and drops Unicode characters that come faster. */
+const NOTEPAD_PACE_MS = 20;
 const DEAD_KEY_BIT = 0x8000_0000;
 const SHORTCUT_KEYS = [VK.LCONTROL, VK.LMENU, VK.LWIN];
 
@@ -89,10 +93,20 @@ function move({ x, y }: Point): boolean {
 
 const isDown = (vk: number): boolean => user32.GetAsyncKeyState(vk) < 0;
 
-/** Each thread has a layout of its own, and a Store app's focus lies in another thread than its frame. */
-function foregroundLayout(): number {
+function focusedControl(): Hwnd {
   const foreground = windowing.GetForegroundWindow();
-  return user32.GetKeyboardLayout(creatorOf(threadState(foreground).hwndFocus || foreground).thread);
+  return threadState(foreground).hwndFocus || foreground;
+}
+
+/** Each thread has a layout of its own, and a Store app's focus lies in another thread than its frame. */
+const foregroundLayout = (): number => user32.GetKeyboardLayout(creatorOf(focusedControl()).thread);
+
+/** Gives Notepad time for a character. A person may take the keyboard meanwhile. */
+async function pace(control: Hwnd): Promise<void> {
+  await answers(control);
+  await sleep(NOTEPAD_PACE_MS);
+  if (focusedControl() !== control)
+    throw new DesktopError('focus_lost', 'The focus moved, so only a part of the text was typed. Read it first.');
 }
 
 export class Input {
@@ -156,10 +170,14 @@ export class Input {
   private async type(text: string, signal: AbortSignal): Promise<void> {
     const layout = foregroundLayout();
     const characters = strokesForText(text);
-    for (let start = 0; start < characters.length; start += CHARACTERS_AT_ONCE) {
-      if (start > 0) await nextTurn();
+    const control = focusedControl();
+    const isPaced = classOf(control) === NOTEPAD_TEXT_CLASS;
+    const atOnce = isPaced ? 1 : CHARACTERS_AT_ONCE;
+    for (let start = 0; start < characters.length; start += atOnce) {
+      if (isPaced) await pace(control);
+      else if (start > 0) await nextTurn();
       signal.throwIfAborted();
-      const strokes = characters.slice(start, start + CHARACTERS_AT_ONCE).flat();
+      const strokes = characters.slice(start, start + atOnce).flat();
       inject(strokes.flatMap((stroke) => [keyEvent(stroke, true, layout), keyEvent(stroke, false, layout)]));
     }
   }

@@ -1,6 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
-import type { AccessibleNode } from '../contract/accessibility.js';
+import { isDeepStrictEqual } from 'node:util';
+import type { AccessibleNode, Role } from '../contract/accessibility.js';
 import type { WindowHandle } from '../contract/display.js';
+import { containsRect, overlaps, type Rect } from '../contract/geometry.js';
 import { everyBranch, releaseBranch, type Branch } from './branch.js';
 
 export interface Root {
@@ -10,6 +12,9 @@ export interface Root {
 }
 
 const BROKER_ID = randomUUID();
+/** Roles that gain no children. Reading more of them one by one costs as much as the whole window. */
+const SELF_CONTAINED = new Set<Role>(['button', 'checkbox', 'radio', 'switch', 'link', 'edit', 'text', 'terminal']);
+const MAX_REREAD = 4;
 
 /** A window's tree as last read. It owns the branches. */
 export class Snapshot {
@@ -49,6 +54,20 @@ export class Snapshot {
     const ids: string[] = [];
     for (let node = this.find(id)?.node; node; node = this.nodes[node.parent]) ids.push(node.id);
     return ids;
+  }
+
+  /** Whether each change lies within a control that reads as it did, as after a caret's blink or a hover. */
+  async holdsAt(changed: readonly Rect[]): Promise<boolean> {
+    const parents = new Set(this.nodes.map(({ parent }) => parent));
+    const controls = this.nodes.filter(({ role }, index) => !parents.has(index) && SELF_CONTAINED.has(role));
+    const touched = controls.filter(({ bounds }) => changed.some((rect) => overlaps(bounds, rect)));
+    if (touched.length > MAX_REREAD) return false;
+    if (!changed.every((rect) => touched.some(({ bounds }) => containsRect(bounds, rect)))) return false;
+    for (const node of touched) {
+      const now = await this.find(node.id)!.source.read();
+      if (!isDeepStrictEqual({ ...now, parent: node.parent }, node)) return false;
+    }
+    return true;
   }
 
   release(): void {

@@ -11,10 +11,15 @@ export interface WindowTraits {
 }
 
 export const DIALOG_CLASS = '#32770';
+export const NOTEPAD_TEXT_CLASS = 'RichEditD2DPT';
+
+const XAML_POPUP = /^Xaml_WindowedPopupClass$|PopupWindowSiteBridge$/;
+
+export const isXamlPopup = (className: string): boolean => XAML_POPUP.test(className);
 
 const KIND_OF_CLASS: [RegExp, WindowKind][] = [
-  [/^(#32768|ComboLBox|DropDown|Auto-Suggest Dropdown|Xaml_WindowedPopupClass|Net UI Tool Window)$/, 'menu'],
-  [/PopupWindowSiteBridge$|^Qt\d+QWindowPopup/, 'menu'],
+  [/^(#32768|ComboLBox|DropDown|Auto-Suggest Dropdown|Net UI Tool Window)$|^Qt\d+QWindowPopup/, 'menu'],
+  [XAML_POPUP, 'menu'],
   [/tooltips_class32|^Qt\d+QWindowToolTip/i, 'tooltip'],
   [/^Shell_(Secondary)?TrayWnd$/, 'panel'],
   [/^(Progman|WorkerW)$/, 'desktop'],

@@ -5,13 +5,19 @@ import { captionOf, classOf, creatorOf, extendedStyleOf, packPoint, rootOf, styl
 import { threadState, topLevelWindows, toRect, windowRect, windowsAbove, type Hwnd } from './hwnd.js';
 import { scaleOf, workAreaInset } from './monitors.js';
 import { programName } from './processes.js';
-import { kindOf } from './window-kind.js';
+import { isXamlPopup, kindOf } from './window-kind.js';
+
+type Program = Pick<NativeWindow, 'pid' | 'app' | 'awaitsApp'>;
 
 const STORE_FRAME_CLASS = 'ApplicationFrameWindow';
 const STORE_CONTENT_CLASS = 'Windows.UI.Core.CoreWindow';
+const TERMINAL_CLASS = 'CASCADIA_HOSTING_WINDOW_CLASS';
 const GHOST_CLASS = 'Ghost';
-/** What Windows lays over a hung window, a menu's shadow, and the root of all windows. */
-const UNLISTED_CLASSES = new Set([GHOST_CLASS, 'SysShadow', '#32769']);
+const PSEUDO_CONSOLE_CLASS = 'PseudoConsoleWindow';
+/** What Windows lays over a hung window, a console's stand-in, a menu's shadow, and the root of all windows. */
+const UNLISTED_CLASSES = new Set([GHOST_CLASS, PSEUDO_CONSOLE_CLASS, 'SysShadow', '#32769']);
+/** With this property, UI Automation passes over a window. The shell hides its own see-through ones so. */
+const UIA_VISIBILITY = { property: 'UIA_WindowVisibilityOverridden', hidden: 2 };
 const GLOW_WIDTH = 10;
 const CLICK_THROUGH = WS.EX_LAYERED | WS.EX_TRANSPARENT;
 
@@ -69,6 +75,13 @@ function storeContentPid(frame: Hwnd): number | undefined {
   return content ? creatorOf(content).pid : undefined;
 }
 
+/** Each console has an unseen window, which reports the console's first process, and which its terminal owns. */
+function guestsOf(terminal: Hwnd, all: readonly Hwnd[]): number[] {
+  return all
+    .filter((hwnd) => user32.GetWindow(hwnd, GW.OWNER) === terminal && classOf(hwnd) === PSEUDO_CONSOLE_CLASS)
+    .map((hwnd) => creatorOf(hwnd).pid);
+}
+
 /** WindowFromPoint may pass over a disabled window, such as a dialog's owner, but a click ends at it. */
 function rootAt(point: Point): Hwnd {
   const hit = rootOf(user32.WindowFromPoint(packPoint(point)));
@@ -85,10 +98,11 @@ function rootAt(point: Point): Hwnd {
 export class WindowList {
   private excluded = new Set<Hwnd>();
   /** Looking up a program's name is the one costly step. */
-  private programs = new Map<Hwnd, { pid: number; app: string }>();
+  private programs = new Map<Hwnd, Program>();
 
   exclude(handles: WindowHandle[]): void {
     this.excluded = new Set(handles.map(Number));
+    for (const hwnd of this.excluded) user32.SetPropW(hwnd, UIA_VISIBILITY.property, UIA_VISIBILITY.hidden);
   }
 
   list(): NativeWindow[] {
@@ -97,6 +111,8 @@ export class WindowList {
     // The Start menu and other parts of the shell lie in bands of their own, which are not enumerated.
     if (foreground && !all.includes(foreground)) all.unshift(foreground);
     const windows = all.flatMap((hwnd) => this.describe(hwnd, foreground) ?? []);
+    for (const window of windows)
+      if (window.className === TERMINAL_CLASS) window.guests = guestsOf(Number(window.handle), all);
     const listed = new Set(windows.map(({ handle }) => Number(handle)));
     for (const hwnd of this.programs.keys()) if (!listed.has(hwnd)) this.programs.delete(hwnd);
     return windows;
@@ -146,14 +162,17 @@ export class WindowList {
       ...(owner ? { owner: String(owner) } : {}),
       modal: kind === 'dialog' && owner !== 0 && !user32.IsWindowEnabled(owner),
       focused,
+      ...(isXamlPopup(className) && { mayBeTooltip: true }),
     };
   }
 
-  private programOf(hwnd: Hwnd, className: string): { pid: number; app: string } {
+  private programOf(hwnd: Hwnd, className: string): Program {
     const known = this.programs.get(hwnd);
-    const hosted = className === STORE_FRAME_CLASS ? (storeContentPid(hwnd) ?? known?.pid) : undefined;
+    const isFrame = className === STORE_FRAME_CLASS;
+    const hosted = isFrame ? (storeContentPid(hwnd) ?? (known?.awaitsApp ? undefined : known?.pid)) : undefined;
     const pid = hosted ?? creatorOf(hwnd).pid;
-    const program = known?.pid === pid ? known : { pid, app: programName(pid) };
+    const app = known?.pid === pid ? known.app : programName(pid);
+    const program = { pid, app, ...(isFrame && hosted === undefined && { awaitsApp: true }) };
     this.programs.set(hwnd, program);
     return program;
   }

@@ -39,6 +39,15 @@ it('reads and clicks an app that has its own UI Automation provider', async () =
   await agent.call('close_window', { window });
 });
 
+it.runIf(!ON_WINDOWS)("refuses covered keys without a hit test, which Wine's UI Automation lacks", async () => {
+  const { window, events } = await openKeypad('covered');
+  for (const name of ['Eight', 'Clear'])
+    expect((await rig.agent.try('click', { window, name, method: 'pointer' })).text).toMatch(/^obscured/);
+  await rig.agent.call('click', { window, name: 'Seven' });
+  expect(events.lines()).toEqual(['ready', 'pressed Seven']);
+  await rig.agent.call('close_window', { window });
+});
+
 it('clicks painted keys by their text alone', async () => {
   const { window, events } = await openKeypad('mute');
   await rig.agent.call('click', { window, name: '7' });

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
 import type { AccessibleNode, NodeAction, TreeRequest } from '../../native/contract/accessibility.js';
 import { HRESULT } from '../../native/win32/api/ole.tables.js';
 import { UIA_E } from '../../native/win32/api/uia.tables.js';
@@ -15,6 +15,8 @@ let session: Session;
 let standIn: Remote<typeof StandIn>;
 let accessibility: Backends['accessibility'];
 let dll: string;
+let mimic: string;
+let display: Backends['display'];
 let app: App;
 let request: TreeRequest;
 let nodes: AccessibleNode[];
@@ -28,13 +30,14 @@ const setRemoved = (name: string, result: number) =>
 beforeAll(async () => {
   session = await startSession();
   let form: string;
-  [standIn, dll, form] = await Promise.all([
+  [standIn, dll, form, mimic] = await Promise.all([
     session.load<typeof StandIn>('inside/uia-stand-in.ts'),
     session.compile('uia.dll', ['c/uia-stand-in.c', 'c/uia-stand-in-patterns.c']),
     session.compile('form.exe', ['c/form.c']),
+    session.compile('mimic.exe', ['c/mimic.c']),
   ]);
   const backends = backendsOf(standIn);
-  accessibility = backends.accessibility;
+  ({ accessibility, display } = backends);
   app = await openApp(session, backends.display, form);
   request = { window: app.window, popups: [], changed: [], maxNodes: 100 };
 });
@@ -48,7 +51,8 @@ beforeEach(async () => {
 afterEach(async () => {
   await standIn.control('SetActionResult');
   await standIn.control('SetSubtreeResult');
-  await standIn.control('ShowEditors');
+  for (const name of ['ShowEditors', 'ShowApp', 'SetRaised', 'SetOverlay']) await standIn.control(name);
+  await standIn.passTime(0);
   await standIn.control('ForgetSelections');
   await accessibility.close();
   expect(await standIn.outstanding()).toEqual({ references: 0, allocations: 0 });
@@ -261,6 +265,107 @@ it.each([
   const range = { firstRow: 499, lastRow: 499, firstColumn: 0, lastColumn: 0 };
   await expect(accessibility.cells(ref('Sheet'), range)).rejects.toMatchObject(refusal);
   await setRemoved('Cell', 0);
+});
+
+const APPS = { excel: 1, wordAndWpf: 2, browser: 3 };
+
+async function show(name: keyof typeof APPS, window = app.window) {
+  await standIn.control('ShowApp', APPS[name]);
+  nodes = (await accessibility.tree({ ...request, window })).nodes!;
+}
+
+async function openWindowOfClass(className: string) {
+  const other = await openApp(session, display, mimic, [className]);
+  onTestFinished(() => other.end());
+  return other.window;
+}
+
+async function counted(counter: string, work: () => Promise<unknown>) {
+  const before = await standIn.control(counter);
+  await work();
+  return (await standIn.control(counter)) - before;
+}
+
+it("reads Excel's cells by their addresses, refuses those out of view, and sets none", async () => {
+  await show('excel');
+  const read = (firstRow: number, lastRow: number, firstColumn: number, lastColumn: number) =>
+    accessibility.cells(ref('Grid'), { firstRow, lastRow, firstColumn, lastColumn });
+  expect(named('Grid').table).toEqual({ rows: 1_048_576, columns: 16_384 });
+  expect(await read(2, 3, 1, 1)).toEqual([['Wide'], ['41']]);
+  expect(await read(2, 2, 0, 2)).toEqual([['Pears', 'Wide', '']]);
+  await expect(read(0, 3, 0, 0)).rejects.toThrow(/^A1 is hidden or out of view.*A3:C4/);
+  expect(named('B4')).toMatchObject({ role: 'cell', actions: [] });
+  await expect(perform('B4', 'set_value', '999')).rejects.toMatchObject({ code: 'unsupported' });
+  expect(await standIn.takeActions()).toEqual([]);
+});
+
+it.each(['XLMAIN', 'SALFRAME'])('never asks for all of a %s window, nor enters its scroll bar', async (className) => {
+  const window = await openWindowOfClass(className);
+  expect(await counted('SubtreeRequests', () => show('excel', window))).toBe(0);
+  expect(nodes.filter(({ name }) => name.startsWith('Vertical')).map(({ role }) => role)).toEqual(['scrollbar']);
+});
+
+it('asks again for a whole tree that once timed out, and waits longer after each time-out', async () => {
+  const asked = async (afterMs: number) => {
+    await standIn.passTime(afterMs);
+    return counted('SubtreeRequests', () => accessibility.tree(request));
+  };
+  await standIn.control('SetSubtreeResult', UIA_E.TIMEOUT);
+  expect([await asked(0), await asked(0), await asked(31_000), await asked(62_000)]).toEqual([1, 0, 1, 0]);
+  await standIn.control('SetSubtreeResult');
+  expect([await asked(200_000), await asked(200_000)]).toEqual([1, 1]);
+});
+
+it("takes several lines in Word's blank page and WPF's tall box, and keeps the page a part", async () => {
+  await show('wordAndWpf');
+  const takesLines = (name: string) => named(name).states.includes('multiline');
+  expect(['Page 1 content', 'Body', 'Subject'].map(takesLines)).toEqual([true, true, false]);
+  const page = { bounds: named('Document1').bounds, states: ['multiline', 'editable'] };
+  expect(named('Page 1 content')).toMatchObject(page);
+  expect(await accessibility.node(ref('Page 1 content'))).toMatchObject(page);
+  expect(await accessibility.passage(ref('Page 1 content'), 10)).toMatchObject({ scope: 'part', text: '' });
+});
+
+it("knows a page's canvas and contenteditable, and does not trust VS Code's empty text", async () => {
+  await show('browser');
+  expect(['Comment', '', 'A heron'].map((name) => named(name).role)).toEqual(['edit', 'canvas', 'image']);
+  expect(await accessibility.passage(ref('Comment'), 0)).toMatchObject({ scope: 'unsure', text: 'Hello' });
+  const editor = ref('The editor is not accessible at this time.');
+  expect(await accessibility.passage(editor, 0)).toMatchObject({ scope: 'unsure', text: '' });
+});
+
+it('hit-tests through an overlay once that is excluded', async () => {
+  const { handle } = await openWindowOfClass('Chrome_WidgetWin_1');
+  await standIn.control('SetOverlay', Number(handle));
+  const hit = () => accessibility.hitTest(app.window, { x: -1850, y: 45 });
+  expect(await hit()).toBeUndefined();
+  await display.excludeWindows([handle]);
+  expect(await hit()).toContain(named('Name').id);
+  await display.excludeWindows([]);
+});
+
+it('gives the foreground back when an app takes it on Invoke, but not when the focus was asked for', async () => {
+  const { handle } = await openWindowOfClass('Person');
+  await standIn.control('SetRaised', Number(app.window.handle));
+  await perform(SAVE, 'invoke');
+  expect(await standIn.takeActions()).toEqual([`invoke ${SAVE}`]);
+  await until(async () => (await display.focusedWindow()) === handle);
+  await perform('Name', 'focus');
+  await until(async () => (await display.focusedWindow()) === app.window.handle);
+});
+
+it('reads only the control whose pixels changed in a quiet window, and all of it when that differs', async () => {
+  await accessibility.close();
+  await standIn.open(dll, true);
+  const { version: known } = await accessibility.tree(request);
+  const wholeReads = (y: number) =>
+    counted('SubtreeRequests', () =>
+      accessibility.tree({ ...request, known, changed: [{ x: -1890, y, width: 1, height: 10 }] }),
+    );
+  // In the field Name, and then between two controls.
+  expect([await wholeReads(45), await wholeReads(28)]).toEqual([0, 1]);
+  await perform('Name', 'set_value', 'Unannounced');
+  expect(await wholeReads(45)).toBe(1);
 });
 
 it('leaks no reference, string or array in 10,000 calls', async () => {

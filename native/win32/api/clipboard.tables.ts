@@ -7,6 +7,8 @@ export const user32 = tables.library('user32.dll', {
   CloseClipboard: ['i32'],
   EmptyClipboard: ['i32'],
   GetClipboardOwner: ['word'],
+  GetClipboardSequenceNumber: ['u32'],
+  IsClipboardFormatAvailable: ['i32', 'u32'],
   GetClipboardData: ['word', 'u32'],
   SetClipboardData: ['word', 'u32', 'word'],
   EnumClipboardFormats: ['u32', 'u32'],

@@ -45,6 +45,7 @@ export const user32 = tables.library('user32.dll', {
   GetWindowThreadProcessId: ['u32', 'word', 'pointer'],
   GetLayeredWindowAttributes: ['i32', 'word', 'pointer', 'pointer', 'pointer'],
   GetGUIThreadInfo: ['i32', 'u32', 'pointer'],
+  SetPropW: ['i32', 'word', 'text', 'word'],
   GetDlgCtrlID: ['i32', 'word'],
   IsWindow: ['i32', 'word'],
   IsWindowVisible: ['i32', 'word'],

@@ -1,6 +1,6 @@
 import { release } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { FastPathChoice, Installation } from '../../contract/backend.js';
+import type { FastPath, FastPathChoice, Installation } from '../../contract/backend.js';
 import { user32 } from '../api/windows.tables.js';
 import { WIN } from './api/desktop.tables.js';
 import { runTrial, type TrialCommand } from './trial-process.js';
@@ -18,6 +18,17 @@ export function openTrialResults({ dataDir, version }: Installation): TrialResul
   // Remote Desktop has a display driver of its own, so what holds at the console says nothing about it.
   const remote = user32.GetSystemMetrics(WIN.SM_REMOTESESSION) !== 0;
   return new TrialResults(dataDir, { deskhand: version, windows: `${release()}${remote ? ' remote' : ''}` });
+}
+
+const NAMES: Record<FastPath, FastPathName> = {
+  dxgi: 'dxgi',
+  graphicsCapture: 'graphics_capture',
+  systemOcr: 'system_ocr',
+  uiaEvents: 'uia_events',
+};
+
+export function turnOff(path: FastPath, detail: string, installation: Installation): void {
+  openTrialResults(installation).write(NAMES[path], { passed: false, detail });
 }
 
 /** Starts the path's trial in the background, if one is due. */

@@ -7,6 +7,7 @@ import { createBstr } from '../ffi/ole.js';
 import { scopedAsync, type Own } from '../ffi/scope.js';
 import type { Element, UiaClient } from './client.js';
 import { actionFailure, optional } from './failures.js';
+import { mustBeTyped } from './fields.js';
 import { patternOf, type Pattern, type PatternName } from './patterns.js';
 import { Properties } from './properties.js';
 
@@ -93,6 +94,7 @@ export class Action {
 
   private async setValue(element: Element, value = ''): Promise<boolean> {
     const properties = await this.current(element);
+    if (mustBeTyped(properties)) return false;
     if (properties.flag('RangeValueIsReadOnly') === false) {
       const min = properties.number('RangeValueMinimum') ?? -Infinity;
       const number = parseNumber(value, { min, max: properties.number('RangeValueMaximum') ?? Infinity });

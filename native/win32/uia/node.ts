@@ -1,8 +1,10 @@
 import { NODE_ACTIONS } from '../../contract/accessibility.js';
 import type { AccessibleNode, NodeAction, Role, State } from '../../contract/accessibility.js';
 import { isEmpty } from '../../contract/geometry.js';
-import { CONTROL, EXPAND_STATE, LEGACY, TOGGLE_STATE } from '../api/uia.tables.js';
+import { EXPAND_STATE, LEGACY, TOGGLE_STATE } from '../api/uia.tables.js';
 import { statesOf, valueFields } from '../branch.js';
+import { EXCEL_SHEET, isExcelGrid } from './excel.js';
+import { isBlankPage, mustBeTyped, takesLines } from './fields.js';
 import type { Properties } from './properties.js';
 import { isWeb, roleOf } from './roles.js';
 
@@ -37,15 +39,14 @@ function statesFrom(properties: Properties, role: Role): State[] {
     required: properties.flag('IsRequiredForForm'),
     invalid: /(^|;)invalid=true/.test(aria),
     password: properties.flag('IsPassword'),
-    multiline:
-      role === 'edit' && (properties.number('ControlType') === CONTROL.Document || /multiline=true/.test(aria)),
+    multiline: role === 'edit' && takesLines(properties),
     editable: role === 'edit' ? readOnly !== true : TYPED_ROLES.has(role) && readOnly === false,
     checkable: toggle !== undefined || role === 'radio' || role === 'checkbox',
     focusable: properties.flag('IsKeyboardFocusable'),
     default: legacy & LEGACY.STATE_SYSTEM_DEFAULT,
     busy: legacy & LEGACY.STATE_SYSTEM_BUSY,
     modal: properties.flag('WindowIsModal'),
-    offscreen: properties.flag('IsOffscreen'),
+    offscreen: properties.flag('IsOffscreen') && !isBlankPage(properties),
   });
 }
 
@@ -63,7 +64,9 @@ function actionsFrom(properties: Properties, role: Role): NodeAction[] {
     expand: expands,
     collapse: expands,
     scroll_into_view: properties.flag('IsScrollItemPatternAvailable') || properties.flag('IsOffscreen'),
-    set_value: properties.flag('ValueIsReadOnly') === false || properties.flag('RangeValueIsReadOnly') === false,
+    set_value:
+      !mustBeTyped(properties) &&
+      (properties.flag('ValueIsReadOnly') === false || properties.flag('RangeValueIsReadOnly') === false),
   };
   return NODE_ACTIONS.filter((action) => offered[action]);
 }
@@ -82,7 +85,7 @@ function contentOf(properties: Properties, role: Role): Partial<AccessibleNode> 
 
 /** A collapsed panel stays in WPF's tree. What is only scrolled away has a place, or a way to be brought back. */
 export function isHidden(properties: Properties): boolean {
-  if (!properties.flag('IsOffscreen')) return false;
+  if (!properties.flag('IsOffscreen') || isBlankPage(properties)) return false;
   return isEmpty(properties.bounds()) && !properties.flag('IsScrollItemPatternAvailable');
 }
 
@@ -105,5 +108,6 @@ export function toNode(properties: Properties, id: string): AccessibleNode {
     ...(automationId && { automationId }),
     ...(className && { className }),
     ...(rows !== undefined && columns !== undefined && { table: { rows, columns } }),
+    ...(isExcelGrid(properties) && { table: EXCEL_SHEET }),
   };
 }

@@ -1,5 +1,6 @@
 import type { Role } from '../../contract/accessibility.js';
 import { CONTROL } from '../api/uia.tables.js';
+import { isExcelCell } from './excel.js';
 import type { Properties } from './properties.js';
 
 // prettier-ignore
@@ -28,15 +29,39 @@ const ROLE_OF_ARIA = new Map<string, Role>([
 const TERMINAL_CLASS = 'TermControl';
 const CONSOLE_ID = 'Text Area';
 const SWITCH_CLASS = 'ToggleSwitch';
+/** It lists itself as its own child, under ever new ids. */
+const OFFICE_SCROLL_BAR_CLASS = 'NUIScrollbar';
 const WEB_FRAMEWORKS = new Set(['Chrome', 'Gecko']);
 
 export const isWeb = (properties: Properties): boolean => WEB_FRAMEWORKS.has(properties.text('FrameworkId') ?? '');
+
+/** A page's picture of at least this size may be a canvas. */
+const CANVAS_SIZE = { width: 150, height: 75 };
+
+export const saysMultiline = (properties: Properties): boolean =>
+  /(^|;)multiline=true/.test(properties.text('AriaProperties') ?? '');
+
+/** What a browser gives no control type of its own. */
+function webRole(properties: Properties, role: Role | undefined): Role | undefined {
+  const focusable = properties.flag('IsKeyboardFocusable');
+  // A plain contenteditable keeps the role of its element.
+  if (['text', 'group'].includes(role ?? 'group') && focusable && saysMultiline(properties)) return 'edit';
+  if (role !== 'image') return undefined;
+  // A canvas is reported as an image. Most have no name, and most images do.
+  const { width, height } = properties.bounds();
+  const isLarge = width >= CANVAS_SIZE.width && height >= CANVAS_SIZE.height;
+  return isLarge && (focusable || !properties.text('Name')) ? 'canvas' : undefined;
+}
 
 export function roleOf(properties: Properties): Role {
   const className = properties.text('ClassName');
   const role =
     ROLE_OF_ARIA.get(properties.text('AriaRole') ?? '') ?? ROLE_OF_CONTROL[properties.number('ControlType') ?? 0];
+  const inPage = isWeb(properties) && webRole(properties, role);
+  if (inPage) return inPage;
   if (className === TERMINAL_CLASS) return 'terminal';
+  if (className === OFFICE_SCROLL_BAR_CLASS) return 'scrollbar';
+  if (isExcelCell(properties)) return 'cell';
   if (role === 'button' && className === SWITCH_CLASS) return 'switch';
   if (role === 'document' && !isWeb(properties)) {
     if (properties.text('AutomationId') === CONSOLE_ID) return 'terminal';

@@ -5,7 +5,9 @@ import { cannot, gone, secret, valueFields, withNewlines, type NodeSource, type 
 import { scopedAsync, type Own } from '../ffi/scope.js';
 import { Action, type Commit } from './actions.js';
 import type { Element, UiaClient } from './client.js';
+import { excelCells, isExcelGrid } from './excel.js';
 import { optional, readFailure } from './failures.js';
+import { isBlankPage } from './fields.js';
 import { isHidden, toNode } from './node.js';
 import { TextAccess } from './passage.js';
 import { Properties } from './properties.js';
@@ -36,9 +38,11 @@ export class UiaSource implements NodeSource {
 
   async read(): Promise<AccessibleNode | undefined> {
     try {
-      return await this.now(async (element, properties) => {
+      return await this.now(async (element, properties, own) => {
         if (isHidden(properties)) return undefined;
         const node = toNode(properties, this.id);
+        const sheet = isBlankPage(properties) && own(await this.context.client.parent(element));
+        if (sheet) node.bounds = Properties.of(sheet).bounds();
         return lacksValue(node) ? { ...node, ...(await this.fetchValue(node, element)) } : node;
       });
     } catch (error) {
@@ -85,7 +89,11 @@ export class UiaSource implements NodeSource {
 
   cells(range: CellRange): Promise<string[][]> {
     const { client } = this.context;
-    return this.now((element, properties) => gridCells(client, element, toNode(properties, this.id).table, range));
+    return this.now((element, properties) =>
+      isExcelGrid(properties)
+        ? excelCells(client, element, range)
+        : gridCells(client, element, toNode(properties, this.id).table, range),
+    );
   }
 
   locate(text: string): Promise<Rect[]> {

@@ -4,9 +4,10 @@ import { CONTROL, UIA_E } from '../api/uia.tables.js';
 import { everyBranch, releaseBranch, type Branch, type Budget } from '../branch.js';
 import { ComError } from '../ffi/com.js';
 import { scopedAsync } from '../ffi/scope.js';
-import { rootOf, type Hwnd } from '../hwnd.js';
+import { classOf, rootOf, type Hwnd } from '../hwnd.js';
 import { failedWith, takeElements, type Element, type UiaClient } from './client.js';
 import { optional } from './failures.js';
+import { isBlankPage } from './fields.js';
 import { isHidden, toNode } from './node.js';
 import { Properties } from './properties.js';
 import { lacksValue, UiaSource, type UiaContext } from './source.js';
@@ -15,7 +16,10 @@ import { lacksValue, UiaSource, type UiaContext } from './source.js';
 const HUGE_LIST = 200;
 const MAX_DEPTH = 200;
 const MAX_VALUE_REQUESTS = 16;
-const MAX_SLOW_WINDOWS = 64;
+/** How long a window is walked after its whole tree has timed out. Each further time-out doubles that. */
+const SLOW_MS = 30_000;
+/** Excel's scroll bars hold themselves, and LibreOffice offers every cell, so a request for all never ends. */
+const ENDLESS_CLASSES = /^(XLMAIN$|SAL)/;
 const SYSTEM_FRAMEWORKS = new Set(['', 'Win32']);
 
 /** The system's own buttons, which `set_window` and `close_window` stand for. */
@@ -79,6 +83,7 @@ class TreeWalk {
         if (this.budget.spent) return;
         if (children.length > HUGE_LIST && Properties.of(child).flag('IsOffscreen')) continue;
         const added = await this.branch(child, branch.node.id, index, depth + 1);
+        if (added && isBlankPage(Properties.of(child))) added.node.bounds = branch.node.bounds;
         if (added) branch.children.push(added);
       }
     });
@@ -117,7 +122,7 @@ class TreeWalk {
 
 export class UiaTrees {
   /** Windows whose whole tree did not arrive in time. A walk can stop where it likes. */
-  private readonly slow = new Set<Hwnd>();
+  private readonly slow = new Map<Hwnd, { until: number; ms: number }>();
 
   constructor(readonly client: UiaClient) {}
 
@@ -127,7 +132,7 @@ export class UiaTrees {
       const window = own(await this.client.fromWindow(hwnd));
       const whole = window && own(await this.whole(hwnd, window));
       const root = whole ?? (window && own(await this.client.refresh(window)));
-      const fetching = whole ? 'cached' : this.slow.has(hwnd) ? 'singly' : 'together';
+      const fetching = whole ? 'cached' : this.isSlow(hwnd) || classOf(hwnd).startsWith('SAL') ? 'singly' : 'together';
       budget.restartClock();
       const branch = root && (await new TreeWalk(context, hwnd, budget, fetching).branch(root, `${hwnd}`, 0, 0));
       const lacking = branch ? [...everyBranch(branch)].filter(({ node }) => lacksValue(node)) : [];
@@ -170,16 +175,23 @@ export class UiaTrees {
     });
   }
 
+  private isSlow(hwnd: Hwnd): boolean {
+    return performance.now() < (this.slow.get(hwnd)?.until ?? 0);
+  }
+
   private async whole(hwnd: Hwnd, window: Element): Promise<Element | undefined> {
-    if (this.slow.has(hwnd)) return undefined;
+    if (this.isSlow(hwnd) || ENDLESS_CLASSES.test(classOf(hwnd))) return undefined;
     try {
-      return await this.client.withSubtree(window);
+      const whole = await this.client.withSubtree(window);
+      this.slow.delete(hwnd);
+      return whole;
     } catch (error) {
       if (!(error instanceof ComError)) throw error;
       // One element that vanishes or fails during the request fails all of it, with whatever code its app chose.
       if (error.hresult !== UIA_E.TIMEOUT) return undefined;
-      if (this.slow.size >= MAX_SLOW_WINDOWS) this.slow.clear();
-      this.slow.add(hwnd);
+      for (const other of this.slow.keys()) if (classOf(other) === '') this.slow.delete(other);
+      const ms = 2 * (this.slow.get(hwnd)?.ms ?? SLOW_MS / 2);
+      this.slow.set(hwnd, { until: performance.now() + ms, ms });
       return undefined;
     }
   }

@@ -1,4 +1,5 @@
-/* keypad.exe EVENT_FILE [mute]: paints its own keys, and unless it is mute describes them by its own UIA provider. */
+/* keypad.exe EVENT_FILE [mute|covered]: paints its own keys, and unless it is mute describes them by its own UIA provider.
+   When covered, a button lies over Eight, and a panel that is in no tree over Clear. */
 #define COBJMACROS
 #define INITGUID
 #include "events.h"
@@ -15,7 +16,7 @@ typedef struct {
   RECT place;
 } Part;
 
-enum { WINDOW, DISPLAY, PARTS = 5 };
+enum { WINDOW, DISPLAY, EIGHT = 3, CLEAR, COVER, PARTS };
 static WCHAR digits[64], display[80] = L"Display is empty";
 static Part parts[PARTS] = {
     {.type = UIA_WindowControlTypeId},
@@ -23,9 +24,10 @@ static Part parts[PARTS] = {
     {.type = UIA_ButtonControlTypeId, L"seven", L"Seven", L"7", {20, 80, 100, 140}},
     {.type = UIA_ButtonControlTypeId, L"eight", L"Eight", L"8", {115, 80, 195, 140}},
     {.type = UIA_ButtonControlTypeId, L"clear", L"Clear", NULL, {210, 80, 290, 140}},
+    {.type = UIA_ButtonControlTypeId, L"accept", L"Accept"},
 };
 static HWND window;
-static BOOL mute;
+static BOOL mute, covered;
 /* mingw-w64 has no import library for uiautomationcore.dll. */
 static HRESULT(WINAPI *hostProvider)(HWND, IRawElementProviderSimple **);
 static LRESULT(WINAPI *returnProvider)(HWND, WPARAM, LPARAM, IRawElementProviderSimple *);
@@ -34,7 +36,7 @@ static Part *partOf(void *face) { return &parts[((char *)face - (char *)parts) /
 static BOOL isKey(Part *part) { return part->type == UIA_ButtonControlTypeId; }
 
 static Part *partAt(POINT point) {
-  for (int index = DISPLAY; index < PARTS; index++) if (PtInRect(&parts[index].place, point)) return &parts[index];
+  for (int index = COVER; index >= DISPLAY; index--) if (PtInRect(&parts[index].place, point)) return &parts[index];
   return parts;
 }
 
@@ -157,6 +159,7 @@ static void paint(void) {
     Rectangle(dc, part->place.left, part->place.top, part->place.right, part->place.bottom);
     if (part->drawn) DrawTextW(dc, part->drawn, -1, &part->place, DT_CENTER | DT_VCENTER | DT_SINGLELINE);
   }
+  if (covered) FillRect(dc, &(RECT){200, 70, 300, 150}, GetStockObject(GRAY_BRUSH));
   EndPaint(window, &painting);
 }
 
@@ -171,8 +174,11 @@ static LRESULT CALLBACK handle(HWND hwnd, UINT message, WPARAM wParam, LPARAM lP
 
 int WINAPI wWinMain(HINSTANCE instance, HINSTANCE previous, WCHAR *line, int show) {
   int total;
-  lstrcpyW(eventFile, CommandLineToArgvW(GetCommandLineW(), &total)[1]);
-  mute = total > 2;
+  WCHAR **arguments = CommandLineToArgvW(GetCommandLineW(), &total);
+  lstrcpyW(eventFile, arguments[1]);
+  mute = total > 2 && !lstrcmpW(arguments[2], L"mute");
+  covered = total > 2 && !mute;
+  if (covered) parts[COVER].place = parts[EIGHT].place;
   SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);
   CoInitializeEx(NULL, COINIT_APARTMENTTHREADED);
   pinWineInterfaces();

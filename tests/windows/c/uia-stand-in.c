@@ -23,9 +23,31 @@ Node nodes[NODES] = {
     [PAGE] = {REPORT, UIA_EditControlTypeId, L"Page", 0, 500, .first = 6, .last = 25},
     [CODE] = {ROOT, UIA_EditControlTypeId, L"Code", HAS(Value) | HAS(Text), 530, L"let a", .detached = TRUE, .aria = L"multiline=true"},
     [SEARCH] = {ROOT, UIA_EditControlTypeId, L"Search", HAS(Value) | HAS(Text), 560, .detached = TRUE, .aria = L"multiline=false"},
+    /* Excel, scrolled so that row 3 is the first in view. */
+    [GRID] = {ROOT, UIA_DataGridControlTypeId, L"Grid", HAS(Grid), 600, .app = EXCEL, .className = L"XLSpreadsheetGrid"},
+    [HEADING] = {GRID, UIA_DataItemControlTypeId, L"3", 0, 600, .className = L"XLGridRowHeader"},
+    [A3] = {GRID, UIA_DataItemControlTypeId, L"A3", HAS(Value), 600, L"Pears", .className = L"XLSpreadsheetCell"},
+    [MERGED] = {GRID, UIA_DataItemControlTypeId, L"\"B\" 3 through \"C\" 3", HAS(Value), 600, L"Wide", .className = L"XLSpreadsheetCell"},
+    [LIST_OBJECT] = {GRID, UIA_TableControlTypeId, L"Prices", HAS(Grid), 620},
+    [B4] = {LIST_OBJECT, UIA_HeaderItemControlTypeId, L"B4", HAS(Value), 620, L"41", .className = L"XLSpreadsheetCell"},
+    [SCROLLER] = {ROOT, UIA_PaneControlTypeId, L"Vertical", 0, 640, .app = EXCEL, .className = L"NUIScrollbar"},
+    [INNER_SCROLLER] = {SCROLLER, UIA_PaneControlTypeId, L"Vertical again", 0, 640, .className = L"NUIScrollbar"},
+    [BLANK_DOCUMENT] = {ROOT, UIA_DocumentControlTypeId, L"Document1", HAS(Text), 660, L"\r", .app = WORD_AND_WPF},
+    [BLANK_PAGE] = {BLANK_DOCUMENT, UIA_EditControlTypeId, L"Page 1 content", .nowhere = TRUE, .offscreen = TRUE, .last = 1,
+                    .id = L"UIA_AutomationId_Word_Content_Page_1"},
+    [WPF_LINE] = {ROOT, UIA_EditControlTypeId, L"Subject", HAS(Value), 680, .app = WORD_AND_WPF, .framework = L"WPF"},
+    [WPF_BOX] = {ROOT, UIA_EditControlTypeId, L"Body", HAS(Value), 700, .app = WORD_AND_WPF, .framework = L"WPF", .height = 120},
+    [EDITABLE] = {ROOT, UIA_GroupControlTypeId, L"Comment", HAS(Text), 830, L"Hello", .app = BROWSER, .aria = L"multiline=true", .focusable = TRUE},
+    [CANVAS] = {ROOT, UIA_ImageControlTypeId, L"", 0, 850, .app = BROWSER, .aria = L"", .width = 300, .height = 150},
+    [PHOTO] = {ROOT, UIA_ImageControlTypeId, L"A heron", 0, 1000, .app = BROWSER, .aria = L"", .width = 300, .height = 150},
+    /* Outside its screen-reader mode, VS Code shows none of its text. */
+    [VS_CODE] = {ROOT, UIA_EditControlTypeId, L"The editor is not accessible at this time.", HAS(Value) | HAS(Text), 1150, .app = BROWSER,
+                 .aria = L"multiline=true"},
 };
 
-static LONG references, allocations, requests;
+static LONG references, allocations, requests, subtreeRequests;
+static int shownApp;
+static HWND raised, overlay;
 static HRESULT actionResult, subtreeResult, removed[NODES];
 static DWORD actionDelay, transactionTimeout;
 static BOOL cachedProperties[256];
@@ -41,11 +63,18 @@ EXPORT void SetSubtreeResult(HRESULT result) { subtreeResult = result; }
 /* With what a request for that node fails; S_OK brings it back. */
 EXPORT void SetRemoved(int node, HRESULT result) { removed[node] = result; }
 EXPORT void ShowEditors(BOOL shown) { nodes[REPORT].detached = nodes[CODE].detached = nodes[SEARCH].detached = !shown; }
+EXPORT int SubtreeRequests(void) { return subtreeRequests; }
+EXPORT void ShowApp(int app) { shownApp = app; }
+/* Each action brings this window forward, as Chromium's and Calculator's do. */
+EXPORT void SetRaised(int hwnd) { raised = (HWND)(INT_PTR)hwnd; }
+/* This window answers every hit test, unless it is hidden from UI Automation. */
+EXPORT void SetOverlay(int hwnd) { overlay = (HWND)(INT_PTR)hwnd; }
 EXPORT void TakeActions(WCHAR *out) { lstrcpyW(out, actions), actions[0] = 0; }
 
 HRESULT act(Object *self, const WCHAR *action) {
   if (lstrlenW(actions) < 800) wsprintfW(actions + lstrlenW(actions), L"%s %s;", action, nodes[self->node].name);
   HRESULT result = actionResult;
+  if (raised) SetForegroundWindow(raised), SendMessageW(raised, WM_NULL, 0, 0);
   if (actionDelay) Sleep(actionDelay);
   return result;
 }
@@ -101,7 +130,10 @@ static HRESULT WINAPI cachedProperty(Object *self, PROPERTYID id, BOOL ignoreDef
 #define WITH(name) (node->patterns & HAS(name))
 #define FLAG(value) ((value) ? VARIANT_TRUE : VARIANT_FALSE)
   GIVE_ARRAY(RuntimeId, I4, 2, (int[]){7, self->node});
-  GIVE_ARRAY(BoundingRectangle, R8, 4, node->nowhere ? (double[4]){0} : (double[]){-1900, node->top, 100, 20});
+  GIVE_ARRAY(BoundingRectangle, R8, 4, node->nowhere ? (double[4]){0} : (double[]){-1900, node->top, node->width ?: 100, node->height ?: 20});
+  GIVE(ClassName, node->className, BSTR, handOutText(node->className, -1));
+  GIVE(AutomationId, node->id, BSTR, handOutText(node->id, -1));
+  GIVE(FrameworkId, node->framework, BSTR, handOutText(node->framework, -1));
   GIVE(ControlType, TRUE, I4, node->type);
   GIVE(Name, TRUE, BSTR, handOutText(node->name, -1));
   GIVE(FrameworkId, node->aria, BSTR, handOutText(L"Chrome", -1));
@@ -109,7 +141,7 @@ static HRESULT WINAPI cachedProperty(Object *self, PROPERTYID id, BOOL ignoreDef
   GIVE(IsEnabled, TRUE, BOOL, VARIANT_TRUE);
   GIVE(IsPassword, TRUE, BOOL, FLAG(node->password));
   GIVE(IsOffscreen, TRUE, BOOL, FLAG(node->offscreen));
-  GIVE(IsKeyboardFocusable, self->node == NAME, BOOL, VARIANT_TRUE);
+  GIVE(IsKeyboardFocusable, self->node == NAME || node->focusable, BOOL, VARIANT_TRUE);
   GIVE(HasKeyboardFocus, self->node == CELL, BOOL, VARIANT_TRUE);
   GIVE(IsInvokePatternAvailable, TRUE, BOOL, FLAG(WITH(Invoke)));
   GIVE(IsScrollPatternAvailable, TRUE, BOOL, FLAG(WITH(Scroll)));
@@ -137,13 +169,16 @@ static HRESULT WINAPI cachedProperty(Object *self, PROPERTYID id, BOOL ignoreDef
 static int childAfter(int parent, int previous) {
   if (parent == COLOUR && !nodes[COLOUR].on) return NONE;
   for (int node = previous + 1; node < NODES; node++)
-    if (nodes[node].parent == parent && !nodes[node].detached && !removed[node]) return node;
+    if (nodes[node].parent == parent && !nodes[node].detached && !removed[node] && (!nodes[node].app || nodes[node].app == shownApp))
+      return node;
   return NONE;
 }
 
 static HRESULT fetch(int node, Object *request, void *out) {
   InterlockedIncrement(&requests);
   if (node != NONE && removed[node]) return removed[node];
+  if (request->scope == TreeScope_Subtree) InterlockedIncrement(&subtreeRequests);
+  if (request->scope == TreeScope_Subtree && shownApp == EXCEL) return UIA_E_TIMEOUT;
   if (request->scope == TreeScope_Subtree && subtreeResult) return subtreeResult;
   return createElement(node, request->scope, out);
 }
@@ -204,7 +239,8 @@ static IUIAutomationTreeWalkerVtbl walkerTable = {UNKNOWN, .GetParentElementBuil
 static HRESULT WINAPI fromHandle(Object *self, UIA_HWND hwnd, void *out) { return createElement(ROOT, 0, out); }
 static HRESULT WINAPI focused(Object *self, Object *request, void *out) { return fetch(CELL, request, out); }
 static HRESULT WINAPI fromPoint(Object *self, POINT point, Object *request, void *out) {
-  int node = NODES - 1;
+  if (overlay && GetPropW(overlay, L"UIA_WindowVisibilityOverridden") != (HANDLE)2) return fetch(NONE, request, out);
+  int node = SEARCH;
   while (node > ROOT && (point.x >= -1800 || nodes[node].nowhere || point.y < nodes[node].top || point.y >= nodes[node].top + 20)) node--;
   return fetch(node, request, out);
 }

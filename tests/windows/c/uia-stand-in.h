@@ -21,7 +21,11 @@ typedef struct {
   BOOL on, password, offscreen, nowhere, detached;
   /* A page's text is this span of its parent's. */
   int first, last;
-  const WCHAR *aria;
+  const WCHAR *aria, *className, *id, *framework;
+  /* Shown only after `ShowApp` with this number. */
+  int app;
+  double width, height;
+  BOOL focusable;
 } Node;
 
 /* Every interface is one of these. */
@@ -36,7 +40,9 @@ typedef struct {
 } Object;
 
 enum { ROOT, SAVE, NAME, SECRET, AGREE, VOLUME, COLOUR, RED, GREEN, NOTES, SHEET, PANE, FAR_AWAY, LISTED, OLD, HIDDEN, CELL,
-       REPORT, PAGE, CODE, SEARCH, NODES };
+       REPORT, PAGE, CODE, SEARCH, GRID, HEADING, A3, MERGED, LIST_OBJECT, B4, SCROLLER, INNER_SCROLLER,
+       BLANK_DOCUMENT, BLANK_PAGE, WPF_LINE, WPF_BOX, EDITABLE, CANVAS, PHOTO, VS_CODE, NODES };
+enum { EXCEL = 1, WORD_AND_WPF, BROWSER };
 extern Node nodes[NODES];
 
 HRESULT WINAPI query(Object *self, REFIID iid, void **out);

@@ -34,11 +34,19 @@ export function control(name: string, first = 0, second = 0): number {
   return exportedFunction(library, name, ['i32', 'i32', 'i32'])(first | 0, second | 0);
 }
 
-export function open(dll: string): void {
+const realNow = performance.now.bind(performance);
+export function passTime(ms: number): void {
+  performance.now = () => realNow() + ms;
+}
+
+/** The watch of a window that announces its changes, and has announced none. */
+const QUIET = { isQuiet: () => true, reset: () => undefined, forget: () => undefined, close: () => undefined };
+
+export function open(dll: string, quiet = false): void {
   library = dll;
   const answer = Buffer.alloc(8);
   exportedFunction(library, 'CreateAutomation', ['i32', 'pointer'])(answer);
-  backend = new Win32Accessibility(host, new UiaClient(adopt(IUIAutomation, answer)!));
+  backend = new Win32Accessibility(host, new UiaClient(adopt(IUIAutomation, answer)!), quiet ? (QUIET as never) : undefined);
 }
 
 export const accessibility = (method: keyof AccessibilityBackend, ...args: unknown[]) =>
