@@ -71,6 +71,14 @@ jobs:
         run: Add-WindowsCapability -Online -Name 'Language.OCR~~~en-US~0.0.1.0'
       - run: npm ci
       - run: npm run test:windows
+      - name: Self-test under Node
+        if: ${{ !cancelled() }}
+        run: node dist/cli.js selftest --yes --out selftest.json
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: selftest-node-${{ matrix.os }}
+          path: selftest.json
 
   app:
     strategy:
@@ -101,3 +109,13 @@ jobs:
             release/*.exe
             release/*.AppImage
             release/*.deb
+      - name: Self-test in the built app
+        if: ${{ !cancelled() && runner.os == 'Windows' }}
+        run: |
+          Set-DisplayResolution -Width 1920 -Height 1080 -Force
+          release\win-unpacked\bin\deskhand.cmd selftest --yes --out selftest.json
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && runner.os == 'Windows' }}
+        with:
+          name: selftest-app-${{ matrix.os }}
+          path: selftest.json

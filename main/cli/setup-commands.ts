@@ -47,6 +47,15 @@ export function addSetupCommands(program: Command): void {
   ).action(async (options: Record<string, unknown>) =>
     (await import('./doctor/command.js')).doctor(settingFlags(options), !!options.json),
   );
+  program
+    .command('selftest')
+    .description('work this desktop and its apps, and report what holds')
+    .option('--json', 'print a report that can be shared')
+    .option('--out <file>', 'save that report')
+    .option('--yes', 'take the keyboard without asking')
+    .option('--virtual', 'work a private X desktop')
+    .option('--only <names>', 'checks or groups (basics, apps, fast-paths), with commas between')
+    .action(async (options: object) => (await import('./selftest/command.js')).selftest(options));
   program.command('rotate-token').description("replace the agents' token").action(rotateToken);
   program.command('clear-memory').description('forget the screens that were read from pixels').action(clearMemory);
 }

@@ -157,8 +157,7 @@ export class Win32Accessibility implements AccessibilityBackend {
 
   private async stillTrue({ window, popups, known, changed, fresh }: TreeRequest): Promise<Snapshot | undefined> {
     const snapshot = this.snapshots.get(window.handle)?.snapshot;
-    if (!snapshot || snapshot.version !== known || snapshot.truncated || fresh || popups.length > 0)
-      return undefined;
+    if (!snapshot || snapshot.version !== known || snapshot.truncated || fresh || popups.length > 0) return undefined;
     const watchable = snapshot.roots.length === 1 && snapshot.roots.every(({ classic, popup }) => !classic && !popup);
     const isQuiet = (): boolean => !!this.watch?.isQuiet(window);
     return watchable && isQuiet() && (await snapshot.holdsAt(changed)) && isQuiet() ? snapshot : undefined;

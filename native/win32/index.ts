@@ -13,7 +13,12 @@ export const platform: Platform = {
     },
   },
   fastPaths: {
-    reportedAs: { dxgi: 'damage', graphicsCapture: 'window capture', uiaEvents: 'tree changes', systemOcr: 'system ocr' },
+    reportedAs: {
+      dxgi: 'damage',
+      graphicsCapture: 'window capture',
+      uiaEvents: 'tree changes',
+      systemOcr: 'system ocr',
+    },
     turnOff: async (...args) => (await import('./fast/open-trust.js')).turnOff(...args),
   },
   openDisplay: async (host) => (await import('./display.js')).openDisplay(host),

@@ -39,7 +39,12 @@ async function raiseAsForegroundThread(hwnd: Hwnd): Promise<void> {
   user32.AttachThreadInput(...threads, 0);
 }
 
+/** A window that has only just opened or been activated may take the foreground back, once. */
 export async function focusWindow(hwnd: Hwnd): Promise<boolean> {
+  return (await tryFocus(hwnd)) || (!user32.IsHungAppWindow(hwnd) && tryFocus(hwnd));
+}
+
+async function tryFocus(hwnd: Hwnd): Promise<boolean> {
   if (user32.IsIconic(hwnd)) await show(hwnd, SW.RESTORE, () => !user32.IsIconic(hwnd));
   const inFront = (): boolean => user32.GetForegroundWindow() === hwnd;
   if (!inFront() && !user32.SetForegroundWindow(hwnd)) {

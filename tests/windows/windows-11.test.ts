@@ -15,7 +15,8 @@ beforeAll(async () => {
   );
 });
 
-const end = (pid: number) => onTestFinished(async () => void (await rig.agent.try('kill_process', { pid, force: true })));
+const end = (pid: number) =>
+  onTestFinished(async () => void (await rig.agent.try('kill_process', { pid, force: true })));
 const windowOf = async (window: string) => (await rig.agent.try('list_windows', { window })).data.windows?.[0];
 
 /** Starts it as a person would. */

@@ -1,8 +1,9 @@
 import { DesktopError } from '../../contract/errors.js';
 import { enclose } from '../../contract/geometry.js';
 import { user32 } from '../api/controls.tables.js';
+import { WS } from '../api/windows.tables.js';
 import { fromWide } from '../ffi/memory.js';
-import { captionOf, classOf, rootOf, type Hwnd } from '../hwnd.js';
+import { captionOf, classOf, rootOf, styleOf, type Hwnd } from '../hwnd.js';
 import { DIALOG_CLASS } from '../window-kind.js';
 import { readHeader, readProgressBar, readSlider, readStatusBar } from './common-controls.js';
 import { readTabs, readToolbar, readTreeView } from './common-controls.js';
@@ -53,7 +54,10 @@ function readFrame(hwnd: Hwnd): Part {
 export async function readControl(hwnd: Hwnd): Promise<Part> {
   const classes = baseClasses(hwnd);
   const read = READERS.find(([pattern]) => classes.some((name) => pattern.test(name)))?.[1];
-  if (!read) return rootOf(hwnd) === hwnd ? readFrame(hwnd) : { role: 'group' };
+  // A dialog inside a window has a caption, which a property sheet's page lacks.
+  const isFramed =
+    rootOf(hwnd) === hwnd || (classes.includes(DIALOG_CLASS) && (styleOf(hwnd) & WS.CAPTION) === WS.CAPTION);
+  if (!read) return isFramed ? readFrame(hwnd) : { role: 'group' };
   try {
     return await read(hwnd);
   } catch (error) {

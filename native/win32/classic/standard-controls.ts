@@ -5,7 +5,7 @@ import { BS, BUTTON, CB, EM, ES, LB, SS } from '../api/controls.tables.js';
 import { RECT } from '../api/windows.tables.js';
 import { noSuchOption } from '../branch.js';
 import { fromWide, wide } from '../ffi/memory.js';
-import { classOf, classOf, descendantsOf, styleOf, windowRect, type Hwnd } from '../hwnd.js';
+import { classOf, descendantsOf, styleOf, windowRect, type Hwnd } from '../hwnd.js';
 import { NOTEPAD_TEXT_CLASS } from '../window-kind.js';
 import { post, send } from '../messages.js';
 import { editSelection, selectInEdit } from './edit-selection.js';
@@ -62,7 +62,8 @@ export async function readEdit(hwnd: Hwnd): Promise<Part> {
   const password = style & ES.PASSWORD || (await send(hwnd, EM.GETPASSWORDCHAR));
   const states = { password, multiline: style & ES.MULTILINE, readonly, editable: !readonly };
   // Notepad's text may be a restored tab, which typing guards.
-  const does = readonly || classOf(hwnd) === NOTEPAD_TEXT_CLASS ? {} : { set_value: (text?: string) => replaceText(hwnd, text) };
+  const does =
+    readonly || classOf(hwnd) === NOTEPAD_TEXT_CLASS ? {} : { set_value: (text?: string) => replaceText(hwnd, text) };
   if (password) return { role: 'edit', states, does };
   const value = await controlText(hwnd);
   const selection = { read: () => editSelection(hwnd, value), set: (span: Span) => selectInEdit(hwnd, value, span) };

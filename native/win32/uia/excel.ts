@@ -22,7 +22,9 @@ export const isExcelGrid = (properties: Properties): boolean => properties.text(
 export const isExcelCell = (properties: Properties): boolean => properties.text('ClassName') === 'XLSpreadsheetCell';
 
 const lettersOf = (column: number): string =>
-  column < 0 ? '' : lettersOf(Math.floor(column / LETTERS) - 1) + String.fromCharCode(BEFORE_A + 1 + (column % LETTERS));
+  column < 0
+    ? ''
+    : lettersOf(Math.floor(column / LETTERS) - 1) + String.fromCharCode(BEFORE_A + 1 + (column % LETTERS));
 
 const addressOf = ({ row, column }: Place): string => `${lettersOf(column)}${row + 1}`;
 
@@ -60,12 +62,17 @@ export async function excelCells(client: UiaClient, grid: Element, range: CellRa
   const shown = await cellsInView(client, grid);
   const texts = new Map(shown.map(({ first, text }) => [addressOf(first), text]));
   const isMerged = ({ row, column }: Place): boolean =>
-    shown.some(({ first, last }) => row >= first.row && row <= last.row && column >= first.column && column <= last.column);
+    shown.some(
+      ({ first, last }) => row >= first.row && row <= last.row && column >= first.column && column <= last.column,
+    );
   return readCells(range, EXCEL_SHEET, async (row, column) => {
     const text = texts.get(addressOf({ row, column }));
     if (text !== undefined || isMerged({ row, column })) return text ?? '';
     const corner = (pick: (...numbers: number[]) => number): string =>
-      addressOf({ row: pick(...shown.map(({ last }) => last.row)), column: pick(...shown.map(({ last }) => last.column)) });
+      addressOf({
+        row: pick(...shown.map(({ last }) => last.row)),
+        column: pick(...shown.map(({ last }) => last.column)),
+      });
     const view = shown.length > 0 ? `, now within ${corner(Math.min)}:${corner(Math.max)}` : '';
     const way = 'Read a range of those, or go to it with ctrl+g first.';
     const message = `${addressOf({ row, column })} is hidden or out of view. Excel gives only the cells that show${view}. ${way}`;

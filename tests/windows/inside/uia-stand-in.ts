@@ -46,7 +46,11 @@ export function open(dll: string, quiet = false): void {
   library = dll;
   const answer = Buffer.alloc(8);
   exportedFunction(library, 'CreateAutomation', ['i32', 'pointer'])(answer);
-  backend = new Win32Accessibility(host, new UiaClient(adopt(IUIAutomation, answer)!), quiet ? (QUIET as never) : undefined);
+  backend = new Win32Accessibility(
+    host,
+    new UiaClient(adopt(IUIAutomation, answer)!),
+    quiet ? (QUIET as never) : undefined,
+  );
 }
 
 export const accessibility = (method: keyof AccessibilityBackend, ...args: unknown[]) =>
