@@ -14,6 +14,7 @@ import { loginItem } from './login-item.js';
 import { OverlayWindows } from './overlay-windows.js';
 import { Pages } from './pages.js';
 import { Preferences } from './preferences.js';
+import { Selftest } from './selftest.js';
 import { StopKey } from './stop-key.js';
 import { TrayIcon } from './tray-icon.js';
 
@@ -63,7 +64,11 @@ export function startFeatures(
     void Promise.resolve(event).then(follow).catch(logError);
   });
   const logError = (error: unknown): void => log.error(`The tray app failed: ${messageOf(error)}`);
-  const pause = (): void => void session.api.pause().catch(logError);
+  const selftest = new Selftest(electron, folder, () => supervision.freeze());
+  function pause(): void {
+    selftest.stop();
+    session.api.pause().catch(logError);
+  }
   /** A menu has nowhere to show a refusal. */
   async function choose(choice: string, work: () => unknown): Promise<void> {
     try {
@@ -89,6 +94,7 @@ export function startFeatures(
     showConsole,
     pause,
     resume: () => void choose('resume', () => session.api.resume()),
+    selftest: () => void choose('self-test', () => selftest.start()),
     // The next service would start without this one's flags, and perhaps without a stop key.
     quit: () => void choose('quit', () => electron.app.quit()),
     freeze: () => supervision.freeze(),

@@ -19,6 +19,7 @@ export interface TrayNeeds {
   showConsole: () => void;
   pause: () => void;
   resume: () => void;
+  selftest: () => void;
   quit: () => void;
   /** Holds agents' actions until the function that it returns is called. */
   freeze: () => () => void;
@@ -72,6 +73,7 @@ export class TrayIcon {
         ? { label: 'Resume agents', click: resume }
         : { label: 'Pause agents', click: pause, accelerator: stopKey, registerAccelerator: false },
       { label: 'Open console', click: showConsole },
+      { label: 'Run self-test…', click: this.needs.selftest },
       { type: 'separator' },
       { label: QUIT_ITEM, click: quit },
     ]);

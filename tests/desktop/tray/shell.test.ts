@@ -107,6 +107,22 @@ describe('a running app', () => {
     await resume();
   });
 
+  test('the self-test starts from the menu only after a yes, and the stop key ends it', async () => {
+    const asked = () => electron.boxes.filter((box) => box === 'Run the self-test?').length;
+    const report = join(stage.folder, 'selftest.json');
+    await chooseUntil('Run self-test…', () => asked() > 0);
+    expect(existsSync(report)).toBe(false);
+    const [before, answer] = [asked(), electron.answer];
+    electron.answer = 'Start';
+    await chooseUntil('Run self-test…', () => asked() > before);
+    electron.answer = answer;
+    electron.shortcuts.get(STOP_KEY)();
+    await until(() => electron.boxes.at(-1).startsWith('The self-test was stopped'), 'its end', 60_000);
+    expect(JSON.parse(readFileSync(report, 'utf8'))).toMatchObject({ stopped: true, checks: [] });
+    electron.boxes.length = 0;
+    await resume();
+  });
+
   test("the tray menu neither quits nor resumes while an agent's input may be reaching it", async () => {
     await stage.openApp('galculator');
     const refusals = async () =>

@@ -2,7 +2,7 @@
    Without arguments it is Notepad, and reports to the file `events` in its working folder. */
 #include "events.h"
 
-enum { OPEN_CONSOLE = WM_APP, ACCELERATOR_NEW = 100, HOVER, GARBLED_WITHIN_MS = 8 };
+enum { OPEN_CONSOLE = WM_APP, ACCELERATOR_NEW = 100, HOVER, BURST = 8, BURST_MS = 40 };
 
 static const WCHAR *kind = L"notepad";
 static HWND window, text;
@@ -22,13 +22,13 @@ static HWND createMain(const WCHAR *class, const WCHAR *name) {
   return create(class, name, WS_OVERLAPPEDWINDOW | WS_VISIBLE, NULL, (RECT){300, 200, 500, 300});
 }
 
-/* Characters that come too fast turn into the one before. */
+/* A character that ends a burst turns into the one before. The clock is too coarse to time each pair. */
 static LRESULT CALLBACK garble(HWND hwnd, UINT message, WPARAM wParam, LPARAM lParam) {
-  static LONG time;
+  static LONG times[BURST], count;
   static WPARAM last;
   if (message == WM_CHAR && wParam >= L' ' && !IS_LOW_SURROGATE(wParam)) {
-    if (GetMessageTime() - time < GARBLED_WITHIN_MS) wParam = last;
-    time = GetMessageTime(), last = wParam;
+    if (GetMessageTime() - times[count % BURST] < BURST_MS) wParam = last;
+    times[count++ % BURST] = GetMessageTime(), last = wParam;
   }
   return CallWindowProcW(editProcedure, hwnd, message, wParam, lParam);
 }
