@@ -28,6 +28,8 @@ const SESSION_VARIABLES = [
 ];
 /** Codex waits 10 s by default, which a first start behind a virus scanner can exceed. */
 const CODEX_STARTUP_SECONDS = 60;
+/** Its own default in a chat. Unless it is written out, `gemini mcp list` waits 5 s, and calls a cold start a failure. */
+const GEMINI_TIMEOUT_MS = 600_000;
 
 const xdgConfig = ({ env, home }: Runtime): string => env.XDG_CONFIG_HOME || join(home, '.config');
 
@@ -123,7 +125,7 @@ export const CLIENTS: readonly KnownClient[] = [
     format: jsonFormat,
     file: ({ env, home }) => join(env.GEMINI_CLI_HOME || home, '.gemini', 'settings.json'),
     servers: mcpServers,
-    entry: (stdio) => ({ ...stdio }),
+    entry: (stdio) => ({ ...stdio, timeout: GEMINI_TIMEOUT_MS }),
   },
   {
     id: 'windsurf',
