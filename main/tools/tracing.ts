@@ -8,6 +8,7 @@ import type { Tool } from './tool.js';
 
 interface Begun {
   actor: Actor;
+  tool: Tool;
   recorded(result: Result): Ending['recorded'];
 }
 
@@ -21,14 +22,14 @@ export class Tracing {
   begin(actor: Actor, tool: Tool, args: Record<string, unknown>): void {
     if (!this.tracer.follows(actor.deadline)) return;
     const lines = this.recorders.of(actor.client).note(actor, tool, args);
-    this.begun.set(actor.deadline, { actor, recorded: (result) => (options) => lines(result, options) });
+    this.begun.set(actor.deadline, { actor, tool, recorded: (result) => (options) => lines(result, options) });
   }
 
   /** Gives the result the id of its run. */
   end(deadline: Deadline, result: Result): void {
     const { text, images, data } = result;
     const begun = this.begun.get(deadline);
-    const about = data.acted ? (data.windows ?? []) : [];
+    const about = data.acted || begun?.tool.runsSteps ? (data.windows ?? []) : [];
     data.run = this.tracer.end(deadline, {
       text,
       images,

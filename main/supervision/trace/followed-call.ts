@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { WindowHandle } from '../../../native/contract/display.js';
+import { center } from '../../../native/contract/geometry.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
 import type { CallGate, Onlooker } from '../gate/call-gate.js';
 import type { Intent } from '../gate/gate.js';
@@ -40,7 +42,10 @@ export class FollowedCall implements Onlooker {
     const element = 'element' in intent ? intent.element : undefined;
     this.reading(window, element);
     const point = intent.kind === 'pointer' ? intent.point : undefined;
-    const key = JSON.stringify(element?.mark ?? point);
+    // By its place in the element, which a scroll leaves as it is, and which tells the ends of a drag apart.
+    const { x = 0, y = 0 } = element?.bounds ?? {};
+    const isMiddle = element && point && isDeepStrictEqual(point, center(element.bounds));
+    const key = JSON.stringify([element?.mark, point && !isMiddle ? [point.x - x, point.y - y] : null]);
     const known = this.spots.get(key);
     // Typing moves and grows its own target.
     if (known && !point) return;

@@ -42,6 +42,9 @@ export async function startStage() {
     /** On the port that it had, as a service with a fixed port does. */
     startService: (flags = []) => rig.start(['--port', new URL(rig.endpoint.url).port, ...flags]),
     link,
+    cli: rig.cli,
+    spawn: rig.spawn,
+    shown,
 
     /** An app opens under the pointer, whose tooltip would then cover some of its marks. */
     async openApp(name) {
