@@ -88,9 +88,10 @@ export function supervisedService(parts: SupervisedParts): SupervisedService {
         const look = model.latest(window.id);
         if (!look || !sameRect(look.window.bounds, window.bounds)) return [];
         const covers = coversOf(window, registry.latest);
+        const current = registry.latest.every(({ id }) => (model.latest(id)?.time ?? 0) <= look.time);
         return look.elements
           .filter((each) => isListed(each) && !covers.some(({ frame }) => containsPoint(frame, center(each.bounds))))
-          .map(({ mark, source, role, name, bounds }) => ({ mark, source, role, name, bounds }));
+          .map(({ mark, source, role, name, bounds }) => ({ mark, source, role, name, bounds, current }));
       }),
     onMarks(listener) {
       model.on('change', listener);

@@ -38,11 +38,12 @@ export function Windowed<Item extends { id: number }>(props: WindowedProps<Item>
       element.removeEventListener('scroll', measure);
     };
   }, [scroll, room]);
+  const span = Math.round(to - from);
   useLayoutEffect(() => {
     const element = box.current!;
     if (chosen < 0) return;
     element[scroll] = Math.min(chosen * size, Math.max(element[scroll], (chosen + 1) * size - element[room]));
-  }, [chosen, size, scroll, room]);
+  }, [chosen, size, scroll, room, span]);
 
   const first = Math.max(0, Math.floor(from / size) - SPARE_ITEMS);
   const idOf = (index: number): string => `${className}-${index}`;

@@ -167,6 +167,8 @@ export interface OverlayMark {
   role: string;
   name: string;
   bounds: Rect;
+  /** Whether its window is the one that was read last. */
+  current?: boolean;
 }
 
 /** What an agent is acting on this instant. */

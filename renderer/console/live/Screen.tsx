@@ -90,7 +90,8 @@ export function Screen(): ReactNode {
   );
 }
 
-function around(marks: readonly OverlayMark[], screen: Rect): Rect {
+function around(all: readonly OverlayMark[], screen: Rect): Rect {
+  const marks = all.some(({ current }) => current) ? all.filter(({ current }) => current) : all;
   if (marks.length === 0) return screen;
   return intersect(inflate(enclose(marks.map(({ bounds }) => bounds)), FOLLOW_MARGIN), screen) ?? screen;
 }
