@@ -10,6 +10,7 @@ import { largePage, page, widgets } from './rows/reading.js';
 import { largeScreen, screenshot } from './rows/screenshot.js';
 import { parts, tokens } from './rows/suite.js';
 import { toolLists } from './rows/tool-lists.js';
+import { longRun, traceCost } from './rows/trace.js';
 
 const ROWS: Record<string, () => Promise<Result[]>> = {
   screenshot,
@@ -17,6 +18,8 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   page,
   click,
   typing,
+  'trace-cost': traceCost,
+  'long-run': longRun,
   idle,
   'large-page': largePage,
   'large-screen': largeScreen,

@@ -57,7 +57,8 @@ async function storeLongRun({ rig, call }: Arena) {
   let after: Shot | undefined;
   for (let index = 0; index < STEPS; index++) {
     const before = after;
-    if (index % STEPS_PER_PICTURE === 0) after = { bounds: { x: 0, y: 0, width: 1920, height: 1080 }, type: 'image/png', content };
+    if (index % STEPS_PER_PICTURE === 0)
+      after = { bounds: { x: 0, y: 0, width: 1920, height: 1080 }, type: 'image/png', content };
     store.add(run, sampleStep(index, { time: started + index * 200, before, after }), ['editor']);
   }
   store.close();

@@ -37,6 +37,8 @@ test('a file with values that 0.1.0 started with still opens, and their flaws ar
 });
 
 test('a stop key is one that typing would not press', () => {
-  expect(['Control+Alt+Shift+S', 'ctrl+alt+Plus', 'CmdOrCtrl+num0', 'F12', 'Shift+F9'].filter(isHotkey)).toHaveLength(5);
+  expect(['Control+Alt+Shift+S', 'ctrl+alt+Plus', 'CmdOrCtrl+num0', 'F12', 'Shift+F9'].filter(isHotkey)).toHaveLength(
+    5,
+  );
   expect(['', 'S', 'Shift+S', 'Control+Alt', 'Control+A+B', 'Control+banana', 'F25'].filter(isHotkey)).toEqual([]);
 });

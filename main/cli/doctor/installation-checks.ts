@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { isAbsolute, join } from 'node:path';
-import { CLIENT_IDS, configuredCommand } from '../connect/index.js';
+import { join } from 'node:path';
+import { CLIENT_IDS, configuredCommand, missingFile } from '../connect/index.js';
 import type { DataFolder } from '../../core/data-folder.js';
 import { hasCode } from '../../core/errors.js';
 import { built } from '../../core/installation.js';
@@ -69,8 +69,7 @@ export function consoleCheck(): Promise<DoctorCheck> {
 export function clientsCheck(): Promise<DoctorCheck> {
   return check('clients', 'Run `deskhand connect CLIENT`.', () => {
     const configured = CLIENT_IDS.filter((id) => configuredCommand(id));
-    const isGone = (word: unknown): boolean => typeof word === 'string' && isAbsolute(word) && !existsSync(word);
-    const broken = configured.filter((id) => configuredCommand(id)?.some(isGone));
+    const broken = configured.filter((id) => missingFile(id));
     if (broken.length > 0) {
       const commands = broken.map((id) => `\`deskhand connect ${id}\``).join(' and ');
       return warning(`The entry in ${broken.join(', ')} names a file that is gone.`, `Run ${commands} again.`);

@@ -19,6 +19,7 @@ const GROUPS: Record<string, Partial<Record<SettingName, string>>> = {
   Perception: {
     accessibility: 'Accessibility',
     pixels: 'Pixels',
+    ocr_languages: 'OCR languages',
     ocr_models: 'OCR models',
     memory: 'Screen memory',
     memory_mb: 'Screen memory, in MB',

@@ -1,6 +1,6 @@
 // The library as a project that has installed it uses it, with the examples of docs/testing-apps.md.
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { ROOT } from '../../../main/core/installation.js';
@@ -91,6 +91,18 @@ it(
     expect(shards.map((tests) => tests.map(({ title }) => title))).toEqual([['recorded'], ['written']]);
   },
 );
+
+it('attaches its trace to a test that fails', async () => {
+  const spec = `import { test } from 'deskhand/playwright';
+    test('fails', ({ desktop }) => desktop.call('observe', { window: 'Nowhere' }));`;
+  writeFileSync(join(project, 'failing.spec.ts'), spec);
+  const cli = join(ROOT, 'node_modules/@playwright/test/cli.js');
+  const { code, output } = await node([cli, 'test', 'failing', '--reporter=json', '--timeout=120000']);
+  rmSync(join(project, 'failing.spec.ts'));
+  const { attachments } = JSON.parse(output).suites[0].specs[0].tests[0].results[0];
+  const { path } = attachments.find(({ name }: { name: string }) => name === 'deskhand trace');
+  expect([code, readFileSync(path, 'utf8')]).toEqual([1, expect.stringMatching(/"reply":"not_found: [^}]*Nowhere/)]);
+});
 
 it('has types that accept the examples and the exports, and refuse a wrong role', async () => {
   writeFileSync(

@@ -18,7 +18,11 @@ afterEach(() => expect(rig.faults).toEqual([]));
 const open = (name) => page.getByRole('navigation').getByRole('link', { name }).click();
 const button = (name) => page.getByRole('button', { name, exact: true });
 const config = () => (existsSync(join(rig.folder, 'config.toml')) ? rig.stored('config.toml') : '');
-const alertAt = (label) => page.getByRole('listitem').filter({ has: page.getByText(label, { exact: true }) }).getByRole('alert');
+const alertAt = (label) =>
+  page
+    .getByRole('listitem')
+    .filter({ has: page.getByText(label, { exact: true }) })
+    .getByRole('alert');
 
 async function enter(label, text) {
   await page.getByRole('textbox', { name: label, exact: true }).fill(text);
@@ -42,7 +46,10 @@ test('an entry whose program is gone is broken, and Repair mends it', async () =
   const file = join(rig.env.HOME, '.cursor', 'mcp.json');
   const gone = join(rig.folder, 'old', 'node');
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, JSON.stringify({ mcpServers: { deskhand: { command: gone, args: ['stdio', '--policy', 'strict'] } } }));
+  writeFileSync(
+    file,
+    JSON.stringify({ mcpServers: { deskhand: { command: gone, args: ['stdio', '--policy', 'strict'] } } }),
+  );
   await page.reload();
   await page.getByText('Broken').waitFor();
   await page.getByText(gone).waitFor();
@@ -69,14 +76,18 @@ test.each([
 
 test('the last tool group cannot be taken away', async () => {
   await page.getByRole('checkbox', { name: 'default' }).click();
-  await alertAt('Tool groups').getByText(/at least one group/).waitFor();
+  await alertAt('Tool groups')
+    .getByText(/at least one group/)
+    .waitFor();
   expect(config()).toBe('');
 });
 
 test('a port that is taken is refused', async () => {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
-  await expect(rig.supervise('saveSetting', { name: 'port', value: server.address().port })).rejects.toThrow(/Another program uses port/);
+  await expect(rig.supervise('saveSetting', { name: 'port', value: server.address().port })).rejects.toThrow(
+    /Another program uses port/,
+  );
   server.close();
 });
 
@@ -97,7 +108,10 @@ test('keeping fewer audit rows says how many would go, and asks', async () => {
 
 test("a rule's tool is picked from a list, and the log says what changed", async () => {
   await open('Policy');
-  for (const [opener, tool] of [['Add rule', 'kill_process'], ['Edit rule 1', 'drag']]) {
+  for (const [opener, tool] of [
+    ['Add rule', 'kill_process'],
+    ['Edit rule 1', 'drag'],
+  ]) {
     await button(opener).click();
     await page.getByRole('radio', { name: 'Deny', exact: true }).check();
     await page.getByRole('combobox', { name: 'Tool' }).selectOption(tool);
@@ -131,7 +145,11 @@ test('a prompt shows every button at 390 px, and Escape denies after a click on 
   expect(buttons).toHaveLength(5);
   for (const each of buttons) {
     const { x, y, width, height } = await each.boundingBox();
-    expect([x >= frame.x, x + width <= frame.x + frame.width, y + height <= frame.y + frame.height]).toEqual([true, true, true]);
+    expect([x >= frame.x, x + width <= frame.x + frame.width, y + height <= frame.y + frame.height]).toEqual([
+      true,
+      true,
+      true,
+    ]);
   }
   await page.mouse.click(4, 4);
   await page.keyboard.press('Escape');
@@ -154,7 +172,9 @@ test('under strict, Always allow for a launch does what it says', async () => {
 
 test("in the live view, a calculator's marks leave its keys' labels free", async () => {
   await open('Live');
-  const keys = (await agent.try('find', { window: 'galculator', role: 'button' })).data.elements.map(({ mark }) => `${mark}`);
+  const keys = (await agent.try('find', { window: 'galculator', role: 'button' })).data.elements.map(
+    ({ mark }) => `${mark}`,
+  );
   await page.locator('.mark', { hasText: new RegExp(`^${keys[0]}$`) }).waitFor();
   const measure = () =>
     page.locator('.mark').evaluateAll((marks) =>
@@ -168,7 +188,11 @@ test("in the live view, a calculator's marks leave its keys' labels free", async
   const covered = (marks) =>
     marks.filter(({ number, box }) => {
       const [x, y] = [box.width / 4, box.height / 4];
-      const covers = ({ badge }) => badge.right > box.left + x && badge.left < box.right - x && badge.bottom > box.top + y && badge.top < box.bottom - y;
+      const covers = ({ badge }) =>
+        badge.right > box.left + x &&
+        badge.left < box.right - x &&
+        badge.bottom > box.top + y &&
+        badge.top < box.bottom - y;
       return keys.includes(number) && marks.some(covers);
     });
   const followed = await measure();

@@ -75,9 +75,17 @@ async function follow(tab) {
   expect(await step.innerText()).toContain(`Saved ${USER}`);
   expect((await pictureOf(tab, 'Before')).equals(await pictureOf(tab, 'After'))).toBe(false);
   const before = step.getByRole('figure', { name: 'Before' });
-  const [target, point] = await Promise.all(['.target', '.click-point'].map((each) => before.locator(each).evaluate((box) => box.getBoundingClientRect().toJSON())));
+  const [target, point] = await Promise.all(
+    ['.target', '.click-point'].map((each) =>
+      before.locator(each).evaluate((box) => box.getBoundingClientRect().toJSON()),
+    ),
+  );
   expect(point.x > target.left && point.x < target.right && point.y > target.top && point.y < target.bottom).toBe(true);
-  await tab.getByRole('listbox', { name: 'Film strip' }).getByRole('option', { selected: true }).locator('img').waitFor();
+  await tab
+    .getByRole('listbox', { name: 'Film strip' })
+    .getByRole('option', { selected: true })
+    .locator('img')
+    .waitFor();
   expect(await tab.evaluate(() => window.pwned)).toBeUndefined();
 }
 
@@ -104,7 +112,11 @@ test('passwords and terminals are in no text, picture or file', async () => {
   const isGrey = async (name) => {
     const { x, y, width, height } = fields.find((each) => each.name === name).bounds;
     const part = { left: x - last.bounds.x, top: y - last.bounds.y, width, height };
-    const pixels = await sharp(Buffer.from(last.url.split(',')[1], 'base64')).extract(part).removeAlpha().raw().toBuffer();
+    const pixels = await sharp(Buffer.from(last.url.split(',')[1], 'base64'))
+      .extract(part)
+      .removeAlpha()
+      .raw()
+      .toBuffer();
     return pixels.every((value, index) => value === GREY[index % 3]);
   };
   expect(await Promise.all(['User', 'Password', 'API key'].map(isGrey))).toEqual([false, true, true]);
@@ -129,7 +141,9 @@ test('search covers replies, errors and notes, and filters survive leaving the p
   await page.reload();
   await page.locator('tr.call').click();
   await page.getByRole('link', { name: 'Show this step in run 1' }).click();
-  await stepOf(page).getByText(/^not_found: /).waitFor();
+  await stepOf(page)
+    .getByText(/^not_found: /)
+    .waitFor();
   await page.getByRole('link', { name: 'All runs' }).click();
   await page.getByRole('searchbox').fill('saved </script>');
   await until(async () => (await page.locator('.runs li').count()) === 1);
@@ -137,8 +151,14 @@ test('search covers replies, errors and notes, and filters survive leaving the p
 });
 
 test('a run exports from the console as a page, and as a recording that replay runs', async () => {
-  for (const [button, name] of [['HTML', 'console.html'], ['Recording', 'run.jsonl']]) {
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: button }).click()]);
+  for (const [button, name] of [
+    ['HTML', 'console.html'],
+    ['Recording', 'run.jsonl'],
+  ]) {
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('button', { name: button }).click(),
+    ]);
     await download.saveAs(file(name));
     for (const secret of WITHHELD) expect(readFileSync(file(name), 'utf8')).not.toContain(secret);
   }
@@ -155,10 +175,19 @@ test('a run exports from the console as a page, and as a recording that replay r
 test('a failed replay leaves its trace, and names it in its report', async () => {
   const step = { tool: 'click', args: { name: 'Absent' }, window: { title: 'Sign in' } };
   writeFileSync(file('broken.jsonl'), JSON.stringify(step));
-  const { code, stdout } = await rig.cli(['replay', file('broken.jsonl'), '--timeout', '0', '--junit', file('junit.xml')]);
+  const { code, stdout } = await rig.cli([
+    'replay',
+    file('broken.jsonl'),
+    '--timeout',
+    '0',
+    '--junit',
+    file('junit.xml'),
+  ]);
   expect([code, stdout]).toEqual([1, expect.stringContaining(`trace: ${file('junit.trace.html')}`)]);
   expect(readFileSync(file('junit.xml'), 'utf8')).toContain(`[[ATTACHMENT|${file('junit.trace.html')}]]`);
-  expect(readFileSync(file('junit.trace.html'), 'utf8')).toMatch(/"client":"replay".*not_found: Nothing matches \\"Absent/);
+  expect(readFileSync(file('junit.trace.html'), 'utf8')).toMatch(
+    /"client":"replay".*not_found: Nothing matches \\"Absent/,
+  );
 });
 
 test('an export opens with the service stopped, and asks for nothing', async () => {
@@ -177,7 +206,9 @@ test('an export opens with the service stopped, and asks for nothing', async () 
 
 test('the command takes the latest run, and refuses what it cannot do', async () => {
   expect((await rig.cli(['trace', '--out', file('latest.html')])).stdout).toMatch(/^Wrote run 4 /);
-  expect((await rig.cli(['trace', '99', '--out', file('latest.html')])).stderr).toMatch(/^deskhand: There is no run 99/);
+  expect((await rig.cli(['trace', '99', '--out', file('latest.html')])).stderr).toMatch(
+    /^deskhand: There is no run 99/,
+  );
   expect((await rig.cli(['trace', '--out', saved])).stderr).toMatch(/never replaced/);
   expect(readFileSync(saved, 'utf8')).toBe(USER);
 });
@@ -193,5 +224,6 @@ test('a deleted run leaves nothing of its replies on disk', async () => {
   await page.getByText('Deleted run 1.').waitFor();
   await page.getByRole('link', { name: /bystander/ }).waitFor();
   expect(await page.getByRole('link', { name: /test-agent/ }).count()).toBe(0);
-  for (const name of ['deskhand.db', 'deskhand.db-wal']) expect(readFileSync(join(rig.folder, name), 'latin1')).not.toContain(NOTE);
+  for (const name of ['deskhand.db', 'deskhand.db-wal'])
+    expect(readFileSync(join(rig.folder, name), 'latin1')).not.toContain(NOTE);
 });

@@ -27,11 +27,19 @@ function openStore(folder = scratchFolder()) {
   });
   const queries = traceQueries(database);
   const runs = async (filter = {}) => (await withDeadline(5000, (deadline) => queries.runs(filter, deadline))).runs;
-  const shot = (bytes) => ({ bounds: { x: 0, y: 0, width: 1, height: 1 }, type: 'image/png', content: Buffer.alloc(bytes) });
+  const shot = (bytes) => ({
+    bounds: { x: 0, y: 0, width: 1, height: 1 },
+    type: 'image/png',
+    content: Buffer.alloc(bytes),
+  });
   function addRun(time, steps, pictureBytes = 0) {
     const run = store.openRun('agent', time);
     for (let index = 0; index < steps; index++) {
-      store.add(run, sampleStep(index, { time: time + index, after: pictureBytes ? shot(pictureBytes) : undefined }), []);
+      store.add(
+        run,
+        sampleStep(index, { time: time + index, after: pictureBytes ? shot(pictureBytes) : undefined }),
+        [],
+      );
     }
     return run;
   }
@@ -96,5 +104,6 @@ test('a search takes its text literally', async () => {
 
 test('no tool may name the file that holds the runs', () => {
   const { folder, database } = openStore();
-  for (const file of [database.name, `${database.name}-wal`]) expect(new ProtectedPaths(folder).covers(file, 'read')).toBe(true);
+  for (const file of [database.name, `${database.name}-wal`])
+    expect(new ProtectedPaths(folder).covers(file, 'read')).toBe(true);
 });
