@@ -3,7 +3,9 @@ import { writeSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { ToolError, UserError } from '../core/errors.js';
 import { VERSION } from '../core/installation.js';
+import { damageOr } from '../store/database.js';
 import { addReplayCommands } from './replay-commands.js';
+import { addSecretCommands } from './secret-commands.js';
 import { settingFlags, withSettingFlags } from './setting-flags.js';
 import { addServiceCommands } from './service-commands.js';
 import { addSetupCommands } from './setup-commands.js';
@@ -40,11 +42,13 @@ withSettingFlags(
 
 addServiceCommands(program);
 addSupervisionCommands(program);
+addSecretCommands(program);
 addSetupCommands(program);
 addReplayCommands(program);
 addTraceCommand(program);
 
-program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
+program.parseAsync(process.argv, { from: 'node' }).catch((thrown: unknown) => {
+  const error = damageOr(thrown);
   const isRefusal = error instanceof UserError || error instanceof ToolError;
   writeSync(STDERR, `deskhand: ${isRefusal ? error.message : (error as Error).stack}\n`);
   reportFailedStart(error);

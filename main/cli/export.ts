@@ -7,11 +7,15 @@ import { checkOutput, writeOutput } from '../qa/output-file.js';
 import { carryBaselines } from '../qa/recording/own-baselines.js';
 import { readRecording } from '../qa/recording/recording.js';
 import { loadSettings } from '../settings/load.js';
+import { catalog } from '../tools/catalog.js';
+import { checkExportable } from '../tools/qa/exportable.js';
 
 export function exportRecording(file: string, to: string, overwrite: boolean): void {
   const [path, target] = [resolve(file), resolve(to)];
   const folder = dataFolder();
   const steps = readRecording(path);
+  const tools = Object.values(catalog).flat();
+  checkExportable(path, steps, (name) => tools.find((tool) => tool.name === name));
   const baselines = baselineFolder(folder, loadSettings(folder).settings);
   checkOutput(target, EXPORT_SIGN, overwrite);
   const carried = carryBaselines(steps, target, baselines, path);

@@ -2,23 +2,27 @@ import { type Command, Option } from 'commander';
 import { dataFolder } from '../core/data-folder.js';
 import { UserError } from '../core/errors.js';
 import { openDatabase } from '../store/database.js';
-import { Pause } from '../supervision/gate/pause.js';
+import { markPaused, Pause } from '../supervision/gate/pause.js';
 import { ROUTES } from '../supervision/supervisor/protocol.js';
 import { askService } from './ask-service.js';
 import { readEndpoint } from './endpoint-file.js';
 import { type AuditOptions, printAudit } from './supervision-audit.js';
 
+function resumeStopped(file: string): void {
+  const database = openDatabase(file);
+  try {
+    new Pause(database).resume();
+  } finally {
+    database.close();
+  }
+}
+
 /** With no service running, it holds for the next one, which a client may start at any moment. */
 async function setPaused(paused: boolean): Promise<void> {
   const folder = dataFolder();
   if (!(await askService(folder, ROUTES.call, { method: paused ? 'pause' : 'resume' }))) {
-    const database = openDatabase(folder.database);
-    try {
-      if (paused) new Pause(database).pause('command line');
-      else new Pause(database).resume();
-    } finally {
-      database.close();
-    }
+    if (paused) markPaused(folder.database);
+    else resumeStopped(folder.database);
     process.stderr.write('No service is running. This holds when one starts.\n');
   }
   process.stdout.write(paused ? 'Agents are paused. `deskhand resume` lets them go on.\n' : 'Agents may act.\n');
@@ -43,6 +47,10 @@ export function addSupervisionCommands(program: Command): void {
       const folder = dataFolder();
       return printAudit(folder, options, readEndpoint(folder) !== undefined);
     });
+  program
+    .command('repair')
+    .description('save what can be read of a damaged database, and keep the file')
+    .action(async () => (await import('./repair.js')).repair());
   program
     .command('pause')
     .description("stop agents' actions until resume")

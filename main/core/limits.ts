@@ -22,5 +22,6 @@ export const LIMITS = {
   treeNodes: 50_000,
   imageEdge: 1568,
   imageBytes: 1_000_000,
-  imagePixels: 100_000_000,
+  /** An 8K screen has 33 million, and two of 6K have 41. */
+  imagePixels: 42_000_000,
 } as const;

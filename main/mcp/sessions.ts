@@ -5,6 +5,7 @@ import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { Client } from '../core/client.js';
 import type { Clients } from '../core/clients.js';
 import { messageOf } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
 import type { Dispatcher } from '../tools/dispatcher.js';
 import { refuse } from './http.js';
 import { CLIENT_HEADER, DIRECTORY_HEADER, envelopeOf, SESSION_HEADER } from './protocol.js';
@@ -34,6 +35,8 @@ class Session {
   port: number | undefined;
   directory = '.';
   streams = 0;
+  /** Its requests that have yet to be answered, its streams included. */
+  open = 0;
   timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -74,6 +77,10 @@ export class Sessions {
     if (!session && request.method !== 'POST') return refuse(response, 405, 'Without a session, only POST is served.');
     if (session) session.port = request.socket.remotePort;
     session?.leaveAfter(IDLE_MS);
+    if (session) {
+      session.open++;
+      response.on('close', () => session.open--);
+    }
 
     const envelope = envelopeOf(body);
     const client = (): Client =>
@@ -104,6 +111,7 @@ export class Sessions {
 
   private clientOf(session: Session): Client {
     if (!session.client || session.client.signal.aborted) {
+      this.makeRoom();
       session.client = this.parts.clients.join(session.name);
       session.client.directory = session.directory;
       session.client.process = () => this.processOn(session.port);
@@ -111,7 +119,21 @@ export class Sessions {
     return session.client;
   }
 
+  /** At the limit, the client that has been silent longest leaves. Nothing tells an abandoned session from an idle one. */
+  private makeRoom(): void {
+    const { clients } = this.parts;
+    const present = clients.list();
+    if (present.length < LIMITS.clients) return;
+    const attached = new Set([...this.sessions.values()].flatMap(({ client, open }) => (open > 0 && client) || []));
+    const mayBeCalling = (client: Client): boolean =>
+      clients.isNamed(client) ? Date.now() - client.lastCall < LIMITS.callMs : attached.has(client);
+    const [idlest] = present.filter((client) => !mayBeCalling(client)).sort((a, b) => a.lastCall - b.lastCall);
+    void idlest?.leave();
+  }
+
   private clientNamed(name: string, request: IncomingMessage): Client {
+    if (!this.parts.clients.list().some((each) => each.name === name && this.parts.clients.isNamed(each)))
+      this.makeRoom();
     const client = this.parts.clients.byName(name);
     client.directory = headerText(request, DIRECTORY_HEADER) ?? '.';
     client.process = () => this.processOn(request.socket.remotePort);

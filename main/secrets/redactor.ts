@@ -46,6 +46,10 @@ export class Redactor {
     return this.for(reader).some(({ pattern }) => text.search(pattern) >= 0);
   }
 
+  holdsStored(text: string): boolean {
+    return this.known.some(({ secret, pattern }) => secret.name !== undefined && text.search(pattern) >= 0);
+  }
+
   text(text: string, reader: Reader = 'disk'): string {
     return this.for(reader).reduce(replace, text);
   }

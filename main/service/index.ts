@@ -5,6 +5,7 @@ import { Holds } from '../action/course/holds.js';
 import { OpenedWindows } from '../action/windows/opened-windows.js';
 import { removeEndpoint, writeEndpoint } from '../cli/endpoint-file.js';
 import { PerClient } from '../core/client.js';
+import { isTerminalScreen } from '../conventions/apps.js';
 import { Clients } from '../core/clients.js';
 import type { DataFolder } from '../core/data-folder.js';
 import { withDeadline } from '../core/deadline.js';
@@ -14,6 +15,7 @@ import { Queue } from '../core/queue.js';
 import { listen } from '../mcp/endpoint.js';
 import { Sessions } from '../mcp/sessions.js';
 import { newToken, storedToken } from '../mcp/token.js';
+import { concealingDesktop } from '../perception/concealing-desktop.js';
 import type { DeskWindow } from '../perception/element.js';
 import { ImageStore } from '../perception/image-store.js';
 import { createPredictions } from '../perception/memory/predictions.js';
@@ -21,11 +23,14 @@ import { createPixelPerception } from '../perception/pixels/index.js';
 import { ScreenModel } from '../perception/screen-model.js';
 import { WindowRegistry } from '../perception/window-registry.js';
 import { Redactor } from '../secrets/redactor.js';
+import { type SecretField, SecretFields } from '../secrets/secret-fields.js';
+import { SecretStore } from '../secrets/secret-store.js';
 import type { LoadedSettings } from '../settings/load.js';
-import { openDatabase } from '../store/database.js';
+import { damageOr, openDatabase } from '../store/database.js';
 import { lockFolder } from '../store/folder-lock.js';
 import { OpenedStore } from '../store/opened-store.js';
 import { createSupervision, type Supervision, type SupervisionOptions } from '../supervision/index.js';
+import { Saved } from '../supervision/saved-state.js';
 import { catalog } from '../tools/catalog.js';
 import { Dispatcher } from '../tools/dispatcher.js';
 import { Tracing } from '../tools/tracing.js';
@@ -70,7 +75,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     return { ...(await assemble(options, (step) => undo.push(step))), close };
   } catch (error) {
     await close();
-    throw error;
+    throw damageOr(error);
   }
 }
 
@@ -91,7 +96,10 @@ async function assemble(
   onClose(() => database.close());
   const session = await openSession(settings, folder, log);
   onClose(() => session.close());
-  const { desktop, virtualEnv, privateDesktop } = session;
+  const { virtualEnv, privateDesktop } = session;
+  const fields = new SecretFields(redactor, new Saved<SecretField[]>(database, 'secret fields'));
+  const secrets = { store: new SecretStore(folder), redactor, fields };
+  const desktop = concealingDesktop(session.desktop, fields);
 
   const perceptionParts = {
     database,
@@ -134,7 +142,7 @@ async function assemble(
   const supervision: Supervision = createSupervision({
     ...options,
     log,
-    redactor,
+    secrets,
     database,
     desktop,
     clients,
@@ -142,6 +150,12 @@ async function assemble(
     onModeChange: publish,
   });
   onClose(() => supervision.close());
+  const memory = pixels.memory();
+  if (memory) {
+    memory.forget(supervision.terminals());
+    memory.mayKeep = ({ window, readings }) =>
+      !machine.model.latest(window.id)?.elements.some(isTerminalScreen) && !redactor.holds(JSON.stringify(readings));
+  }
   onClose(() => clients.close());
 
   const dispatcher = new Dispatcher({
@@ -149,7 +163,7 @@ async function assemble(
     machine,
     gatekeeper: supervision.gatekeeper,
     tracing: new Tracing(supervision.tracer),
-    services: { privateDesktop, pixels, folder, redactor },
+    services: { privateDesktop, pixels, folder, redactor, secrets },
     log,
   });
   const processOnPort = (port: number): Promise<number | undefined> =>

@@ -11,6 +11,15 @@ const BUSY_TIMEOUT_MS = 2000;
 /** better-sqlite3 13 crashes uncatchably below this Node-API version, which Node 20 is. */
 const NAPI_FOR_CURRENT_BINDING = 10;
 
+/** The error as it is, or with its remedy where it says that the database is damaged. */
+export function damageOr(error: unknown): unknown {
+  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+  if (!/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return error;
+  return new UserError(
+    `The database is damaged (${messageOf(error)}). Run \`deskhand repair\`, which keeps the file and saves what can be read.`,
+  );
+}
+
 export function binding(): typeof BetterSqlite3 {
   const name = Number(process.versions.napi) < NAPI_FOR_CURRENT_BINDING ? 'better-sqlite3-node20' : 'better-sqlite3';
   return createRequire(import.meta.url)(name) as typeof BetterSqlite3;
@@ -30,7 +39,7 @@ export function openDatabase(file: string, options: { readonly?: boolean } = {})
     return database;
   } catch (error) {
     database?.close();
-    throw new UserError(`Cannot open the database ${file}: ${messageOf(error).split('\n')[0]}`);
+    throw new UserError(`Cannot open the database ${file}: ${messageOf(damageOr(error)).split('\n')[0]}`);
   }
 }
 

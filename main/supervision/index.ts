@@ -8,7 +8,7 @@ import { withDeadline } from '../core/deadline.js';
 import { messageOf } from '../core/errors.js';
 import { writeAtomically } from '../core/files.js';
 import type { Log } from '../core/log.js';
-import type { Redactor } from '../secrets/redactor.js';
+import type { SecretParts } from '../secrets/parts.js';
 import type { Settings } from '../settings/schema.js';
 import type { Database } from '../store/database.js';
 import type { PolicyMode, SupervisedService, SupervisorSession } from './supervisor/api.js';
@@ -47,7 +47,7 @@ export interface SupervisionOptions {
   desktop: Desktop;
   clients: Clients;
   log: Log;
-  redactor: Redactor;
+  secrets: SecretParts;
   service: SupervisedService;
   /** The terminal of `serve`. If it is a TTY, its window is closed to agents, and it may be asked for approvals. */
   terminal?: Terminal;
@@ -62,6 +62,8 @@ export interface Supervision {
   paused(): boolean;
   /** Whether a tray or a console is open. */
   supervised(): boolean;
+  /** The policy's list of them. */
+  terminals(): readonly string[];
   /** Whether what a window shows may be kept on disk. */
   mayRemember(window: NativeWindow): boolean;
   /** Serves `/` and all under `/supervisor/`. Resolves with false for any other path. */
@@ -84,7 +86,8 @@ export interface Supervision {
 
 /** Throws a `UserError` when `policy.toml` cannot be read, so that no rule is silently dropped. */
 export function createSupervision(options: SupervisionOptions): Supervision {
-  const { settings, folder, database, desktop, clients, log, redactor, service } = options;
+  const { settings, folder, database, desktop, clients, log, secrets, service } = options;
+  const { redactor } = secrets;
   const terminal = options.terminal?.output.isTTY ? options.terminal : undefined;
   const listing = (): readonly NativeWindow[] => service.windows();
 
@@ -96,7 +99,7 @@ export function createSupervision(options: SupervisionOptions): Supervision {
   const grants = new Grants();
   const trail = new InputTrail(listing, desktop);
   const consoles = new ConsoleWindows(listing);
-  const offLimits = new OffLimits(desktop, listing, consoles, new ProtectedPaths(folder));
+  const offLimits = new OffLimits(desktop, listing, consoles, new ProtectedPaths(folder), secrets.fields);
   const supervised = (): boolean => broadcast.heard;
   const shared = { desktop, settings, service, clients, log, redactor, policy, audit, pause, lock, grants, trail };
   const approvals: Approvals = new Approvals({
@@ -109,7 +112,7 @@ export function createSupervision(options: SupervisionOptions): Supervision {
   const traces = new TraceStore(database, settings, log);
   const tracer = new Tracer({ ...shared, offLimits }, traces);
   calls.on('begin', (gate) => tracer.follow(gate));
-  const parts = { ...shared, approvals, reader, broadcast, tracer, traces };
+  const parts = { ...shared, approvals, reader, broadcast, tracer, traces, secrets: secrets.store };
   const atMenu = new Person(parts, 'tray', () => trail.anyInFlightMs());
   const key = newSecret();
   const server = new ConsoleServer(parts, consoles, key);
@@ -138,9 +141,11 @@ export function createSupervision(options: SupervisionOptions): Supervision {
     revokeFlag: (name) => policy.revokeFlag(name),
     paused: () => pause.state !== undefined,
     supervised,
+    terminals: () => policy.current.lists.terminals,
     mayRemember(window) {
+      const { password_managers: managers, terminals } = policy.current.lists;
       const anyone = { tools: [], client: '', family: offLimits.family };
-      const secret = offLimits.family(window).some((one) => listsWindow(policy.current.lists.password_managers, one));
+      const secret = offLimits.family(window).some((one) => listsWindow(managers, one) || listsWindow(terminals, one));
       return !secret && !offLimits.window(window) && !judgeSight(policy.current, anyone, window);
     },
     handle: (request, response) => server.handle(request, response),

@@ -6,6 +6,7 @@ import type { ProgressListener } from '../core/deadline.js';
 import type { Pixels } from '../perception/pixels/index.js';
 import type { Recordable } from '../qa/recording/durable-step.js';
 import type { Recorder } from '../qa/recording/recorder.js';
+import type { SecretParts } from '../secrets/parts.js';
 import type { Redactor } from '../secrets/redactor.js';
 import type { ToolGroup } from '../settings/schema.js';
 import type { Effect } from '../supervision/gate/gate.js';
@@ -26,6 +27,7 @@ export interface Services {
   pixels: Pixels;
   folder: DataFolder;
   redactor: Redactor;
+  secrets: SecretParts;
   /** What to tell an agent of a desktop that is not the person's. */
   privateDesktop?: { note: string; isChosen: boolean };
   /** Of the clients that are recording. */

@@ -1,5 +1,5 @@
 import type { Display, Frame, InputGuard, InputResult } from '../contract/desktop.js';
-import type { DisplayBackend, RawFrame, WindowSystem } from '../contract/display.js';
+import type { DisplayBackend, RawFrame, SavedClipboard, Selection, WindowSystem } from '../contract/display.js';
 import { DesktopError } from '../contract/errors.js';
 import { digestsOf, type FrameDigests } from '../frames/frame-digest.js';
 import { enclose, intersect, overlaps, type Rect } from '../contract/geometry.js';
@@ -13,6 +13,8 @@ import { HeldInput } from './held-input.js';
 export class DisplayHost implements Omit<Display, keyof WindowSystem> {
   private readonly tracker: ChangeTracker;
   private readonly held = new HeldInput();
+  /** What to put back, should the service die while it has borrowed a selection. */
+  private readonly loans = new Map<Selection, SavedClipboard>();
   private sending: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly backend: DisplayBackend) {
@@ -62,11 +64,22 @@ export class DisplayHost implements Omit<Display, keyof WindowSystem> {
     return result;
   }
 
+  lendClipboard(text: string, saved: SavedClipboard, selection: Selection): Promise<void> {
+    this.loans.set(selection, saved);
+    return this.backend.writeClipboard(text, selection);
+  }
+
+  async restoreClipboard(saved: SavedClipboard, selection: Selection = 'clipboard'): Promise<void> {
+    await this.backend.restoreClipboard(saved, selection);
+    this.loans.delete(selection);
+  }
+
   async close(): Promise<void> {
     try {
       await this.sending;
       const releases = this.held.releases();
       if (releases.length > 0) await this.backend.send(releases);
+      for (const [selection, saved] of this.loans) await this.restoreClipboard(saved, selection);
     } finally {
       await this.backend.close();
     }

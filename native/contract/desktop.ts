@@ -1,6 +1,6 @@
 import type { AccessibilityBackend } from './accessibility.js';
 import type { Platform } from './backend.js';
-import type { Frame, WindowHandle, WindowSystem } from './display.js';
+import type { Frame, SavedClipboard, Selection, WindowHandle, WindowSystem } from './display.js';
 import type { FrameDigests } from '../frames/frame-digest.js';
 import type { Point, Rect } from './geometry.js';
 import type { InputEvent, Press } from './input.js';
@@ -44,6 +44,8 @@ export interface Display extends WindowSystem {
   captureWindow(handle: WindowHandle): Promise<Frame | undefined>;
   /** Exactly where pixels changed after `since`; nothing but the present version when that is undefined. */
   changes(since: ScreenVersion | undefined): Promise<ChangeReport>;
+  /** Writes to the clipboard for a moment. Should the service die before it restores `saved`, the broker does. */
+  lendClipboard(text: string, saved: SavedClipboard, selection: Selection): Promise<void>;
   input(events: InputEvent[], guard: InputGuard): Promise<InputResult>;
 }
 

@@ -34,13 +34,15 @@ export class Child {
   private failure: { reason: string; code: string } | undefined;
   private watchdog: NodeJS.Timeout | undefined;
   private unansweredPings = 0;
+  private stalled = false;
 
   constructor(private readonly options: ChildOptions) {
     let end!: (how: string) => void;
     this.ended = new Promise((resolve) => (end = resolve));
     this.channel = options.start({
       message: (message) => this.receive(message),
-      exit: (how) => {
+      exit: (exit) => {
+        const how = this.stalled ? 'it had stopped answering' : exit;
         this.abandon(how);
         end(this.failure?.code === 'unsupported' ? this.failure.reason : how);
       },
@@ -79,8 +81,7 @@ export class Child {
       clearInterval(this.watchdog);
       this.watchdog = undefined;
     } else if (++this.unansweredPings * WATCH_INTERVAL_MS > stallMs) {
-      const reason = 'The call blocked, so its broker was replaced. Observe before you go on.';
-      this.failure ??= { code: 'app_hung', reason };
+      this.stalled = true;
       this.channel.kill();
     } else {
       this.channel.send({ type: 'ping' });

@@ -7,6 +7,7 @@ import { LivePage } from './live/LivePage.js';
 import { LogPage } from './log/LogPage.js';
 import { PolicyPage } from './policy/PolicyPage.js';
 import { RunsPage } from './runs/RunsPage.js';
+import { SecretsPage } from './secrets/SecretsPage.js';
 import { useService } from './service.js';
 import { SettingsPage } from './settings/SettingsPage.js';
 
@@ -25,6 +26,7 @@ export const PAGES: Page[] = [
   { address: '#runs', title: 'Runs', icon: 'film', Content: RunsPage },
   { address: '#log', title: 'Audit log', icon: 'log', Content: LogPage },
   { address: '#policy', title: 'Policy', icon: 'shield', Content: PolicyPage },
+  { address: '#secrets', title: 'Secrets', icon: 'lock', Content: SecretsPage },
   CONNECT,
   { address: '#doctor', title: 'Doctor', icon: 'pulse', Content: DoctorPage },
   { address: '#settings', title: 'Settings', icon: 'sliders', Content: SettingsPage },

@@ -35,6 +35,7 @@ function installModules(folder, platform, arch) {
   for (const source of ['deps', 'src']) remove(modules, 'better-sqlite3', source);
   if (platform !== 'linux') return;
   removeWhere(join(modules, '@img'), (name) => name.includes('linux'));
+  removeWhere(join(modules, '@napi-rs'), (name) => name.endsWith('-musl'));
   removeWhere(join(modules, '@koromix', `koffi-linux-${arch}`), (name) => name.startsWith('musl'));
 }
 

@@ -69,12 +69,27 @@ test('a request that is too large, is not JSON or has an ended session is refuse
   expect(await statusWith({})).toBe(200);
 });
 
-test('a client past the limit is refused, until another leaves', async () => {
+test('an abandoned session makes room for a new client, and a listening one does not', async () => {
   const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'one of many', version: '1' } };
   const join = () => send({}, JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params }));
   const sessions = await Promise.all(Array.from({ length: LIMITS.clients }, join));
+  expect((await join()).status).toBe(200);
+
+  const listening = new AbortController();
+  const listen = ({ headers }: Awaited<ReturnType<typeof join>>) =>
+    fetch(rig.endpoint.url, {
+      signal: listening.signal,
+      headers: {
+        authorization: `Bearer ${rig.endpoint.token}`,
+        accept: 'text/event-stream',
+        'mcp-session-id': String(headers['mcp-session-id']),
+      },
+    });
+  const streams = await Promise.all(sessions.map(listen));
+  for (let answer = await join(); answer.status === 200 && streams.length <= 2 * LIMITS.clients; answer = await join())
+    streams.push(await listen(answer));
   expect(await join()).toMatchObject({ status: 503, text: expect.stringContaining('busy') });
-  await send({ 'mcp-session-id': String(sessions[0]!.headers['mcp-session-id']) }, '', 'DELETE');
+  listening.abort();
   await until(async () => (await join()).status === 200, 'a free place');
 });
 

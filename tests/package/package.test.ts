@@ -28,12 +28,19 @@ const LAYOUTS = {
   linux: {
     folder: 'linux-unpacked',
     shim: 'bin/deskhand',
-    binaries: [/^koffi\.node$/, /^linux-x64\.node$/, /^onnxruntime_binding\.node$/, /^libonnxruntime\.so/],
+    binaries: [
+      /^keyring\.linux-x64-gnu\.node$/,
+      /^koffi\.node$/,
+      /^linux-x64\.node$/,
+      /^onnxruntime_binding\.node$/,
+      /^libonnxruntime\.so/,
+    ],
   },
   win32: {
     folder: 'win-unpacked',
     shim: 'bin/deskhand.cmd',
     binaries: [
+      /^keyring\.win32-x64-msvc\.node$/,
       /^koffi\.node$/,
       /^win32-x64\.node$/,
       /^onnxruntime_binding\.node$/,

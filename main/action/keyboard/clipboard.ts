@@ -14,7 +14,7 @@ export async function borrowClipboard<T>(
   return actor.clipboard.run(actor.deadline, async () => {
     const saved = await actor.display.saveClipboard(selection);
     try {
-      await actor.display.writeClipboard(text, selection);
+      await actor.display.lendClipboard(text, saved, selection);
       return await work();
     } finally {
       await withDeadline(RESTORE_MS, (deadline) => actor.desktop.display(deadline).restoreClipboard(saved, selection));

@@ -1,4 +1,5 @@
 import type { Point } from '../../../native/contract/geometry.js';
+import { appsOfKind, listsWindow } from '../../conventions/apps.js';
 import { messageOf } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import { type Database, migrate } from '../../store/database.js';
@@ -31,6 +32,8 @@ const ROW_OVERHEAD = 1.25;
 
 /** Screens that were read from pixels, under the digest of those pixels. A failure costs only a second read. */
 export class ScreenMemory {
+  /** Asked as a screen is stored, when more is known of its window than while it was read. */
+  mayKeep: (screen: RememberedScreen) => boolean = () => true;
   private readonly reader: string;
 
   /** `models` names the OCR models: what others read is not recalled. */
@@ -45,6 +48,7 @@ export class ScreenMemory {
     database.pragma('secure_delete = ON');
     this.reader = `${READER_VERSION} ${models}`;
     this.guarded(() => this.trim());
+    this.forget(appsOfKind('terminal', 'launcher'));
   }
 
   recall(digest: string): RememberedScreen | undefined {
@@ -63,6 +67,7 @@ export class ScreenMemory {
   }
 
   keep(digest: string, screen: RememberedScreen): void {
+    if (!this.mayKeep(screen)) return;
     const content = JSON.stringify(screen);
     const bytes = Math.ceil(Buffer.byteLength(content) * ROW_OVERHEAD);
     this.guarded(() => {
@@ -82,6 +87,17 @@ export class ScreenMemory {
   clear(): void {
     this.database.exec('DELETE FROM screens');
     this.database.pragma('wal_checkpoint(TRUNCATE)');
+  }
+
+  /** Drops the screens of the windows that a list names, and leaves none of their text in the file or its log. */
+  forget(list: readonly string[]): void {
+    const newest = `SELECT content ->> 'window' AS window FROM screens WHERE rowid IN (SELECT max(rowid) FROM screens GROUP BY app)`;
+    this.guarded(() => {
+      const rows = this.database.prepare<[], { window: string }>(newest).all();
+      const windows = rows.map((row) => JSON.parse(row.window) as DeskWindow).filter((each) => listsWindow(list, each));
+      for (const { app } of windows) this.database.prepare('DELETE FROM screens WHERE app = ?').run(app);
+      if (windows.length > 0) this.database.pragma('wal_checkpoint(TRUNCATE)');
+    });
   }
 
   private trim(): void {

@@ -184,15 +184,20 @@ export function baselineSteps(occasion: Occasion, step: Step): Step[] {
 export function formSteps(occasion: Occasion, step: Step): Step[] {
   const { fields, ...expected } = step.args;
   const steps: Step[] = [];
-  for (const field of fields as (Target & { value: string })[]) {
+  for (const field of fields as (Target & { value?: string; secret?: string })[]) {
+    const { value, secret } = field;
     const sighted = field.mark === undefined ? undefined : occasion.marked(field.mark);
     const query = field.mark === undefined ? queryOf(field) : queryFor(sighted);
     const brief = queryOf({ name: query.name, near: query.near });
     const last = steps.at(-1);
     if (sighted && !(brief.name && means(brief, sighted.element, sighted.look.elements)))
-      steps.push({ ...step, tool: 'act', args: { ...query, action: 'set_value', value: field.value } });
-    else if (last?.tool === step.tool) (last.args.fields as Args[]).push({ ...brief, value: field.value });
-    else steps.push({ ...step, args: { fields: [{ ...brief, value: field.value }] } });
+      steps.push(
+        secret === undefined
+          ? { ...step, tool: 'act', args: { ...query, action: 'set_value', value } }
+          : { ...step, tool: 'type', args: { ...query, secret } },
+      );
+    else if (last?.tool === step.tool) (last.args.fields as Args[]).push({ ...brief, value, secret });
+    else steps.push({ ...step, args: { fields: [{ ...brief, value, secret }] } });
   }
   Object.assign(steps.at(-1)!.args, expected);
   return steps;

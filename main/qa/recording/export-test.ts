@@ -110,7 +110,11 @@ class Script {
     const matcher = matcherOf(tool, args, named);
     if (matcher) return `expect(${subject}).${matcher}`;
     const methods = named ? ON_LOCATOR : ON_WINDOW;
-    const [method, ...leading] = Object.hasOwn(methods, tool) && args.x === undefined ? methods[tool]! : [];
+    const namesSecret = [args, ...(Array.isArray(args.fields) ? (args.fields as Args[]) : [])].some(
+      (each) => 'secret' in each,
+    );
+    const hasMethod = Object.hasOwn(methods, tool) && args.x === undefined && !namesSecret;
+    const [method, ...leading] = hasMethod ? methods[tool]! : [];
     if (!method) return `${subject}.${invoke('call', [tool], args)}`;
     const values = leading.map((key) => args[key]);
     return `${subject}.${invoke(method, values, without(args, ...leading))}`;

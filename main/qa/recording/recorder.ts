@@ -4,6 +4,7 @@ import { knownWindows, windowsMatching } from '../../action/target/choose-window
 import { messageOf, type ErrorCode } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import type { DeskWindow } from '../../perception/element.js';
+import { Redactor } from '../../secrets/redactor.js';
 import type { Effect } from '../../supervision/gate/gate.js';
 import { QA_LIMITS } from '../limits.js';
 import { writeOutput } from '../output-file.js';
@@ -53,11 +54,14 @@ export class Recorder {
   private readonly windows = new Map<string, DeskWindow>();
   private lastEnd: number | undefined;
 
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    private readonly redactor = new Redactor(),
+  ) {}
 
   /** Writes the whole recording. */
   save(path: string, overwrite: boolean): void {
-    const lines = this.steps.map((step) => formatStep(this.secrets.protect(step), path));
+    const lines = this.steps.map((step) => this.lineOf(step, path));
     writeOutput(path, HEADER + lines.join(''), RECORDING_SIGN, overwrite);
   }
 
@@ -119,7 +123,12 @@ export class Recorder {
 
   protected keep(steps: readonly Step[], rewrites: boolean): void {
     if (rewrites) this.save(this.path, true);
-    else for (const step of steps) appendFileSync(this.path, formatStep(this.secrets.protect(step), this.path));
+    else for (const step of steps) appendFileSync(this.path, this.lineOf(step, this.path));
+  }
+
+  /** The redactor takes out what no variable stands for: a stored secret, or a password from before the recording. */
+  private lineOf(step: Step, path: string): string {
+    return formatStep(this.redactor.data(this.secrets.protect(step), 'agent'), path);
   }
 
   private specOf({ id, app, title }: DeskWindow): StepWindow {

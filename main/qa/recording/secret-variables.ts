@@ -5,8 +5,10 @@ import type { Recordable } from './durable-step.js';
 import type { Step } from './recording.js';
 import { escapeReferences, mapStrings, reference } from './variables.js';
 
-/** The arguments that carry text to an app, or look for it there. */
+/** The arguments that carry text to an app. */
 const CARRIERS = ['text', 'value', 'keys', 'contains'];
+/** Deskhand's own words, and the name of a stored secret. */
+const OWN_WORDS = ['tool', 'role', 'action', 'secret', 'app', 'alias'];
 const NAME_LENGTH = 30;
 /** A shorter secret would be found inside ordinary words. */
 const INSIDE_FROM_LENGTH = 6;
@@ -38,16 +40,25 @@ export class SecretVariables {
   /** The step as it is written: each secret a reference, and nothing else mistakable for one. */
   protect(step: Step): Step {
     return mapStrings(step, (text, key) => {
-      const whole = CARRIERS.includes(key) ? this.names.get(text) : undefined;
-      if (whole) return reference(whole);
-      const inside = [...this.names].find(([secret]) => secret.length >= INSIDE_FROM_LENGTH && text.includes(secret));
-      if (!inside || !CARRIERS.includes(key)) return escapeReferences(text);
-      return text.split(inside[0]).map(escapeReferences).join(reference(inside[1]));
+      if (OWN_WORDS.includes(key)) return escapeReferences(text);
+      const whole = CARRIERS.includes(key) || key.startsWith('expect') ? this.names.get(text) : undefined;
+      return whole ? reference(whole) : this.referring(text, CARRIERS.includes(key));
     });
   }
 
+  /** The password `Password` is left where it names its own field. */
+  private referring(text: string, isCarried: boolean): string {
+    const inside = [...this.names].find(
+      ([secret]) =>
+        secret.length >= INSIDE_FROM_LENGTH && text.includes(secret) && (isCarried || !/^password$/i.test(secret)),
+    );
+    if (!inside) return escapeReferences(text);
+    const pieces = text.split(inside[0]).map((piece) => this.referring(piece, isCarried));
+    return pieces.join(reference(inside[1]));
+  }
+
   private add(secret: string | undefined, field: string): void {
-    if (!secret || this.names.has(secret)) return;
+    if (!secret?.trim() || this.names.has(secret)) return;
     const stem = (field.toLowerCase().match(/[a-z][a-z0-9]*/g) ?? ['password']).join('_').slice(0, NAME_LENGTH);
     let name = stem;
     for (let count = 2; this.all.includes(name); count++) name = `${stem}_${count}`;

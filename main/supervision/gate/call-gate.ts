@@ -3,6 +3,7 @@ import { listsWindow } from '../../conventions/apps.js';
 import { type ErrorCode, messageOf, ToolError, unless } from '../../core/errors.js';
 import { clip, quote } from '../../core/text.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
+import { damageOr } from '../../store/database.js';
 import type { ActedTarget, AuditRow, Choice } from '../supervisor/api.js';
 import type { Approvals } from '../approval/approvals.js';
 import { askByElicitation } from '../approval/fallbacks.js';
@@ -51,7 +52,7 @@ export interface Onlooker {
 function unaudited(error: unknown): ToolError {
   return new ToolError(
     'denied',
-    `The audit log cannot be written (${messageOf(error)}), so nothing may run. Tell your user.`,
+    `The audit log cannot be written (${messageOf(damageOr(error))}), so nothing may run. Tell your user.`,
   );
 }
 

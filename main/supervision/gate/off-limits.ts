@@ -6,11 +6,13 @@ import type { LaunchRequest, NativeWindow, ProcessInfo } from '../../../native/c
 import { isKind } from '../../conventions/apps.js';
 import { built } from '../../core/installation.js';
 import type { Element } from '../../perception/element.js';
+import type { SecretFields } from '../../secrets/secret-fields.js';
 import type { ConsoleWindows } from './console-windows.js';
 import type { Intent } from './gate.js';
 import { namesOf } from '../policy/controls.js';
 import type { Refusal } from '../policy/judge.js';
 import { type ProtectedPaths, realPath } from './protected-paths.js';
+import { mayCopySecret } from './revealed-secrets.js';
 import { mayBeRun } from './runnable-files.js';
 import { CONSOLE_TITLE, QUIT_ITEM } from '../supervisor/protocol.js';
 
@@ -26,6 +28,7 @@ const OWN_FILE = refuse("That names Deskhand's own credentials, settings, progra
 const OWN_CONSOLE = refuse("That leads to Deskhand's own controls.");
 const TRAY_MENU = refuse("This window shows Deskhand's tray menu.");
 const RUNNABLE = refuse('A file of that name, or in that folder, may be run as a program. Choose another path.');
+const REVEALED = refuse('This window shows a stored secret, which that could copy. Hide it again first.');
 const SYSTEM = refuse('That is part of the system.');
 
 /** What no agent may target under any policy: the system, and Deskhand itself. */
@@ -40,6 +43,7 @@ export class OffLimits {
     private readonly listing: () => readonly NativeWindow[],
     private readonly consoles: ConsoleWindows,
     private readonly paths: ProtectedPaths,
+    private readonly secretFields: SecretFields,
   ) {}
 
   /** The window, then those that it is a dialog or a menu of. */
@@ -67,6 +71,7 @@ export class OffLimits {
   }
 
   intent(intent: Intent): Refusal | undefined {
+    if (mayCopySecret(this.secretFields, intent)) return REVEALED;
     switch (intent.kind) {
       case 'close':
         if (intent.windows.some(({ kind }) => kind === 'panel' || kind === 'desktop')) return SYSTEM;

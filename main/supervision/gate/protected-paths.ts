@@ -2,6 +2,7 @@ import { readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { DataFolder } from '../../core/data-folder.js';
 import { built } from '../../core/installation.js';
+import { secretsFile } from '../../secrets/secret-store.js';
 
 const MAX_LINKS = 40;
 /** Drafts, backups, SQLite's journals, and on Windows a stream or an ignored last character. */
@@ -42,7 +43,7 @@ export class ProtectedPaths {
 
   constructor(private readonly folder: DataFolder) {
     const { config, database, endpoint, token, supervisorKey, policy, log } = folder;
-    this.files = [config, database, endpoint, token, supervisorKey, policy, log];
+    this.files = [config, database, endpoint, token, supervisorKey, policy, log, secretsFile(folder)];
   }
 
   covers(path: string, access: 'read' | 'write'): boolean {

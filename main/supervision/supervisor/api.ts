@@ -3,6 +3,8 @@ import type { Monitor, NativeWindow, WindowHandle } from '../../../native/contra
 import type { Rect } from '../../../native/contract/geometry.js';
 import type { Element, Source } from '../../perception/element.js';
 import type { PolicyMode } from '../../settings/schema.js';
+import type { Binding } from '../../secrets/binding.js';
+import type { SecretInfo } from '../../secrets/secret-store.js';
 import type { Rule } from '../policy/rules.js';
 import type { RunDetail, RunExport, RunFilter, RunPage, StepDetail } from '../trace/types.js';
 
@@ -273,6 +275,11 @@ export interface SupervisorApi {
   flushRuns(): Promise<void>;
 
   liveView(request: LiveViewRequest): Promise<LiveView>;
+
+  /** No method gives a value back. */
+  secrets(): Promise<SecretInfo[]>;
+  setSecret(request: Binding & { name: string; value: string }): Promise<SecretInfo>;
+  removeSecret(request: { name: string }): Promise<void>;
 
   settings(): Promise<SettingInfo[]>;
   /** Null goes back to the default. */

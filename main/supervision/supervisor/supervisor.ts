@@ -1,6 +1,8 @@
 import { withDeadline } from '../../core/deadline.js';
 import { coerce } from '../../core/coerce.js';
 import { UserError } from '../../core/errors.js';
+import type { SecretStore } from '../../secrets/secret-store.js';
+import { Secret } from '../../secrets/secret.js';
 import { isLooser, settingsSchema } from '../../settings/schema.js';
 import type { SupervisorApi } from './api.js';
 import type { Approvals } from '../approval/approvals.js';
@@ -23,6 +25,7 @@ export interface SupervisorParts extends SharedParts {
   approvals: Approvals;
   reader: AuditReader;
   broadcast: Broadcast;
+  secrets: SecretStore;
   tracer: Tracer;
   traces: TraceStore;
 }
@@ -114,6 +117,19 @@ export function supervisorApi(parts: SupervisorParts, kind: SupervisorKind, page
     flushRuns: () => tracer.flush(),
 
     liveView: (request) => withDeadline(REQUEST_MS, (deadline) => liveView(request, desktop, service, deadline)),
+
+    secrets: async () => parts.secrets.list(),
+    async setSecret({ name, value, ...binding }) {
+      person.require('set_secret');
+      const info = await parts.secrets.set(name, binding, new Secret(value, name));
+      person.record('set_secret', { name, for: info.boundTo });
+      return info;
+    },
+    async removeSecret({ name }) {
+      person.require('remove_secret');
+      await parts.secrets.remove(name);
+      person.record('remove_secret', { name });
+    },
 
     settings: async () => service.settings(),
     async saveSetting({ name, value }) {

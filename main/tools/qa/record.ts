@@ -12,6 +12,7 @@ import { permittedPath } from '../images.js';
 import * as shape from '../shapes.js';
 import { type Arguments, defineTool, type Call } from '../tool.js';
 import { defaultBaselines } from './baseline.js';
+import { checkExportable } from './exportable.js';
 
 const input = {
   action: z.enum(['start', 'stop', 'export']),
@@ -45,7 +46,7 @@ async function start(call: Call, { path: given, overwrite = false }: Job): Promi
       : await permittedPath(call, given, 'write');
   const running = recorders.get(client);
   if (running) throw new ToolError('busy', `You are recording to ${quote(running.path)}. Stop that first.`);
-  const recorder = new Recorder(path);
+  const recorder = new Recorder(path, call.services.redactor);
   recorder.save(path, overwrite);
   recorders.set(client, recorder);
   call.reply.data.path = path;
@@ -83,6 +84,7 @@ async function exportFile(call: Call, { path: given, to, overwrite = false }: Jo
   if (given === undefined || to === undefined) throw new ToolError('invalid_argument', 'export needs path and to.');
   const path = await permittedPath(call, given, 'read');
   const steps = readRecording(path);
+  checkExportable(path, steps, (name) => call.toolNamed(name));
   const file = await permittedPath(call, to, 'write');
   checkOutput(file, EXPORT_SIGN, overwrite);
   const carried = await withBaselines(call, steps, file, path);

@@ -1,5 +1,6 @@
 import type { ClipboardContent, SavedClipboard } from '../../contract/display.js';
 import { DesktopError } from '../../contract/errors.js';
+import { bequeath } from './clipboard-heir.js';
 import { SelectionOwner, type Offer } from './selection-owner.js';
 import { MAX_CLIPBOARD_BYTES, readSelection, tooLarge } from './selection-reader.js';
 import type { Connection } from './xcb/connection.js';
@@ -30,6 +31,8 @@ const HANDOVER_TIMEOUT_MS = 1000;
 export class Clipboard {
   private readonly owner: SelectionOwner;
   private fetchCount = 0;
+  /** Whether what is held was the person's, and was only put back. */
+  private isRestored = false;
 
   constructor(
     private readonly x: Connection,
@@ -73,6 +76,7 @@ export class Clipboard {
     const latin1 = Buffer.from(text, 'latin1');
     if (latin1.toString('latin1') === text) offer.set('STRING', { type: 'STRING', bits: 8, data: latin1 });
     this.claim(offer);
+    this.isRestored = false;
   }
 
   async save(signal: AbortSignal): Promise<SavedClipboard> {
@@ -91,6 +95,7 @@ export class Clipboard {
 
   restore(saved: SavedClipboard): void {
     this.claim(new Map(saved.map(fromSaved)));
+    this.isRestored = true;
   }
 
   fetches(): number {
@@ -104,14 +109,18 @@ export class Clipboard {
     else this.remember(undefined);
   }
 
-  /** Content ends with its owner, unless a clipboard manager takes it over. */
+  /** Content ends with its owner, unless a clipboard manager takes it over, or else an heir. */
   async close(): Promise<void> {
-    if (this.selection === 'CLIPBOARD' && this.owner.current() && ownerOf(this.x, 'CLIPBOARD_MANAGER') !== NONE) {
+    const held = this.selection === 'CLIPBOARD' ? this.owner.current() : undefined;
+    const isManaged = ownerOf(this.x, 'CLIPBOARD_MANAGER') !== NONE;
+    if (held && isManaged) {
       const patience = AbortSignal.timeout(HANDOVER_TIMEOUT_MS);
       // A manager that does not answer must not keep the broker from ending.
       await readSelection(this.x, 'CLIPBOARD_MANAGER', 'SAVE_TARGETS', patience).catch(() => undefined);
     }
     this.x.close();
+    // A password manager empties the clipboard after a while only if it still owns it.
+    if (held && !isManaged && this.isRestored && !held.has(SECRET_TARGET)) await bequeath(toSaved(held));
   }
 
   private claim(offer: Offer): void {

@@ -11,6 +11,8 @@ import { Deadline } from '../../../main/core/deadline.js';
 import { toToolError } from '../../../main/core/errors.js';
 import type { DeskWindow } from '../../../main/perception/element.js';
 import { Redactor } from '../../../main/secrets/redactor.js';
+import { SecretFields } from '../../../main/secrets/secret-fields.js';
+import { SecretStore } from '../../../main/secrets/secret-store.js';
 import { type Settings, settingsSchema } from '../../../main/settings/schema.js';
 import { openDatabase } from '../../../main/store/database.js';
 import type { Choice, SupervisedService, SupervisorEvent } from '../../../main/supervision/supervisor/api.js';
@@ -95,6 +97,8 @@ export function startRig(options: { settings?: Partial<Settings>; folder?: DataF
   const log = { debug() {}, info() {}, warn() {}, error() {} };
   const { terminal } = options;
   const redactor = new Redactor();
+  const fields = new SecretFields(redactor, { read: () => [], write() {} });
+  const secrets = { store: new SecretStore(folder), redactor, fields };
   const supervision = createSupervision({
     settings,
     folder,
@@ -102,7 +106,7 @@ export function startRig(options: { settings?: Partial<Settings>; folder?: DataF
     desktop,
     clients,
     log,
-    redactor,
+    secrets,
     service,
     terminal,
   });
