@@ -119,13 +119,16 @@ async function toPng({ width, height, bgra }: Size & { bgra: Buffer }): Promise<
 
 export async function readClipboard(): Promise<ClipboardContent> {
   if (lastRead?.sequence === user32.GetClipboardSequenceNumber()) return lastRead.content;
-  const { text, png, bitmap, sequence } = await reading(() => {
+  const read = await reading(() => {
+    if (user32.IsClipboardFormatAvailable(user32.RegisterClipboardFormatW(SECRET_FORMAT))) return undefined;
     const text = getBytes(CF.UNICODETEXT);
     const pictured = !holdsCells();
     const png = pictured ? getBytes(user32.RegisterClipboardFormatW('PNG')) : undefined;
     const bitmap = pictured && !png ? getBitmap() : undefined;
     return { text, png, bitmap, sequence: user32.GetClipboardSequenceNumber() };
   });
+  if (!read) return { secret: true };
+  const { text, png, bitmap, sequence } = read;
   const image = png ?? (bitmap && (await toPng(bitmap)));
   const content = { ...(text && { text: fromWide(text).replaceAll('\r\n', '\n') }), ...(image && { image }) };
   // Zero is no number: this process may not ask.
