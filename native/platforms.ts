@@ -1,19 +1,19 @@
 import type { Platform } from './contract/backend.js';
 import { DesktopError } from './contract/errors.js';
+import { platform as wayland } from './linux/wayland/index.js';
 import { platform as x11 } from './linux/x11/index.js';
 import { platform as win32 } from './win32/index.js';
 
 /** The first that suits is used. */
-const PLATFORMS: Platform[] = [win32, x11];
+const PLATFORMS: Platform[] = [win32, wayland, x11];
 
 export const findPlatform = (env = process.env): Platform | undefined => PLATFORMS.find((each) => each.suits(env));
+
+export const loadGnomeExtension = () => import('./linux/wayland/gnome/install.js');
 
 export function choosePlatform(env: NodeJS.ProcessEnv): Platform {
   const platform = findPlatform(env);
   if (platform) return platform;
   const system = process.platform === 'darwin' ? 'macOS' : process.platform;
-  throw new DesktopError(
-    'unsupported',
-    `Deskhand has no back end for ${system}. It runs on Windows and on Linux with X11.`,
-  );
+  throw new DesktopError('unsupported', `Deskhand has no back end for ${system}. It runs on Windows and on Linux.`);
 }

@@ -56,6 +56,13 @@ export function addSetupCommands(program: Command): void {
     .option('--virtual', 'work a private X desktop')
     .option('--only <names>', 'checks or groups (basics, apps, fast-paths), with commas between')
     .action(async (options: object) => (await import('./selftest/command.js')).selftest(options));
+  program
+    .command('gnome-extension')
+    .description('install the extension that GNOME on Wayland needs')
+    .option('--remove', 'take it out again')
+    .action(async ({ remove }: { remove?: boolean }) =>
+      (await import('./gnome-extension.js')).gnomeExtension(!!remove),
+    );
   program.command('rotate-token').description("replace the agents' token").action(rotateToken);
   program.command('clear-memory').description('forget the screens that were read from pixels').action(clearMemory);
 }

@@ -6,7 +6,7 @@ import { delimiter, join } from 'node:path';
 export const PACKAGES = {
   runtime: ['libxcb1', 'libxkbcommon0', 'dbus', 'at-spi2-core'],
   virtualDesktop: ['xvfb', 'openbox', 'fonts-dejavu-core'],
-  wayland: ['sway', 'gnome-shell', 'xwayland', 'qtwayland5', 'foot'],
+  wayland: ['sway', 'gnome-shell', 'xwayland', 'x11-xserver-utils', 'qtwayland5', 'foot'],
   compiler: ['g++', 'make', 'python3'],
   // prettier-ignore
   tests: [

@@ -11,6 +11,10 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { built } from '../../main/core/installation.js';
 import { DATA_KEY } from '../../main/mcp/protocol.js';
 import { startVirtualDesktop } from '../../native/linux/x11/virtual-desktop.js';
+import { type SessionOptions, startCompositor } from './compositor.js';
+
+/** `sway` or `gnome` runs the tests on that Wayland compositor in place of X11. */
+export const COMPOSITOR = process.env.TEST_COMPOSITOR;
 
 export const CLI = built('cli.js');
 
@@ -92,13 +96,18 @@ export interface RigOptions {
   flags?: string[];
   size?: { width: number; height: number };
   env?: Record<string, string>;
+  compositor?: string;
+  session?: SessionOptions;
 }
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
 /** A virtual desktop, a data folder and a service. The desktop outlives `restart`. */
-export async function startRig({ flags = ['--policy', 'allow', '--tools', 'all'], size, env: extra }: RigOptions = {}) {
-  const desktop = await startVirtualDesktop(size);
+export async function startRig(options: RigOptions = {}) {
+  const { flags = ['--policy', 'allow', '--tools', 'all'], size, env: extra, compositor = COMPOSITOR } = options;
+  const desktop = await (compositor
+    ? startCompositor(compositor, { size, ...options.session })
+    : startVirtualDesktop(size));
   const folder = mkdtempSync(join(tmpdir(), 'deskhand-test-'));
   const dataDir = join(folder, 'data');
   const env = { ...process.env, ...desktop.env, DESKHAND_DATA_DIR: dataDir, ...extra } as Record<string, string>;

@@ -54,6 +54,8 @@ async function input(desktop: Desktop, deadline: Deadline): Promise<Finding> {
   if (obstacle) return failed(obstacle, 'Put that right, and check again.');
   if (desktop.held().length > 0) return warning('Not tried: an agent holds a key or a button.', 'Check again later.');
   const from = await display.pointer();
+  const isKnown = !(await display.paths()).some(({ name }) => name === 'pointer position');
+  if (!isKnown) return ok('Not tried, since the pointer could not be put back.');
   const screen = (await display.monitors()).find(({ bounds }) => containsPoint(bounds, from))?.bounds;
   const to = { x: from.x + (screen && from.x > center(screen).x ? -1 : 1), y: from.y };
   await display.input([{ type: 'move', ...to }], {});
@@ -97,10 +99,12 @@ async function elevation(display: Display): Promise<Finding> {
 
 export async function desktopChecks(desktop: Desktop, trees: boolean): Promise<DoctorCheck[]> {
   const treesOff = warning('The setting has turned it off.', 'Set accessibility = true.');
+  const { compositor } = desktop.advice.fallbacks;
+  const remedy = compositor ? `See the compositor check. If that passes: ${RESTART}` : RESTART;
   const checks = [
     await check('display', RESTART, (deadline) => monitors(desktop.display(deadline))),
-    await check('capture', RESTART, (deadline) => capture(desktop.display(deadline))),
-    await check('input', RESTART, (deadline) => input(desktop, deadline)),
+    await check('capture', remedy, (deadline) => capture(desktop.display(deadline))),
+    await check('input', remedy, (deadline) => input(desktop, deadline)),
     await check('accessibility', RESTART, (deadline) => (trees ? accessibility(desktop, deadline) : treesOff)),
   ];
   if (desktop.capabilities.elevation)

@@ -19,7 +19,11 @@ export const desktopInfo = defineTool({
   logged: ['x', 'y', 'image'],
   async run(args, { actor, reply, services }): Promise<void> {
     const { display, desktop, settings } = actor;
-    const [monitors, pointer, windows] = await Promise.all([display.monitors(), unless(display.pointer(), 'unsupported'), actor.list()]);
+    const [monitors, pointer, windows] = await Promise.all([
+      display.monitors(),
+      unless(display.pointer(), 'unsupported'),
+      actor.list(),
+    ]);
     monitors.forEach(({ bounds, workArea, scale, primary }, index) => {
       reply.line(
         `monitor ${index} @${describeRect(bounds)} work area ${describeRect(workArea)} scale ${Math.round(scale * 100)}%${primary ? ' primary' : ''}`,

@@ -112,9 +112,7 @@ export async function openDisplay(host: BackendHost): Promise<DisplayBackend> {
 
 function obstacleOf(x: Connection): string | undefined {
   // XWayland has named itself with an extension only since version 23.
-  const { XDG_SESSION_TYPE, WAYLAND_DISPLAY } = process.env;
-  const inWayland = XDG_SESSION_TYPE === 'wayland' || Boolean(WAYLAND_DISPLAY);
-  if (x.supports({ extension: 'XWAYLAND' }) || (inWayland && !rootIsReadable(x))) return WAYLAND_ADVICE;
+  if (x.supports({ extension: 'XWAYLAND' }) || !rootIsReadable(x)) return WAYLAND_ADVICE;
   if (TRUE_COLOUR_DEPTHS.includes(x.setup.depth)) return undefined;
   return `The X display has a colour depth of ${x.setup.depth} bits. Deskhand needs 24.`;
 }

@@ -28,8 +28,9 @@ rm -rf "$folder"
 `;
 
 /** Starts the process that ends everything on a virtual desktop and removes its folder. Returns what sets it off. */
-export async function startReaper(folder: string): Promise<() => Promise<void>> {
+export async function startReaper(folder: string, user?: { uid: number; gid: number }): Promise<() => Promise<void>> {
   const reaper = spawn('/bin/sh', ['-c', SCRIPT, 'deskhand-desktop-reaper', folder, String(process.pid)], {
+    ...user,
     cwd: '/',
     env: { PATH: '/usr/bin:/bin' },
     detached: true,

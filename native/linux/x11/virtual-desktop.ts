@@ -64,7 +64,7 @@ function notInstalled(what: string): DesktopError {
 }
 
 /** The variables also shut out the session that this process may be running in. */
-function prepareFolder(folder: string, home = join(folder, 'home')): Variables {
+export function prepareFolder(folder: string, home = join(folder, 'home')): Variables {
   const runtime = join(folder, 'run');
   const folders = {
     HOME: home,
@@ -121,7 +121,7 @@ function cookieRecord(): Buffer {
 }
 
 /** Resolves with the first line that the program prints, which each of them does once it is ready. */
-function startDaemon(program: string, args: string[], env: Variables): Promise<string> {
+export function startDaemon(program: string, args: string[], env: Variables): Promise<string> {
   // Detached, so that Ctrl+C reaches only the owner, which still needs the display to tidy up.
   const child = spawn(program, args, {
     cwd: env.HOME,
@@ -157,7 +157,7 @@ function oneLine(text: string): string {
 }
 
 /** Starts the session bus, which starts the accessibility bus on demand. Resolves with the latter's address. */
-async function startBuses(env: Variables): Promise<string> {
+export async function startBuses(env: Variables): Promise<string> {
   const listen = `--address=${env.DBUS_SESSION_BUS_ADDRESS}`;
   await startDaemon('dbus-daemon', ['--session', '--nofork', '--print-address', listen], env);
   const launcher = ['--session', '--dest=org.a11y.Bus', '/org/a11y/bus'];

@@ -15,7 +15,9 @@ export const webJobs: Job[] = [
       const page = await bench.browse(`<script>window.log = []</script><div id="banner"></div>
         <button onclick="log.push('accept'); banner.innerHTML = '<p style=height:28px;margin:0><button onclick=log.push(0)>Subscribe</button></p>'.repeat(3)">Accept</button>
         <p><button onclick="log.push('next'); banner.textContent = 'Step 2'">Next</button><p><button onclick="log.push('done'); banner.textContent = 'Finished'">Done</button>`);
-      const [accept, next, done] = [...page.table.matchAll(/\[(\d+)\] button/g)].map(([, mark]) => Number(mark));
+      const [accept, next, done] = [...page.table.matchAll(/\[(\d+)\] button "(?:Accept|Next|Done)"/g)].map(
+        ([, mark]) => Number(mark),
+      );
       for (const mark of [accept, next, done]) await bench.agent.call('click', { mark });
       expect(await page.run('log')).toEqual(['accept', 'next', 'done']);
     },

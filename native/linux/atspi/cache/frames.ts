@@ -112,6 +112,9 @@ export function matchPopup(frames: TopLevel[], popup: NativeWindow, projection: 
     const anchor = content && frame.title === '' && anchorToPopup(content, [popup], projection);
     return anchor ? overlap(project(anchor, content), popup.bounds) : 0;
   };
-  const scored = frames.map((frame) => ({ frame, score: Math.max(fit(frame, popup, projection), placed(frame), placed(frame, frame.extents)) }));
+  const scored = frames.map((frame) => ({
+    frame,
+    score: Math.max(fit(frame, popup, projection), placed(frame), placed(frame, frame.extents)),
+  }));
   return scored.filter(({ score }) => score >= MIN_OVERLAP).sort((a, b) => b.score - a.score)[0]?.frame;
 }

@@ -7,13 +7,19 @@ import { centredOn, misfit, project, type Projection } from './projection.js';
 /** How much larger than what it holds a popup may be, in the app's pixels. */
 const PADDING_PIXELS = 24;
 
-/** The projection that puts `content` on the nearest popup of its size. */
-export function anchorToPopup(content: Rect, popups: NativeWindow[], guess: Projection): Projection | undefined {
+/** Puts `content` on a popup of its size: the one with `depth` others beneath it, or else the nearest. */
+export function anchorToPopup(
+  content: Rect,
+  popups: NativeWindow[],
+  guess: Projection,
+  depth = 0,
+): Projection | undefined {
   const expected = center(project(guess, content));
   const distance = ({ bounds }: NativeWindow): number =>
     Math.hypot(center(bounds).x - expected.x, center(bounds).y - expected.y);
-  const [popup] = popups
+  const fitting = popups
     .filter(({ surface, bounds }) => surface && misfit(bounds, content, guess.scale) <= PADDING_PIXELS)
     .sort((a, b) => distance(a) - distance(b));
+  const popup = fitting.find((each) => each === popups.at(-1 - depth)) ?? fitting[0];
   return popup && centredOn(popup.bounds, content, guess.scale);
 }

@@ -117,7 +117,11 @@ function anchorOf(item: Item, stage: Stage): Projection | undefined {
   if (!stage.guessesPopups || toolkit.showsPages || toolkit.popovers || !isPopupBody(item, stage)) return undefined;
   const parts = toolkit.entryIsMenu ? item.children.filter(({ facts }) => has(facts.states, STATE.showing)) : [item];
   const content = enclose(parts.map(({ facts }) => facts.extents).filter(isPlaced));
-  return isEmpty(content) ? undefined : (anchorToPopup(content, popups, projection) ?? UNPLACED);
+  return isEmpty(content) ? undefined : (anchorToPopup(content, popups, projection, menusAbove(item)) ?? UNPLACED);
+}
+
+function menusAbove({ parent }: Item): number {
+  return parent ? menusAbove(parent) + Number(MENUS.has(parent.facts.role)) : 0;
 }
 
 function isPopupBody(item: Item, stage: Stage): boolean {
@@ -136,9 +140,7 @@ function popoverProjection({ facts: { extents } }: Item, around: Surroundings, s
   const slack = ({ bounds }: NativeWindow): number => (extents ? misfit(bounds, extents, scale) : Infinity);
   const [popup] = stage.popups.filter((other) => other.handle !== around.popup).sort((a, b) => slack(a) - slack(b));
   // Without its window a popover has no place at all, which is better than a wrong one.
-  return extents && popup && slack(popup) <= SHADOW_PIXELS
-    ? centredOn(popup.bounds, extents, scale)
-    : UNPLACED;
+  return extents && popup && slack(popup) <= SHADOW_PIXELS ? centredOn(popup.bounds, extents, scale) : UNPLACED;
 }
 
 /** LibreOffice places its widgets as if GTK's menu bar took no room. The GTK widget that holds them knows better. */

@@ -23,8 +23,8 @@ const AF_UNIX = 1;
 const CONNECTION_ERROR = { badName: 5, badScreen: 6 };
 
 export const WAYLAND_ADVICE =
-  'This is a Wayland session, which lets no X11 program capture the screen, list its windows or send them input. ' +
-  'Log in to an X11 (Xorg) session, or give Deskhand a desktop of its own with --virtual.';
+  'This display is Xwayland, which shows only some of the windows of a Wayland session. ' +
+  'Set WAYLAND_DISPLAY, or give Deskhand a desktop of its own with --virtual.';
 
 function screenSize(bytes: Buffer): number {
   let size = 40;
@@ -36,7 +36,7 @@ function screenSize(bytes: Buffer): number {
 export function connect(display: string | undefined): Setup {
   if (!display) {
     const advice = 'DISPLAY is not set. Start Deskhand in an X11 session, or give it a desktop with --virtual.';
-    throw new DesktopError('unsupported', process.env.WAYLAND_DISPLAY ? WAYLAND_ADVICE : advice);
+    throw new DesktopError('unsupported', advice);
   }
   const screenOut = Buffer.alloc(4);
   const pointer = xcb.connect(display, screenOut);

@@ -1,0 +1,56 @@
+import type { DisplayBackend, SavedClipboard, Selection } from '../../contract/display.js';
+import { MAX_CLIPBOARD_BYTES, tooLarge } from '../x11/selection-reader.js';
+import type { Formats, Selections } from './compositor.js';
+
+/** Best first. */
+const TEXT_TYPES = ['text/plain;charset=utf-8', 'UTF8_STRING', 'text/plain'];
+const IMAGE_TYPES = ['image/png', 'image/jpeg'];
+/** Xwayland passes on targets that are commands or that describe the selection. */
+const NOT_CONTENT = /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INSERT_\w+)$/;
+
+type Clipboard = Pick<DisplayBackend, `${'read' | 'write' | 'save' | 'restore'}Clipboard` | 'clipboardFetches'>;
+export type Offered = Partial<Record<Selection, SavedClipboard>>;
+
+export const toSaved = (formats: Formats): SavedClipboard => [...formats].map(([format, data]) => ({ format, data }));
+const toFormats = (saved: SavedClipboard): Formats => new Map(saved.map(({ format, data }) => [format, data]));
+
+export function clipboardOver(selections: Selections): Clipboard {
+  return {
+    async readClipboard() {
+      const types = await selections.types('clipboard');
+      const first = async (wanted: string[]): Promise<Uint8Array | undefined> => {
+        const type = wanted.find((each) => types.includes(each));
+        return type === undefined ? undefined : selections.fetch('clipboard', type);
+      };
+      const [text, image] = [await first(TEXT_TYPES), await first(IMAGE_TYPES)];
+      return { ...(text && { text: Buffer.from(text).toString() }), ...(image && { image }) };
+    },
+    writeClipboard(text, selection = 'clipboard') {
+      const data = Buffer.from(text);
+      return selections.offer(selection, new Map(TEXT_TYPES.map((type) => [type, data])));
+    },
+    async saveClipboard(selection = 'clipboard') {
+      const formats: Formats = new Map();
+      let bytes = 0;
+      for (const type of new Set(await selections.types(selection))) {
+        if (NOT_CONTENT.test(type)) continue;
+        const data = await selections.fetch(selection, type);
+        // Apps offer the same bytes under many names.
+        const twin = [...formats.values()].find((other) => Buffer.compare(other, data) === 0);
+        if (!twin && (bytes += data.length) > MAX_CLIPBOARD_BYTES) throw tooLarge();
+        formats.set(type, twin ?? data);
+      }
+      return toSaved(formats);
+    },
+    restoreClipboard: (saved, selection = 'clipboard') => selections.offer(selection, toFormats(saved)),
+    clipboardFetches: (selection = 'clipboard') => selections.fetches(selection),
+  };
+}
+
+/** What a dead broker offered went with it. Something copied since then is newer, and stays. */
+export async function offerAgain(selections: Selections, offered: Offered): Promise<void> {
+  for (const selection of ['clipboard', 'primary'] as const) {
+    const saved = offered[selection];
+    if (saved && (await selections.types(selection)).length === 0) await selections.offer(selection, toFormats(saved));
+  }
+}
