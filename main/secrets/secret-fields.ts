@@ -3,6 +3,9 @@ import type { NativeWindow } from '../../native/contract/display.js';
 import type { Rect } from '../../native/contract/geometry.js';
 import type { Redactor } from './redactor.js';
 
+/** Past this many, the oldest that is out of sight is forgotten. */
+const MAX_FIELDS = 64;
+
 type Owner = Pick<NativeWindow, 'handle' | 'pid'>;
 
 /** A node that holds a stored secret. */
@@ -14,7 +17,7 @@ export interface SecretField extends Owner {
   revealed?: boolean;
 }
 
-/** The fields that stored secrets were typed into, and the nodes of the same app that have come to repeat one. */
+/** The fields that stored secrets were typed into, that app's other password fields, and whatever in it repeats one. */
 export class SecretFields {
   private fields: SecretField[];
 
@@ -46,7 +49,8 @@ export class SecretFields {
     const known = this.get({ handle, pid }, id);
     if (known) return known;
     const field = { handle, pid, id, bounds };
-    this.keep([...this.fields, field]);
+    const surplus = this.fields.length < MAX_FIELDS ? undefined : this.fields.find((each) => !each.bounds);
+    this.keep([...this.fields.filter((each) => each !== surplus), field]);
     return field;
   }
 
@@ -59,10 +63,12 @@ export class SecretFields {
   /** The node as agents may know it. A field that shows a secret stays a password field. */
   conceal(window: Owner, node: AccessibleNode): AccessibleNode {
     const shows = [node.name, node.value, node.label].some((text) => text && this.redactor.holdsStored(text));
-    const field = this.get(window, node.id) ?? (shows ? this.add(window, node.id, node.bounds) : undefined);
+    const isPassword = node.states.includes('password');
+    // A browser that offers to save the secret puts it in a password field of its own.
+    const field =
+      this.get(window, node.id) ?? (shows || isPassword ? this.add(window, node.id, node.bounds) : undefined);
     if (!field) return node;
     const { value, valueLength, ...rest } = this.redactor.data(node, 'agent');
-    const isPassword = node.states.includes('password');
     const isField = node.role === 'edit' && !node.states.includes('multiline');
     field.bounds = isField || shows ? node.bounds : undefined;
     field.revealed = !isPassword && (isField ? !!value : shows);
