@@ -49,6 +49,26 @@ test("the doctor's checks are listed, with a verdict", async () => {
     .waitFor();
 });
 
+test('a page that is chosen while the first one is being decided stays', async () => {
+  await page.evaluate(() => {
+    const original = window.fetch;
+    let isOtherAnswered = false;
+    window.fetch = async (...args) => {
+      const response = await original(...args);
+      if (!/"(clients|audit)"/.test(String(args[1]?.body))) return response;
+      const answer = await response.json();
+      if (!isOtherAnswered) return ((isOtherAnswered = true), Object.assign(response, { json: async () => answer }));
+      window.fetch = original;
+      // The click comes just before the answer, and the page hears of it only afterwards.
+      addEventListener('hashchange', () => (document.body.dataset.heard = location.hash), { once: true });
+      return Object.assign(response, { json: async () => ((location.hash = '#settings'), answer) });
+    };
+    location.hash = '';
+  });
+  await page.locator('body[data-heard]').waitFor();
+  expect(new URL(page.url()).hash).toBe('#settings');
+});
+
 test('a link opens one tab, which stays open across a reload', async () => {
   expect(page.url()).not.toContain('link=');
   await page.reload();
