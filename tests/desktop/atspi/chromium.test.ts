@@ -14,6 +14,7 @@ const FLAGS = [
   '--disable-component-update',
   '--disable-sync',
   '--no-first-run',
+  '--password-store=basic',
   '--disable-quic',
 ];
 /** Chromium scales its own controls and its pages differently. */

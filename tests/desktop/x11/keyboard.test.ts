@@ -87,6 +87,7 @@ const TARGETS: Record<string, () => Promise<Target>> = {
     const args = [
       ...(process.getuid!() === 0 ? ['--no-sandbox'] : []),
       ...['--disable-background-networking', '--disable-component-update', '--disable-sync', '--no-first-run'],
+      '--password-store=basic',
       ...['--disable-quic', '--disable-gpu', `--app=http://127.0.0.1:${(server.address() as AddressInfo).port}/`],
     ];
     const app = await openApp(rig.display, { command: 'chromium', args }, ({ title }) => title === 'ready');
