@@ -28,7 +28,12 @@ const BY_TOOL: Record<string, Record<string, string>> = {
     ocr: 'When to read text from pixels; `auto` does where the tree leaves something out',
   },
   find: { regex: PATTERN, class_name: "The toolkit's class of the element" },
-  read: { range: "A table's cells, such as `A1:D20`" },
+  read: {
+    range: "A table's cells, such as `A1:D20`",
+    formulas: "Give a sheet's formulas in place of their results",
+    lines: 'Only these lines of a text, such as `12-20`',
+    selection: 'Only the selected text',
+  },
   screenshot: {
     monitor: 'A whole monitor, from 0',
     mark: 'One element, with a small margin',
@@ -43,6 +48,7 @@ const BY_TOOL: Record<string, Record<string, string>> = {
   },
   type: {
     text: 'What to enter',
+    replace: 'Change only this phrase of the text',
     append: "Add to the field's text, and do not replace it",
     method: '`keys` presses each key; `paste` goes through the clipboard and restores it',
     interval_ms: 'The pause between keys',
@@ -97,7 +103,13 @@ const BY_TOOL: Record<string, Record<string, string>> = {
   },
   compare_images: { tolerance: 'How far a colour channel may differ unnoticed; 0 by default' },
   watch: { duration_ms: 'How long to watch; 2,000 by default' },
-  recall: { name: "Part of the element's text", app: 'Only screens of apps whose name holds this' },
+  recall: {
+    name: "Part of the element's text",
+    app: 'Only screens of apps whose name holds this',
+    mark: 'An icon on the screen to teach or forget',
+    teach: 'The name to give that icon',
+    forget: 'Drop a name that was taught',
+  },
   assert: { is: 'The state that must hold; `visible` by default', timeout_ms: 'How long to retry; 5,000 by default' },
   assert_visual: { description: 'What the picture should show' },
   baseline: {
