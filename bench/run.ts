@@ -3,6 +3,7 @@ import { cpus, loadavg } from 'node:os';
 import type { Result } from './measure.js';
 import { installPeers } from './peers.js';
 import { click, typing } from './rows/acting.js';
+import { documents, longDocument } from './rows/documents.js';
 import { idle } from './rows/idle.js';
 import { libraries } from './rows/libraries.js';
 import { ocr } from './rows/ocr.js';
@@ -20,6 +21,8 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   typing,
   'trace-cost': traceCost,
   'long-run': longRun,
+  documents,
+  'long-document': longDocument,
   idle,
   'large-page': largePage,
   'large-screen': largeScreen,
@@ -29,8 +32,8 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   tokens,
   parts,
 };
-/** It runs the task suite five times. */
-const ON_REQUEST = ['parts'];
+/** The first runs the task suite five times, and the second lays out 1,000 pages. */
+const ON_REQUEST = ['parts', 'long-document'];
 
 const names =
   process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS).filter((name) => !ON_REQUEST.includes(name));

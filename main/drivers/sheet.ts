@@ -157,7 +157,7 @@ async function shownIn(edit: Edit, cell: Element, typed: string): Promise<string
 }
 
 /** A formula shows its result, and a number may gain a currency sign, groups and decimals. */
-function showsValue(shown: string, typed: string): boolean {
+export function showsValue(shown: string, typed: string): boolean {
   if (shown === typed || shown === typed.replace(/^'/, '')) return true;
   if (typed.startsWith('=')) return shown !== '';
   return /^-?[\d.]+$/.test(typed) && isReformatted(typed, shown);

@@ -1,13 +1,18 @@
 // An editor in a web page may keep its text in a script, and show accessibility only a window onto it. What it copies
 // after select-all is the whole, so that is what an edit is checked against.
-import type { Passage } from '../../native/contract/accessibility.js';
-import { PROVEN, unprovable, type Sent } from '../action/verdict/outcome.js';
+import type { Passage, Span } from '../../native/contract/accessibility.js';
+import type { Actor } from '../action/course/actor.js';
+import type { Entry } from '../action/keyboard/entry.js';
+import { PROVEN, unprovable, type Proof, type Sent } from '../action/verdict/outcome.js';
 import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import { takesText } from '../perception/roles.js';
-import { methodsFor, putUnpaired, type Edit } from './text/edit.js';
+import { methodsFor, putUnpaired, type Edit, type Method } from './text/edit.js';
+import { extendSelection } from './text/extend.js';
 import { mismatch, unselectable, type FieldText } from './text/field-text.js';
+import type { LongText } from './text/long-text.js';
+import { spliced, type Splice } from './text/splice.js';
 import { isAppended, isSameText, plainLines, withoutSpace } from './text/text-match.js';
 
 /** An empty editor copies nothing, which only waiting shows. */
@@ -25,7 +30,8 @@ export async function editScripted(edit: Edit, field: FieldText, shown: Passage,
   }
   const isRight = (held: string, before: string): boolean =>
     append ? isAppended(held, before, text) : isSameText(held, text);
-  const isShown = field.probe((now) => showsAll && now.text !== shown.text && isRight(now.text, shown.text));
+  const probe = field.probe((now) => now.text !== shown.text && isRight(now.text, shown.text));
+  const isShown = async (): Promise<boolean> => showsAll && probe();
   await putUnpaired(edit, methodsFor(edit, true)[0]!, isShown);
   if (await isShown()) return { did, proof: PROVEN };
 
@@ -36,14 +42,59 @@ export async function editScripted(edit: Edit, field: FieldText, shown: Passage,
   throw mismatch(did, entry, held, append ? former + text : text);
 }
 
+/** One place of such an editor's text. What it copies of a selection tells how far that reaches. */
+export class CopiedText implements LongText {
+  private constructor(
+    private readonly entry: Entry,
+    readonly text: string,
+  ) {}
+
+  static async read(actor: Actor, entry: Entry, shown: Passage): Promise<CopiedText> {
+    const text = await copyAll({ entry }, shown.text);
+    await toEnd({ actor, entry });
+    return new CopiedText(entry, text);
+  }
+
+  async select({ start, end }: Span): Promise<boolean> {
+    const { entry } = this;
+    await entry.strike(['ctrl', 'home']);
+    if (!(await this.extend(0, start))) return false;
+    if (start > 0) await entry.strike(['right']);
+    return this.extend(start, end);
+  }
+
+  async replace(edit: Edit, splice: Splice, method: Method, did: string): Promise<Proof> {
+    const { entry } = this;
+    const wanted = spliced(this.text, splice);
+    await putUnpaired({ ...edit, text: splice.text }, method);
+    const held = await copyAll(edit, wanted);
+    await toEnd(edit);
+    // A page copies a blank line between its paragraphs, so a new one may bring that too.
+    const plain = (text: string): string => (splice.text.includes('\n') ? text.replace(/\n+/g, '\n') : text);
+    if (isSameText(held, wanted) || (this.text.includes('\n\n') && isSameText(plain(held), plain(wanted))))
+      return PROVEN;
+    if (held === '') return unprovable('the editor does not give its text');
+    throw mismatch(did, entry, held, wanted);
+  }
+
+  private extend(anchor: number, to: number): Promise<boolean> {
+    const { entry, text } = this;
+    const measure = async (): Promise<number | undefined> => {
+      const copied = plainLines(await entry.copy(SHORTCUTS.copyInert, COPY_MS.usual));
+      return isSameText(copied, text.slice(anchor, anchor + copied.length)) ? anchor + copied.length : undefined;
+    };
+    return extendSelection({ press: (keys, times) => entry.strike(keys, times), measure }, text, anchor, to);
+  }
+}
+
 /** Leaves it all selected. */
-async function copyAll({ entry }: Edit, likely: string): Promise<string> {
+async function copyAll({ entry }: Pick<Edit, 'entry'>, likely: string): Promise<string> {
   await entry.strike(SHORTCUTS.selectAll);
   return plainLines(await entry.copy(SHORTCUTS.copyInert, withoutSpace(likely) === '' ? COPY_MS.empty : COPY_MS.usual));
 }
 
 /** Text that came while all is selected would replace it. */
-async function toEnd({ actor, entry }: Edit): Promise<void> {
+async function toEnd({ actor, entry }: Pick<Edit, 'actor' | 'entry'>): Promise<void> {
   await entry.strike(SHORTCUTS.toEnd);
   const ref = { window: entry.window, id: entry.element!.key };
   const isClear = async (): Promise<boolean> =>

@@ -167,6 +167,20 @@ export interface CellRange {
   lastColumn: number;
 }
 
+/** From 0. */
+export interface CellPlace {
+  row: number;
+  column: number;
+}
+
+/**
+ * Calc tells only the start of some formulas. `told` gives that, with `CUT_FORMULA` after it. `whole` may move the
+ * sheet's cursor to such a cell and back, to read the formula bar.
+ */
+export type Formulas = 'told' | 'whole';
+export const CUT_FORMULA = '…';
+export const isCutFormula = (text: string): boolean => /^\{?=/.test(text) && text.endsWith(CUT_FORMULA);
+
 /** What a platform implements for the accessibility broker. One blocked app must not hold up calls on another. */
 export interface AccessibilityBackend {
   paths(): Promise<PathStatus[]>;
@@ -185,12 +199,15 @@ export interface AccessibilityBackend {
   /**
    * The text that an edit works on, with at least `reach` characters on either side where the document has them.
    * Rejects with `unsupported` for a password or a node without text, and `invalid_argument` past `PASSAGE_LIMIT`.
+   * A document that is slow to give its text may read only what is `near` a span of its last passage again.
    */
-  passage(ref: NodeRef, reach: number): Promise<Passage>;
-  /** Asks the app to select a span of the passage's text. Apps may ignore that, so the caller reads it back. */
+  passage(ref: NodeRef, reach: number, near?: Span): Promise<Passage>;
+  /** Asks the app to select a span of the passage's text. Apps may select less, or nothing, so the caller reads it back. */
   select(ref: NodeRef, span: Span): Promise<void>;
-  /** The text of these cells, row by row, wherever they are scrolled to. */
-  cells(ref: NodeRef, range: CellRange): Promise<string[][]>;
+  /** The text of these cells, row by row, wherever they are scrolled to. With `formulas`, those come first. */
+  cells(ref: NodeRef, range: CellRange, formulas?: Formulas): Promise<string[][]>;
+  /** Makes a cell the table's current one, and the only one selected. Rejects with `unsupported` if it is not then. */
+  moveToCell(ref: NodeRef, cell: CellPlace): Promise<void>;
   /** Where this text is drawn inside a field or document, by the app's own text ranges. Ignores case. */
   locateText(ref: NodeRef, text: string): Promise<Rect[]>;
   close(): Promise<void>;

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AccessibilityBackend, AccessibleNode, CellRange, NodeAction } from '../contract/accessibility.js';
 import type { NodeRef, NodeText, Passage, Span, Tree, TreeRequest } from '../contract/accessibility.js';
-import { pieceOf } from '../contract/accessibility.js';
+import { pieceOf, type CellPlace, type Formulas } from '../contract/accessibility.js';
 import type { BackendHost } from '../contract/backend.js';
 import type { NativeWindow, PathStatus, WindowHandle } from '../contract/display.js';
 import type { Point, Rect } from '../contract/geometry.js';
 import { CLSID_CUIAutomation8, IUIAutomation } from './api/uia.tables.js';
 import { user32 } from './api/windows.tables.js';
 import { AppTurns } from './app-turns.js';
-import { gone, withNewlines, type NodeSource } from './branch.js';
+import { cannot, gone, withNewlines, type NodeSource } from './branch.js';
 import { classicIdAt } from './classic/hit-test.js';
 import { usePhysicalPixels } from './dpi.js';
 import { EventWatch } from './fast/event-watch.js';
@@ -117,8 +117,12 @@ export class Win32Accessibility implements AccessibilityBackend {
     return this.withSource(ref, (source) => source.select(span));
   }
 
-  cells(ref: NodeRef, range: CellRange): Promise<string[][]> {
-    return this.withSource(ref, (source) => source.cells(range));
+  cells(ref: NodeRef, range: CellRange, formulas?: Formulas): Promise<string[][]> {
+    return this.withSource(ref, (source) => source.cells(range, formulas !== undefined));
+  }
+
+  moveToCell(ref: NodeRef, cell: CellPlace): Promise<void> {
+    return this.withSource(ref, (source) => source.moveToCell?.(cell) ?? Promise.reject(cannot('go to that cell')));
   }
 
   locateText(ref: NodeRef, text: string): Promise<Rect[]> {

@@ -1,4 +1,4 @@
-import { pieceOf, TREE_TEXT_LIMIT } from '../contract/accessibility.js';
+import { pieceOf, TREE_TEXT_LIMIT, type CellPlace } from '../contract/accessibility.js';
 import type { AccessibleNode, CellRange, NodeAction, Passage, Span, State } from '../contract/accessibility.js';
 import { DesktopError } from '../contract/errors.js';
 import type { Rect } from '../contract/geometry.js';
@@ -16,7 +16,8 @@ export interface NodeSource extends Releasable {
   text(): Promise<WholeText>;
   passage(reach: number, inBrowser: boolean): Promise<Passage>;
   select(span: Span): Promise<void>;
-  cells(range: CellRange): Promise<string[][]>;
+  cells(range: CellRange, formulas: boolean): Promise<string[][]>;
+  moveToCell?(cell: CellPlace): Promise<void>;
   locate(text: string): Promise<Rect[]>;
 }
 

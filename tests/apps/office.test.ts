@@ -69,11 +69,14 @@ taskSuite([
         text += data.text;
         cursor = data.cursor;
       } while (cursor);
-      expect(text.replaceAll(' \n', ' ')).toBe(PAGES.join('\n'));
+      expect(text).toBe(PAGES.join('\n'));
 
-      const [, cut] = /\nSection (\d+)\.[^\n]* \n/.exec(text)!;
-      await agent.call('scroll', { mark, until: `Section ${cut}.` });
-      const half = await agent.mark({ name: `Section ${cut}.` });
+      let half: number | undefined;
+      for (let section = 5; half === undefined; section++) {
+        await agent.call('scroll', { mark, until: `Section ${section}.` });
+        const [found] = (await agent.try('find', { name: `Section ${section}.`, role: 'edit' })).data.elements;
+        if (!found.value.endsWith(`End ${section}.`)) half = found.mark;
+      }
       for (const append of [true, false])
         expect((await agent.try('type', { mark: half, text: 'Half', append })).text).toMatch(
           /^unsupported: .*page's end/,

@@ -57,8 +57,8 @@ export class Entry {
     this.excused = this.element ? rivalMarks(this.element, look) : [];
   }
 
-  async strike(keys: readonly Key[]): Promise<void> {
-    await this.send(strike(keys));
+  async strike(keys: readonly Key[], times = 1): Promise<void> {
+    await this.send(Array.from({ length: times }, () => strike(keys)).flat());
   }
 
   async keys(text: string, intervalMs = 0): Promise<void> {

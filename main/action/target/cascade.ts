@@ -15,6 +15,8 @@ export interface Search {
   /** Whether words inside a field or a longer text will do. */
   inText: boolean;
   select(look: Look): Element[];
+  /** Whether the text has been found in some other way, so that the pixels need not be read. */
+  isFound?(looks: Look[]): Promise<boolean>;
 }
 
 export interface Hit {
@@ -60,7 +62,8 @@ export async function cascade(
   looks = looks.map(noted);
   hits = ranges.flatMap(({ elements }, at) => elements.map((element) => ({ look: looks[at]!, element })));
   // Reading every window's pixels would take minutes.
-  if (hits.length > 0 || windows.length !== 1) return { looks, hits, rung: 'text ranges' };
+  if (hits.length > 0 || windows.length !== 1 || (await search.isFound?.(looks)))
+    return { looks, hits, rung: 'text ranges' };
 
   looks = (await read({ ocr: 'always', wanted: name })).map(noted);
   return { looks, hits: hitsIn(looks), rung: 'ocr' };

@@ -19,14 +19,14 @@ export interface Filters extends Target {
 }
 
 /** Runs an agent's pattern under a time limit, since one can take for ever. */
-function byPattern(elements: readonly Element[], pattern: string): Element[] {
-  const texts = elements.map((each) => [...formsOf(each).raw, ...(each.value ? [each.value] : [])]);
+export function byPattern<T>(items: readonly T[], pattern: string, textsOf: (item: T) => string[]): T[] {
+  const texts = items.map(textsOf);
   try {
     const context = { texts, pattern: new RegExp(pattern, 'i') };
     const hits = runInNewContext('texts.map((all) => all.some((text) => pattern.test(text)))', context, {
       timeout: LIMITS.regexMs,
     }) as boolean[];
-    return elements.filter((_, index) => hits[index]);
+    return items.filter((_, index) => hits[index]);
   } catch (error) {
     const why = hasCode(error, 'ERR_SCRIPT_EXECUTION_TIMEOUT')
       ? `took over ${LIMITS.regexMs} ms. Simplify it.`
@@ -61,7 +61,8 @@ export function search({ elements }: Look, filters: Filters): Element[] {
     );
     pool = pool.filter((each) => innermost.has(each));
   }
-  if (filters.regex !== undefined) pool = byPattern(pool, filters.regex);
+  if (filters.regex !== undefined)
+    pool = byPattern(pool, filters.regex, (each) => [...formsOf(each).raw, ...(each.value ? [each.value] : [])]);
 
   const whole = match(pool, filters, true);
   const wanted = filters.name === undefined ? undefined : fold(filters.name);

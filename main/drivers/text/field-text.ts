@@ -7,6 +7,7 @@ import { Busyness } from '../../action/verdict/busyness.js';
 import { Disappointment, type Sent } from '../../action/verdict/outcome.js';
 import { ToolError, unless } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
+import type { Element } from '../../perception/element.js';
 import { CONTEXT, departure, withoutSelection } from './text-match.js';
 
 /** How long a field may go without changing before what it holds is taken as final. */
@@ -24,6 +25,7 @@ export class FieldText {
   /** How much of the document around a paragraph is read with it. */
   private reach = CONTEXT;
   private followsCaret = false;
+  private confined: { element: Element; span: Span } | undefined;
 
   constructor(
     private readonly sight: Sight,
@@ -32,15 +34,26 @@ export class FieldText {
 
   /** Undefined where the text cannot be read. */
   async read(): Promise<Passage | undefined> {
-    const { sight, entry } = this;
+    const { sight, entry, confined } = this;
+    if (confined) {
+      const whole = { window: entry.window, id: confined.element.key };
+      return unless(sight.accessibility.passage(whole, 0, confined.span), 'unsupported', 'stale');
+    }
     const element = this.followsCaret ? focusedIn(await entry.lookAgain()) : entry.element;
     if (!tellsFocus(element) || element.states.includes('password')) return undefined;
     const ref = { window: entry.window, id: element.key };
     return unless(sight.accessibility.passage(ref, this.reach), 'unsupported', 'stale');
   }
 
+  /** From now on it reads this element, whichever part of it has the focus, and only the span is expected to change. */
+  confine(element: Element, span: Span): void {
+    this.confined = { element, span };
+  }
+
   /** Line breaks make more paragraphs of one, and leave the caret in the last. */
   expect(former: Passage, text: string): void {
+    const { confined } = this;
+    if (confined) confined.span = { ...confined.span, end: confined.span.end + text.length };
     this.reach = former.text.length + text.length + 4 * CONTEXT;
     this.followsCaret = former.scope === 'part' && text.includes('\n');
     this.entry.followsFocus ||= this.followsCaret;
@@ -49,7 +62,10 @@ export class FieldText {
   /** Asks the app to select the span. Gives the passage once `took` holds for what it then says is selected. */
   async select(span: Span, took = (selection: Span): boolean => isSpan(selection, span)): Promise<Passage | undefined> {
     const { sight, entry } = this;
-    const asked = sight.accessibility.select({ window: entry.window, id: entry.element!.key }, span);
+    const asked = sight.accessibility.select(
+      { window: entry.window, id: (this.confined?.element ?? entry.element!).key },
+      span,
+    );
     const isTaken = asked.then(() => true);
     if (!(await unless(isTaken, 'unsupported'))) return undefined;
     return sight.deadline.poll(SELECT_MS + entry.lagMs, async () => {
@@ -82,7 +98,8 @@ export class FieldText {
     const busyness = new Busyness(sight, entry.window.pid);
     let passage: Passage | undefined;
     let changed = performance.now();
-    let declined = false;
+    // In a long text, what is selected is what has yet to be replaced.
+    let declined = this.confined !== undefined;
     await sight.deadline.poll(READ_BACK_LIMIT_MS, async () => {
       const asked = performance.now();
       const now = await this.read();

@@ -24,8 +24,10 @@ export function isAppended(held: string, former: string, text: string): boolean 
   return held !== former && [former, former.replace(/\n$/, '')].some((kept) => isSameText(held, kept + text));
 }
 
+export const withoutMarkers = (text: string): string => text.replace(LIST_MARKER, '');
+
 /** A paragraph that runs over a page's end is given as two, the first ending in a space. */
-const flowing = (text: string): string => spaced(text).replace(LIST_MARKER, '').replace(/ \n/g, ' ');
+const flowing = (text: string): string => withoutMarkers(spaced(text)).replace(/ \n/g, ' ');
 
 /** Whether `text` has taken the place of the span, and all around it is as it was. */
 export function isSpliced(now: Passage, former: Passage, { start, end }: Span, text: string): boolean {

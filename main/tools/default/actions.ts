@@ -4,21 +4,34 @@ import { perform } from '../../action/course/perform.js';
 import { copyAct } from '../../action/keyboard/copy.js';
 import { press as pressKeys } from '../../action/keyboard/press.js';
 import { dragAct } from '../../action/pointer/drag.js';
-import { menuAct, parsePath } from '../../action/pointer/menu.js';
+import { parsePath } from '../../action/pointer/menu.js';
 import { click as clickAct, pointerAct } from '../../action/pointer/pointer.js';
 import { DIRECTIONS, scroll as scrollView } from '../../action/pointer/scroll.js';
 import { isDesktop } from '../../action/target/choose-window.js';
 import { controlAct } from '../../action/target/control.js';
+import { namesElement } from '../../action/target/target.js';
+import type { Outcome } from '../../action/verdict/outcome.js';
 import { parseChords, parseModifiers } from '../../conventions/keys.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { selectOption } from '../../drivers/choice.js';
+import { selectTextAct } from '../../drivers/document.js';
 import { setValue } from '../../drivers/setting.js';
 import { typeAct } from '../../drivers/typing.js';
-import { dragSteps } from '../../qa/recording/durable-step.js';
+import { dragSteps, type Recordable } from '../../qa/recording/durable-step.js';
 import { report } from '../report.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
+import { clickItem, menuOfItem, namesPlace, reportBriefly, typeInPlace } from './in-place.js';
+
+/** A recording may need `near` and `nth` to tell its element from others. */
+const choosesTwice: Recordable['gap'] = (args) =>
+  (args.replace ?? args.before ?? args.after ?? args.phrase) !== undefined &&
+  (args.near ?? args.nth) !== undefined &&
+  namesElement(args) &&
+  'near or nth chooses among phrases in a named text. Pass only window, or a longer phrase';
+
+const phrase = shape.name.optional();
 
 export const click = defineTool({
   name: 'click',
@@ -45,27 +58,32 @@ export const click = defineTool({
       );
     }
     const act = args.method === 'accessibility' ? controlAct(args, 'invoke') : clickAct(args, { ...args, modifiers });
-    await report(call, await perform(call.actor, act, args));
+    const send = (): Promise<Outcome> => perform(call.actor, act, args);
+    await report(call, await (modifiers.length > 0 ? send() : clickItem(call, args, send)));
   },
 });
 
 export const type = defineTool({
   name: 'type',
   description:
-    "Replace a target field's text, or with only window, type at the caret. Any Unicode. The text is read back.",
+    "Replace a target field's text, or with only window, type at the caret. replace, before or after names a phrase anywhere in the document. The text is read back.",
   effect: 'input',
   input: {
     ...shape.target,
     text: shape.text,
     append: shape.flag,
+    replace: phrase,
+    before: phrase,
+    after: phrase,
+    cell: shape.name.optional().describe('F900 or Sheet2!A1; tabs and newlines fill a block'),
     method: z.enum(['auto', 'keys', 'paste']).optional(),
     interval_ms: z.number().min(0).max(5000).optional(),
     submit: shape.flag.describe('Then press Enter'),
     ...shape.expected,
   },
-  logged: [...shape.TARGET, 'method', 'interval_ms', 'timeout_ms'],
-  typed: ['text'],
-  recorded: { fillsField: true },
+  logged: [...shape.TARGET, 'cell', 'method', 'interval_ms', 'timeout_ms'],
+  typed: ['text', 'replace', 'before', 'after'],
+  recorded: { fillsField: true, gap: choosesTwice },
   async run(args, call): Promise<void> {
     if ((args.interval_ms ?? 0) * args.text.length > LIMITS.waitMs) {
       throw new ToolError(
@@ -73,6 +91,7 @@ export const type = defineTool({
         `At that interval the text takes over ${LIMITS.waitMs} ms. Type it in parts.`,
       );
     }
+    if (namesPlace(args)) return typeInPlace(call, args);
     await report(call, await perform(call.actor, typeAct(args, args), args));
   },
 });
@@ -100,19 +119,27 @@ export const press = defineTool({
 export const act = defineTool({
   name: 'act',
   description:
-    'Work a target through accessibility, without the pointer. select with value picks an option; copy returns the selection.',
+    'Work a target through accessibility, without the pointer. select picks an option by value, or text by phrase or lines; copy returns the selection.',
   effect: 'input',
   input: {
     ...shape.target,
     action: z.enum([...NODE_ACTIONS, 'copy']),
     value: shape.text.optional(),
+    phrase,
+    lines: shape.name.optional(),
     ...shape.expected,
   },
-  logged: [...shape.TARGET, 'action', 'timeout_ms'],
+  logged: [...shape.TARGET, 'action', 'phrase', 'lines', 'timeout_ms'],
   typed: ['value'],
+  recorded: { gap: choosesTwice },
   async run(args, call): Promise<void> {
     const { actor } = call;
     const { action, value } = args;
+    if ((args.phrase ?? args.lines) !== undefined) {
+      if (action !== 'select' || [value, args.phrase, args.lines].filter((each) => each !== undefined).length > 1)
+        throw new ToolError('invalid_argument', 'Pass action select, with only one of value, phrase and lines.');
+      return reportBriefly(call, await perform(actor, selectTextAct(args, args), args), args);
+    }
     if (value !== undefined && action === 'select') return report(call, await selectOption(actor, args, value, args));
     if (value !== undefined && action === 'set_value') return report(call, await setValue(actor, args, value, args));
     await report(call, await perform(actor, action === 'copy' ? copyAct(args) : controlAct(args, action), args));
@@ -188,6 +215,6 @@ export const menu = defineTool({
   input: { ...shape.target, path: shape.name, ...shape.expected },
   logged: [...shape.TARGET, ...shape.EXPECTED, 'path'],
   async run(args, call): Promise<void> {
-    await report(call, await perform(call.actor, menuAct(args, parsePath(args.path)), args));
+    await report(call, await menuOfItem(call, args, parsePath(args.path)));
   },
 });

@@ -1,10 +1,12 @@
 import { cascade } from '../../action/target/cascade.js';
+import { searchContent, type Findings } from '../../action/target/content-search.js';
 import { search } from '../../action/target/search.js';
 import { hasTarget, isPoint, locateElement, notFound, scopeOf, windowOfMark } from '../../action/target/target.js';
 import { ToolError } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
-import { elementLine } from '../../perception/describe.js';
+import { describe, elementLine } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
+import type { Look } from '../../perception/screen-model.js';
 import { elementData, windowData } from '../reply.js';
 import * as shape from '../shapes.js';
 import { defineTool } from '../tool.js';
@@ -13,7 +15,7 @@ const SHOWN = 50;
 
 export const find = defineTool({
   name: 'find',
-  description: 'Search a window for elements, scrolled-away ones too. name also matches part of a name or value.',
+  description: 'Search a window for elements, and all of its document or table for text. name also matches parts.',
   effect: 'read',
   input: {
     ...shape.target,
@@ -22,8 +24,9 @@ export const find = defineTool({
     within: shape.mark.optional().describe("A container's mark"),
     has: shape.name.optional().describe("A descendant's text"),
     boxes: shape.flag,
+    cursor: shape.cursor,
   },
-  logged: [...shape.TARGET, 'regex', 'class_name', 'within', 'has'],
+  logged: [...shape.TARGET, 'regex', 'class_name', 'within', 'has', 'cursor'],
   async run(args, { actor, reply }): Promise<void> {
     if (!hasTarget(args) && (args.regex ?? args.class_name ?? args.within ?? args.has) === undefined) {
       throw new ToolError(
@@ -39,15 +42,26 @@ export const find = defineTool({
         ? await scopeOf(actor, args.window)
         : [await windowOfMark(actor, anchor, args.window)];
     const filters = atPoint ? { mark: atPoint.element.mark } : args;
+    const narrows = args.mark ?? args.near ?? args.nth ?? args.has ?? args.class_name ?? args.automation_id;
+    const seeksText =
+      (args.name ?? args.regex) !== undefined && narrows === undefined && !atPoint && scope.length === 1;
+    let searched: Promise<Findings[]> | undefined;
+    const inContent = async ([look]: Look[]): Promise<Findings[]> =>
+      seeksText && look ? (searched ??= searchContent(actor, look, args)) : [];
+    const isFound = async (all: Look[]): Promise<boolean> => (await inContent(all)).some(({ count }) => count > 0);
     const { looks, hits, rung } = await cascade(actor, scope, {
       name: args.name,
       detail: (args.automation_id ?? args.class_name) !== undefined,
       inText: args.role === undefined,
       select: (look) => search(look, filters),
+      isFound,
     });
-    if (hits.length === 0) {
+    const findings = await inContent(looks);
+    const notes = findings.flatMap(({ note }) => note ?? []);
+    if (hits.length === 0 && !(await isFound(looks))) {
       const name = args.name ?? args.regex ?? args.has ?? args.class_name;
-      throw notFound({ ...args, name }, looks, scope.length === 1 ? scope[0]!.id : 'any window');
+      const noted = looks.map((look) => ({ ...look, notes: [...look.notes, ...notes] }));
+      throw notFound({ ...args, name }, noted, scope.length === 1 ? scope[0]!.id : 'any window');
     }
 
     const toLine = (each: Element): string => {
@@ -70,6 +84,12 @@ export const find = defineTool({
       );
       for (const note of look.notes) reply.line(note);
     }
+    for (const { holder, count, lines } of findings.filter((each) => each.count > 0)) {
+      reply.line(`${plural(count, 'match')} in all of ${describe(holder)}`);
+      const shown = reply.list(lines, () => 'and more');
+      if (shown < count) reply.line(`${count - shown} more: search for a longer text`);
+    }
+    for (const note of notes) reply.line(note);
     reply.data.elements = hits.map(({ element }) => elementData(element));
     reply.data.windows = found.map(({ window }) => windowData(window));
     if (scope.length === 1) actor.workIn(scope[0]!);

@@ -1,11 +1,12 @@
-import { area, type Rect } from '../../../native/contract/geometry.js';
+import { PASSAGE_LIMIT } from '../../../native/contract/accessibility.js';
+import type { Rect } from '../../../native/contract/geometry.js';
 import type { LocatedElement, Target } from '../../action/course/aim.js';
 import { chooseWindow } from '../../action/target/choose-window.js';
-import { columnName, parseRange } from '../../action/target/tables.js';
+import { documentOf, isSheet, largest, mayBeWindowed, textsOf, WINDOWED } from '../../action/target/documents.js';
+import { parseLines, spanOfLines } from '../../action/target/phrases.js';
 import { hasTarget, locateElement } from '../../action/target/target.js';
 import { regionShot, screenRegion } from '../../action/target/view.js';
 import { ToolError, unless } from '../../core/errors.js';
-import { LIMITS } from '../../core/limits.js';
 import { cut, plural, quote } from '../../core/text.js';
 import { describe, describeRect, describeWindow, elementLine, shownStates } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
@@ -16,43 +17,58 @@ import { takesText } from '../../perception/roles.js';
 import { elementData } from '../reply.js';
 import * as shape from '../shapes.js';
 import { defineTool, type Call } from '../tool.js';
+import { PAGE, readCells } from './read-cells.js';
 
-/** Leaves room for the escapes that quoting adds. */
-const PAGE = 12_000;
-const PAGE_CELLS = 2000;
-const DEFAULT_COLUMNS = 26;
-const DEFAULT_ROWS = 50;
-const CELL_LENGTH = 1000;
 const MORE_STATES = ['collapsed', 'required', 'busy', 'default'];
+
+/** Which part of a thing is read. */
+interface Part {
+  range?: string;
+  formulas?: boolean;
+  lines?: string;
+  selection?: boolean;
+}
 
 export const read = defineTool({
   name: 'read',
   description:
-    "Read one element whole: states, value, a document's text and selection, or a table's range. With no target, the window's document. With x, y, width, height, OCR of that region.",
+    "Read one element whole: states, value, a document's text, lines or selection, or a table's range. With no target, the window's document. With x, y, width, height, OCR of that region.",
   effect: 'read',
-  input: { ...shape.target, ...shape.region, range: shape.name.optional().describe('A1:D20'), cursor: shape.cursor },
-  logged: [...shape.TARGET, ...shape.REGION, 'range', 'cursor'],
+  input: {
+    ...shape.target,
+    ...shape.region,
+    range: shape.name.optional().describe('A1:D20'),
+    formulas: shape.flag,
+    lines: shape.name.optional().describe('12-20'),
+    selection: shape.flag,
+    cursor: shape.cursor,
+  },
+  logged: [...shape.TARGET, ...shape.REGION, 'range', 'lines', 'cursor'],
   async run(args, call): Promise<void> {
     const region = shape.regionOf(args);
     const start = Number(args.cursor ?? 0);
+    if ([region, wantsCells(args), args.lines, args.selection].filter(Boolean).length > 1)
+      throw new ToolError('invalid_argument', 'Pass only one of a region, range, lines and selection.');
     if (region) return readRegion(call, region, args.image, start);
-    if (!hasTarget(args)) return readWindow(call, args, args.range, start);
-    const suits = args.range === undefined ? undefined : (each: Element): boolean => each.table !== undefined;
-    return readElement(call, await locateElement(call.actor, args, { partial: true, suits }), args.range, start);
+    if (!hasTarget(args)) return readWindow(call, args, start);
+    const suits = wantsCells(args) ? (each: Element): boolean => each.table !== undefined : undefined;
+    return readElement(call, await locateElement(call.actor, args, { partial: true, suits }), args, start);
   },
 });
 
-async function readWindow(call: Call, { window }: Target, range: string | undefined, start: number): Promise<void> {
-  const look = await call.actor.look(await chooseWindow(call.actor, window));
-  const isDocument = (each: Element): boolean =>
-    each.role === 'document' || each.role === 'terminal' || (each.role === 'edit' && each.states.includes('multiline'));
-  const candidates = look.elements.filter(
-    (each) =>
-      each.source === 'accessibility' && !each.states.includes('offscreen') && (range ? each.table : isDocument(each)),
-  );
-  const element = candidates.sort((a, b) => area(b.bounds) - area(a.bounds))[0];
+const wantsCells = ({ range, formulas }: Part): boolean => range !== undefined || !!formulas;
+
+async function readWindow(call: Call, args: Target & Part, start: number): Promise<void> {
+  const look = await call.actor.look(await chooseWindow(call.actor, args.window));
+  const range = wantsCells(args);
+  const editor = args.lines === undefined ? undefined : textsOf(look)[0];
+  const element = range
+    ? largest(look, ({ table }) => table)[0]
+    : (largest(look, isSheet)[0] ?? editor ?? documentOf(look));
   call.actor.workIn(look.window);
-  if (element) return readElement(call, { look, element }, range, start);
+  if (element) return readElement(call, { look, element }, args, start);
+  if (args.lines !== undefined || args.selection)
+    throw new ToolError('not_found', `${describeWindow(look.window)} has no document. Name a field.`);
   if (range) throw new ToolError('not_found', `${describeWindow(look.window)} has no table to read a range of.`);
   call.reply.line(describeWindow(look.window));
   tellPage(call, textOf(look.elements), start);
@@ -67,17 +83,13 @@ const textOf = (elements: readonly Element[]): string =>
     .map(({ name, value }) => [name, value].filter(Boolean).join(': '))
     .join('\n');
 
-async function readElement(
-  call: Call,
-  { look, element }: LocatedElement,
-  range: string | undefined,
-  start: number,
-): Promise<void> {
+async function readElement(call: Call, { look, element }: LocatedElement, part: Part, start: number): Promise<void> {
   const { actor, reply } = call;
   reply.data.elements = [elementData(element)];
   actor.attention.shownNames.set(element.mark, element.name);
   actor.workIn(look.window);
-  if (range !== undefined || element.table) return readCells(call, { look, element }, range, start);
+  if (part.lines !== undefined || part.selection) return readPart(call, { look, element }, part.lines, start);
+  if (wantsCells(part) || element.table) return readCells(call, { look, element }, part, start);
 
   const ref = { window: look.window, id: element.key };
   const hasText =
@@ -102,7 +114,7 @@ async function readElement(
   reply.data.text = page?.text ?? element.value ?? element.name;
   if (page?.selected) reply.line(`selected ${quote(page.selected, PAGE / 6)}`);
   if (page && !isShort) tellText(call, page.text, start, page.end, page.length);
-  if (page?.leftOut) reply.line(`Left out: ${page.leftOut}. Scroll there, and observe.`);
+  if (page) await tellLeftOut(call, { look, element }, page);
   if (page && !isShort) return;
 
   const family = new Family(look.elements);
@@ -115,6 +127,51 @@ async function readElement(
     inside,
   ];
   if (long.some(Boolean)) tellPage(call, long.filter(Boolean).join('\n'), start);
+}
+
+/** Some lines of a text, by number, or else what is selected in it. */
+async function readPart(
+  call: Call,
+  { look, element }: LocatedElement,
+  lines: string | undefined,
+  start: number,
+): Promise<void> {
+  const { actor, reply } = call;
+  if (element.source !== 'accessibility' || element.states.includes('password') || element.table)
+    throw new ToolError('unsupported', `${describe(element)} has no text to read a part of.`);
+  const ref = { window: look.window, id: element.key };
+  const whole = await actor.accessibility.text(ref, 0, lines === undefined ? 1 : PASSAGE_LIMIT);
+  reply.line(elementLine({ ...element, value: undefined }));
+  if (lines === undefined) {
+    if (whole.selected) tellPage(call, whole.selected, start);
+    else reply.line('Nothing is selected.');
+  } else {
+    const span = spanOfLines(whole.text, lines, describe(element));
+    const { first } = parseLines(lines);
+    const all = whole.text.slice(span.start, span.end).split('\n');
+    const wanted = all.map((text, at) => ({ text, line: first + at })).filter(({ line }) => line >= start);
+    const more = (left: readonly { line: number }[]): string => {
+      reply.data.cursor = String(left[0]!.line);
+      return `${plural(left.length, 'more line')}: read with cursor "${reply.data.cursor}"`;
+    };
+    const shown = wanted.slice(
+      0,
+      reply.lines(wanted, ({ text, line }) => `${line}: ${quote(text, PAGE / 2)}`, more),
+    );
+    reply.data.text = shown.map(({ text }) => text).join('\n');
+    if (shown.some(({ text }) => text.length > PAGE / 2))
+      reply.line('Left out: the end of a long line. Read without lines.');
+  }
+  await tellLeftOut(call, { look, element }, lines === undefined ? {} : whole);
+}
+
+async function tellLeftOut(
+  { actor, reply }: Call,
+  { look, element }: LocatedElement,
+  { leftOut }: { leftOut?: string },
+): Promise<void> {
+  if (leftOut) reply.line(`Left out: ${leftOut}. Scroll there, and observe.`);
+  if (await mayBeWindowed(actor, look, element)) reply.line(`Left out: ${WINDOWED}.`);
 }
 
 function tellPage(call: Call, whole: string, start: number): void {
@@ -131,57 +188,6 @@ function tellText({ reply }: Call, text: string, start: number, end: number, len
   if (next >= length) return;
   reply.data.cursor = String(next);
   reply.line(`${plural(length - next, 'more character')}: read with cursor "${next}"`);
-}
-
-async function readCells(
-  { actor, reply }: Call,
-  { look, element }: LocatedElement,
-  text: string | undefined,
-  start: number,
-): Promise<void> {
-  const { table } = element;
-  if (!table) throw new ToolError('unsupported', `${describe(element)} is not a table, so it has no range.`);
-  reply.line(elementLine(element));
-  if (table.rows === 0 || table.columns === 0) return;
-  const isSheet = table.columns > 4 * DEFAULT_COLUMNS;
-  const everything = {
-    firstRow: 0,
-    firstColumn: 0,
-    lastRow: isSheet ? DEFAULT_ROWS - 1 : table.rows - 1,
-    lastColumn: isSheet ? DEFAULT_COLUMNS - 1 : table.columns - 1,
-  };
-  const range = text === undefined ? everything : parseRange(text);
-  if (range.firstRow >= table.rows || range.firstColumn >= table.columns) {
-    throw new ToolError(
-      'invalid_argument',
-      `That range lies outside the table, which ends at ${columnName(table.columns - 1)}${table.rows}.`,
-    );
-  }
-  const lastColumn = Math.min(range.lastColumn, table.columns - 1);
-  const lastRow = Math.min(range.lastRow, table.rows - 1);
-  const width = lastColumn - range.firstColumn + 1;
-  if (width > LIMITS.rangeColumns)
-    throw new ToolError('invalid_argument', `That is ${width} columns, and the limit is ${LIMITS.rangeColumns}.`);
-  const firstRow = Math.min(lastRow, Math.max(range.firstRow, start));
-  const pageEnd = Math.min(lastRow, firstRow + Math.ceil(PAGE_CELLS / width) - 1);
-  const cells = await actor.accessibility.cells(
-    { window: look.window, id: element.key },
-    { ...range, firstRow, lastRow: pageEnd, lastColumn },
-  );
-
-  const rows = cells
-    .map((row, index) => ({ row: row.slice(0, row.findLastIndex(Boolean) + 1), index: firstRow + index }))
-    .filter(({ row }) => row.length > 0);
-  const toLine = ({ row, index }: (typeof rows)[number]): string =>
-    `${columnName(range.firstColumn)}${index + 1}: ${row.map((cell) => quote(cell, Math.min(CELL_LENGTH, Math.floor(PAGE / 2 / row.length)))).join(' ')}`;
-  const more = (next: number): string => {
-    reply.data.cursor = String(next);
-    return `${plural(lastRow - next + 1, 'more row')}: read with cursor "${next}"`;
-  };
-  const count = reply.lines(rows, toLine, (left) => more(left[0]!.index));
-  reply.data.cells = cells.slice(0, (rows[count]?.index ?? Infinity) - firstRow);
-  if (rows.length === 0) reply.line(`rows ${firstRow + 1} to ${pageEnd + 1} are empty`);
-  if (count === rows.length && pageEnd < lastRow) reply.line(more(pageEnd + 1));
 }
 
 async function readRegion(call: Call, given: Rect, image: string | undefined, start: number): Promise<void> {

@@ -3,12 +3,14 @@ import { pieceOf } from '../../contract/accessibility.js';
 import type { BackendHost } from '../../contract/backend.js';
 import { DesktopError } from '../../contract/errors.js';
 import { hitTest } from './acting/hit-test.js';
-import type { Item } from './cache/item.js';
-import { bodyOf, isOfficeDocument } from './content/office.js';
+import { isSheet, type Item } from './cache/item.js';
+import { Body } from './content/body.js';
+import { isOfficeDocument } from './content/office.js';
 import { readPassage, selectSpan } from './content/passage.js';
 import { perform } from './acting/perform.js';
 import { project } from './listing/projection.js';
 import type { LiveNode } from './acting/live-node.js';
+import { moveToCell, readSheet } from './content/sheet.js';
 import { readCells } from './content/tables.js';
 import { holdsRuns, locateText, readText } from './content/text.js';
 import { Trees } from './cache/trees.js';
@@ -69,6 +71,11 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
     return { tree, item };
   }
 
+  function liveNode(tree: WindowTree, item: Item, signal: AbortSignal): LiveNode {
+    const { app } = tree;
+    return { app, item, node: tree.describe(item), command: (path, call) => app.command(path, call, signal) };
+  }
+
   /** Asks the app for a change. */
   async function change(
     ref: NodeRef,
@@ -77,9 +84,9 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
     ask: (live: LiveNode) => Promise<boolean>,
   ): Promise<void> {
     const { tree, item } = await current(ref);
-    const { app } = tree;
-    const node = tree.describe(item);
-    const done = await ask({ app, item, node, command: (path, call) => app.command(path, call, signal) });
+    const live = liveNode(tree, item, signal);
+    const { node } = live;
+    const done = await ask(live);
     tree.mirror.doubt(item, 'facts');
     if (done) return;
     const why = node.states.includes('disabled') ? 'is disabled' : `does not offer ${what} through accessibility`;
@@ -110,26 +117,40 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
     perform: (ref, action, value) =>
       bounded((signal) => change(ref, signal, action, (live) => perform(live, action, value))),
     text: (ref, start, maxLength) =>
-      bounded(async () => {
+      bounded(async (signal) => {
         const { tree, item } = await withText(ref);
         if (!isOfficeDocument(item)) return readText(tree.app, item, start, maxLength);
-        const [body, inView] = await Promise.all([bodyOf(tree.app, item), readText(tree.app, item, start, maxLength)]);
-        if (body === undefined) return { ...inView, leftOut: 'all that is not in view' };
-        const leftOut = 'any header, footer, footnote or frame';
-        return { ...pieceOf(body, start, maxLength), selected: inView.selected, leftOut };
+        const body = Body.of(tree.app, item);
+        if (!(start > 0 && (await body.isCurrent())) && !(await body.read(signal)))
+          return { ...(await readText(tree.app, item, start, maxLength)), leftOut: 'all that is not in view' };
+        const { text, selection } = body;
+        const selected = (selection && text.slice(selection.start, selection.end)) || undefined;
+        return { ...pieceOf(text, start, maxLength), selected, leftOut: 'any header, footer, footnote or frame' };
       }),
-    passage: (ref, reach) =>
-      bounded(async () => {
+    passage: (ref, reach, near) =>
+      bounded(async (signal) => {
         const { tree, item } = await withText(ref);
-        return readPassage(tree.app, item, reach, tree.projectionOf(tree.root).scale);
+        if (!isOfficeDocument(item)) return readPassage(tree.app, item, reach, tree.projectionOf(tree.root).scale);
+        const body = Body.of(tree.app, item);
+        if (await body.read(signal, near)) return body.passage;
+        throw new DesktopError('unsupported', "The document's body cannot be reached. Scroll to some of its text.");
       }),
-    select: (ref, span) => bounded((signal) => change(ref, signal, 'selecting text', (live) => selectSpan(live, span))),
-    cells: (ref, range) =>
-      bounded(async () => {
+    select: (ref, span) =>
+      bounded((signal) =>
+        change(ref, signal, 'selecting text', (live) =>
+          isOfficeDocument(live.item) ? Body.of(live.app, live.item).select(live, span) : selectSpan(live, span),
+        ),
+      ),
+    cells: (ref, range, formulas) =>
+      bounded(async (signal) => {
         const { tree, item } = await current(ref);
         if (!item.facts.table) throw new DesktopError('unsupported', 'That element is not a table.');
-        return readCells(tree.app, item, range);
+        return isSheet(item)
+          ? readSheet(liveNode(tree, item, signal), range, formulas)
+          : readCells(tree.app, item, range);
       }),
+    moveToCell: (ref, cell) =>
+      bounded((signal) => change(ref, signal, 'going to a cell', (live) => moveToCell(live, cell))),
     locateText: (ref, text) =>
       bounded(async () => {
         const { tree, item } = await withText(ref);

@@ -142,7 +142,7 @@ export const PROPERTY = tables.constants('UIA_*PropertyId', {
   RangeValueIsReadOnly: 30048, RangeValueMinimum: 30049, RangeValueMaximum: 30050, GridRowCount: 30062,
   GridColumnCount: 30063, GridItemColumn: 30065, ExpandCollapseExpandCollapseState: 30070, WindowIsModal: 30077,
   SelectionItemIsSelected: 30079, ToggleToggleState: 30086, LegacyIAccessibleState: 30096,
-  LegacyIAccessibleDefaultAction: 30100, AriaRole: 30101, AriaProperties: 30102,
+  LegacyIAccessibleDefaultAction: 30100, AriaRole: 30101, AriaProperties: 30102, SpreadsheetItemFormula: 30129,
 });
 // prettier-ignore
 export const CONTROL = tables.constants('UIA_*ControlTypeId', {

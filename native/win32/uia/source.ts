@@ -1,4 +1,4 @@
-import type { AccessibleNode, CellRange, NodeAction, Passage, Span } from '../../contract/accessibility.js';
+import type { AccessibleNode, CellPlace, CellRange, NodeAction, Passage, Span } from '../../contract/accessibility.js';
 import { DesktopError } from '../../contract/errors.js';
 import type { Rect } from '../../contract/geometry.js';
 import { cannot, gone, secret, valueFields, withNewlines, type NodeSource, type WholeText } from '../branch.js';
@@ -11,6 +11,7 @@ import { isBlankPage } from './fields.js';
 import { isHidden, toNode } from './node.js';
 import { TextAccess } from './passage.js';
 import { Properties } from './properties.js';
+import { moveToCell } from './sheet.js';
 import { chosenName, documentText, gridCells, locateText, rangesText } from './text.js';
 
 export interface UiaContext {
@@ -87,7 +88,7 @@ export class UiaSource implements NodeSource {
     return this.withText((access) => access.select(span));
   }
 
-  cells(range: CellRange): Promise<string[][]> {
+  cells(range: CellRange, formulas: boolean): Promise<string[][]> {
     const { client } = this.context;
     return this.now((element, properties) =>
       isExcelGrid(properties)

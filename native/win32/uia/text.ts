@@ -1,4 +1,4 @@
-import type { CellRange } from '../../contract/accessibility.js';
+import type { CellPlace, CellRange } from '../../contract/accessibility.js';
 import { DesktopError } from '../../contract/errors.js';
 import type { Rect } from '../../contract/geometry.js';
 import { ENDPOINT, IUIAutomationElement, IUIAutomationTextRange } from '../api/uia.tables.js';
@@ -85,12 +85,19 @@ function loadedCell(client: UiaClient, cell: Element, row: number): Promise<Elem
   });
 }
 
-function cellText(client: UiaClient, grid: Pattern<'Grid'>, row: number, column: number): Promise<string> {
+function cellText(
+  client: UiaClient,
+  grid: Pattern<'Grid'>,
+  { row, column }: CellPlace,
+  formulas: boolean,
+): Promise<string> {
   return scopedAsync(async (own) => {
     const cell = own(adopt(IUIAutomationElement, await grid.getAsync('GetItem', row, column)));
     const cached = cell && own(await loadedCell(client, cell, row));
     const properties = cached && Properties.of(cached);
     if (!properties || properties.flag('IsPassword')) return '';
+    const formula = formulas && properties.text('SpreadsheetItemFormula');
+    if (formula) return formula.replace(/^(?![={])/, '=');
     // A sheet names a cell by its address, and a web table by its text.
     return properties.text('ValueValue') ?? properties.text('Name') ?? '';
   });
@@ -101,10 +108,11 @@ export function gridCells(
   element: Element,
   size: { rows: number; columns: number } | undefined,
   range: CellRange,
+  formulas: boolean,
 ): Promise<string[][]> {
   return scopedAsync(async (own) => {
     const grid = own(await patternOf(element, 'Grid'));
     if (!grid || !size) throw cannot('read that element by rows and columns');
-    return readCells(range, size, (row, column) => cellText(client, grid, row, column));
+    return readCells(range, size, (row, column) => cellText(client, grid, { row, column }, formulas));
   });
 }

@@ -1,7 +1,7 @@
 import type { Workbench } from '../../tasks/job.js';
 import { saveByHand, selectByHand, type Editor } from './editor.js';
 
-const NAMESPACES = ['office', 'text', 'table']
+const NAMESPACES = ['office', 'text', 'table', 'style']
   .map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`)
   .join(' ');
 const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
@@ -19,11 +19,15 @@ function linesOf(xml: string) {
   );
 }
 
+const STYLES = `<office:automatic-styles xmlns:fo="urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0"><style:style style:name="Bold" style:family="text"><style:text-properties fo:font-weight="bold"/></style:style></office:automatic-styles>`;
+
+export const bold = (text: string) => `<text:span text:style-name="Bold">${text}</text:span>`;
+
 /** Opens a document with this body. `body` gives it back as the app saves it. */
 export async function openOffice(bench: Workbench, kind: 'text' | 'spreadsheet', body: string) {
   const file = bench.file(
     kind === 'text' ? 'letter.fodt' : 'sheet.fods',
-    `<?xml version="1.0"?><office:document ${NAMESPACES} office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.${kind}"><office:body><office:${kind}>${body}</office:${kind}></office:body></office:document>`,
+    `<?xml version="1.0"?><office:document ${NAMESPACES} office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.${kind}">${STYLES}<office:body><office:${kind}>${body}</office:${kind}></office:body></office:document>`,
   );
   const profile = `-env:UserInstallation=file://${bench.rig.folder}/office`;
   bench.own((await bench.agent.launch('soffice', [profile, '--norestore', '--nologo', '--nolockcheck', file])).pid);
@@ -32,6 +36,7 @@ export async function openOffice(bench: Workbench, kind: 'text' | 'spreadsheet',
     (await saveByHand(bench, file, (xml) => xml.trimEnd().endsWith('</office:document>'))).split('<office:body>')[1];
   return {
     mark: ready.data.elements[0].mark as number,
+    file,
     saved,
     lines: async () => linesOf(await saved()),
     rows: async () =>

@@ -1,6 +1,6 @@
 // LibreOffice lists only the paragraphs in view. The others are reached by following the text's flow.
 import type { App } from '../bus/app.js';
-import { closest, type Item, subtree } from '../cache/item.js';
+import { closest, type Item } from '../cache/item.js';
 import { Accessible, pathOf, type Reference, RELATION, ROLE, Text } from '../bus/protocol.js';
 
 export interface Paragraph {
@@ -36,18 +36,4 @@ export async function paragraphsFrom(
     at = next(relations);
   }
   return paragraphs;
-}
-
-/** All of a document's body, a line for each paragraph. Undefined when none of the body is in view. */
-export async function bodyOf(app: App, document: Item): Promise<string | undefined> {
-  const inBody = (item: Item): boolean =>
-    closest(item.parent, ({ facts }) => facts.role !== ROLE.table && facts.role !== ROLE.tableCell) === document;
-  const first = subtree(document).find((item) => isOfficeParagraph(item) && inBody(item));
-  if (!first) return undefined;
-  const [before, text = '', after] = await Promise.all([
-    paragraphsFrom(app, first.path, 'before', Infinity),
-    app.get(first.path, Text.whole),
-    paragraphsFrom(app, first.path, 'after', Infinity),
-  ]);
-  return [...before.reverse(), { text }, ...after].map((paragraph) => paragraph.text).join('\n');
 }

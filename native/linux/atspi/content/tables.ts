@@ -1,10 +1,10 @@
 // Tables that make their cells on demand: a sheet, a GTK tree view, a Qt item view.
 import { isDeepStrictEqual } from 'node:util';
-import type { CellRange } from '../../../contract/accessibility.js';
+import type { CellPlace as Cell, CellRange } from '../../../contract/accessibility.js';
 import { bottom, center, intersect, isEmpty, type Point, type Rect, right } from '../../../contract/geometry.js';
 import type { App } from '../bus/app.js';
-import { type Child, type Facts, isPlaced, isSheet, type Item } from '../cache/item.js';
-import { Accessible, Component, has, pathOf, STATE, Table, Text } from '../bus/protocol.js';
+import { type Child, type Facts, closest, isPlaced, isSheet, type Item } from '../cache/item.js';
+import { Accessible, Component, has, pathOf, ROLE, STATE, Table, Text } from '../bus/protocol.js';
 import { unproject } from '../listing/projection.js';
 
 /** A table with no more cells than this is read whole, so that rows out of view can be found by name. */
@@ -16,11 +16,6 @@ const EDGE_PIXELS = 2;
 /** GTK names no cell beneath its headers, which are no taller than this. */
 const HEADER_PIXELS = 64;
 const LETTERS = 26;
-
-interface Cell {
-  row: number;
-  column: number;
-}
 
 /** `B10` is row 9, column 1. A translated name may have more words around it. */
 export function parseCellName(name: string): Cell | undefined {
@@ -133,20 +128,34 @@ async function cellAt(app: App, table: string, x: number, y: number, sheet: bool
   return row < 0 || column < 0 ? undefined : { row, column };
 }
 
-/** The text of a range, cut to the table's size. */
-export function readCells(app: App, table: Item, range: CellRange): Promise<string[][]> {
+/** The text of a range, cut to the table's size. `instead` may give another text for a sheet's cell. */
+export function readCells(
+  app: App,
+  table: Item,
+  range: CellRange,
+  instead?: (path: string) => Promise<string | undefined>,
+): Promise<string[][]> {
+  const isInDocument = !!closest(table, ({ facts }) => facts.role === ROLE.documentText);
   const size = table.facts.table ?? { rows: 0, columns: 0 };
   const lastColumn = Math.min(range.lastColumn, size.columns - 1);
   const textAt = async (cell: Cell): Promise<string> => {
     const path = await cellPath(app, table.path, cell);
     if (!path) return '';
     // A sheet's cell is named by its address, so an empty one has no other text to give.
-    return isSheet(table) ? ((await app.get(path, Text.whole)) ?? '') : cellText(app, path);
+    if (isSheet(table)) return (await instead?.(path)) ?? (await app.get(path, Text.whole)) ?? '';
+    return isInDocument ? paragraphsIn(app, path) : cellText(app, path);
   };
   const rows = cellsIn({ ...range, lastRow: Math.min(range.lastRow, size.rows - 1), lastColumn: range.firstColumn });
   return Promise.all(
     rows.map(({ row }) => Promise.all(cellsIn({ ...range, firstRow: row, lastRow: row, lastColumn }).map(textAt))),
   );
+}
+
+/** A cell of a table in Writer is named by its address too. */
+async function paragraphsIn(app: App, path: string): Promise<string> {
+  const parts = (await app.get(path, Accessible.children)) ?? [];
+  const textOf = async (part: string): Promise<string> => (await app.get(part, Text.whole)) ?? paragraphsIn(app, part);
+  return (await Promise.all(parts.map(([, part]) => textOf(part)))).join('\n');
 }
 
 /** A GTK column with an icon and a text is a nameless cell that holds one cell for each. */
