@@ -20,6 +20,7 @@ import { plainLines } from './text/text-match.js';
 
 /** About as many as one call has time for. */
 const MAX_CELLS = 1000;
+const BY_HAND = 'Go there with its own go-to box, and pass only window to type.';
 const SHEET_MS = 2500;
 const CLEAR_MS = 1500;
 
@@ -128,7 +129,9 @@ class CellWriter {
         'unsupported',
       ))
     )
-      throw this.stop(cell, 'could not be made the current cell');
+      throw this.written > 0
+        ? this.stop(cell, 'could not be made the current cell')
+        : new ToolError('unsupported', `The app did not go to ${cellName(cell)}, so nothing was typed. ${BY_HAND}`);
     const former = await this.shown(cell, 'whole');
     let held = former;
     const hasChanged = async (): Promise<boolean> => (held = await this.shown(cell, 'whole')) !== former;

@@ -92,9 +92,17 @@ export class UiaSource implements NodeSource {
     const { client } = this.context;
     return this.now((element, properties) =>
       isExcelGrid(properties)
-        ? excelCells(client, element, range)
-        : gridCells(client, element, toNode(properties, this.id).table, range),
+        ? excelCells(client, element, range, formulas)
+        : gridCells(client, element, toNode(properties, this.id).table, range, formulas),
     );
+  }
+
+  moveToCell(cell: CellPlace): Promise<void> {
+    return this.now((element, properties) => {
+      // Excel's grid counts only what is in view, so a row and a column would name another cell.
+      if (isExcelGrid(properties)) throw cannot('go to a cell by its address');
+      return moveToCell(this.context.client, element, cell);
+    });
   }
 
   locate(text: string): Promise<Rect[]> {
