@@ -5,6 +5,7 @@ import { readCells } from '../branch.js';
 import { scopedAsync } from '../ffi/scope.js';
 import type { Element, UiaClient } from './client.js';
 import { Properties } from './properties.js';
+import { formulaOf } from './sheet.js';
 
 interface Place {
   row: number;
@@ -42,7 +43,7 @@ interface Shown {
 }
 
 /** The cells of a formatted table lie in an element of their own. */
-function cellsInView(client: UiaClient, holder: Element): Promise<Shown[]> {
+function cellsInView(client: UiaClient, holder: Element, formulas: boolean): Promise<Shown[]> {
   return scopedAsync(async (own) => {
     const cells: Shown[] = [];
     for (const child of (await client.children(holder)).map(own)) {
@@ -50,16 +51,17 @@ function cellsInView(client: UiaClient, holder: Element): Promise<Shown[]> {
       if (isExcelCell(properties)) {
         const named = placesIn(properties.text('Name'));
         const [first, last = first] = named.length > 0 ? named : placesIn(properties.text('AutomationId'));
-        if (first && last) cells.push({ first, last, text: properties.text('ValueValue') ?? '' });
-      } else if (properties.number('GridRowCount') !== undefined) cells.push(...(await cellsInView(client, child)));
+        const text = (formulas && formulaOf(properties)) || (properties.text('ValueValue') ?? '');
+        if (first && last) cells.push({ first, last, text });
+      } else if (properties.number('GridRowCount') !== undefined) cells.push(...(await cellsInView(client, child, formulas)));
     }
     return cells;
   });
 }
 
 /** Scrolling is input, which a read must not send, so a cell that is not in view is refused. */
-export async function excelCells(client: UiaClient, grid: Element, range: CellRange): Promise<string[][]> {
-  const shown = await cellsInView(client, grid);
+export async function excelCells(client: UiaClient, grid: Element, range: CellRange, formulas: boolean): Promise<string[][]> {
+  const shown = await cellsInView(client, grid, formulas);
   const texts = new Map(shown.map(({ first, text }) => [addressOf(first), text]));
   const isMerged = ({ row, column }: Place): boolean =>
     shown.some(

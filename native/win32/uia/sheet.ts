@@ -8,6 +8,9 @@ import { optional } from './failures.js';
 import { patternOf } from './patterns.js';
 import { Properties } from './properties.js';
 
+export const formulaOf = (cell: Properties): string | undefined =>
+  cell.text('SpreadsheetItemFormula')?.replace(/^(?=[^={])/, '=');
+
 /** Selects one cell of a grid alone, and checks that it is. */
 export function moveToCell(client: UiaClient, table: Element, { row, column }: CellPlace): Promise<void> {
   return scopedAsync(async (own) => {

@@ -10,6 +10,7 @@ import { scopedAsync, type Own } from '../ffi/scope.js';
 import { failedWith, takeElements, type Element, type UiaClient } from './client.js';
 import { patternOf, type Pattern } from './patterns.js';
 import { Properties, toBounds } from './properties.js';
+import { formulaOf } from './sheet.js';
 
 export type Range = Com<typeof IUIAutomationTextRange>;
 
@@ -96,8 +97,8 @@ function cellText(
     const cached = cell && own(await loadedCell(client, cell, row));
     const properties = cached && Properties.of(cached);
     if (!properties || properties.flag('IsPassword')) return '';
-    const formula = formulas && properties.text('SpreadsheetItemFormula');
-    if (formula) return formula.replace(/^(?![={])/, '=');
+    const formula = formulas && formulaOf(properties);
+    if (formula) return formula;
     // A sheet names a cell by its address, and a web table by its text.
     return properties.text('ValueValue') ?? properties.text('Name') ?? '';
   });
