@@ -3,6 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { BackendHost, BackendOptions } from '../contract/backend.js';
 import { DesktopError } from '../contract/errors.js';
 import { choosePlatform } from '../platforms.js';
+import { openPrograms } from '../programs.js';
 import { serveCalls, tellService } from '../rpc/serve.js';
 import type { BrokerRole } from './broker.js';
 import { DisplayHost } from './display-host.js';
@@ -33,7 +34,7 @@ async function open(role: BrokerRole, options: BackendOptions, remembered: unkno
     targets = [await platform.openAccessibility(host)];
   } else {
     const backend = await platform.openDisplay(host);
-    targets = [new DisplayHost(backend), backend];
+    targets = [new DisplayHost(backend), backend, { ...(await openPrograms()), close: async () => undefined }];
     if (remembered !== undefined) await backend.recover(remembered);
   }
 }

@@ -1,5 +1,12 @@
 import type { Display, Frame, InputGuard, InputResult } from '../contract/desktop.js';
-import type { DisplayBackend, RawFrame, SavedClipboard, Selection, WindowSystem } from '../contract/display.js';
+import type {
+  DisplayBackend,
+  Programs,
+  RawFrame,
+  SavedClipboard,
+  Selection,
+  WindowSystem,
+} from '../contract/display.js';
 import { DesktopError } from '../contract/errors.js';
 import { digestsOf, type FrameDigests } from '../frames/frame-digest.js';
 import { enclose, intersect, overlaps, type Rect } from '../contract/geometry.js';
@@ -10,7 +17,7 @@ import { ChangeTracker } from './change-tracker.js';
 import { HeldInput } from './held-input.js';
 
 /** What both platforms share in the capture and input broker, on top of a back end. */
-export class DisplayHost implements Omit<Display, keyof WindowSystem> {
+export class DisplayHost implements Omit<Display, keyof WindowSystem | keyof Programs> {
   private readonly tracker: ChangeTracker;
   private readonly held = new HeldInput();
   /** What to put back, should the service die while it has borrowed a selection. */

@@ -51,10 +51,12 @@ export async function openDesktop(options: DesktopOptions): Promise<Desktop> {
 
   function display(limit: CallLimit): Display {
     const remote = displayBroker.proxy<Display>(limit);
-    const tracked: Pick<Display, 'input' | 'excludeWindows' | 'launch' | 'paths'> = {
+    const launcher = (): Display => (starter.elevated ? launchBroker.proxy<Display>(limit) : remote);
+    const tracked: Pick<Display, 'input' | 'excludeWindows' | 'launch' | 'endingOf' | 'paths'> = {
       input: (events, guard) => held.track(events, () => remote.input(events, guard)),
       excludeWindows: (handles) => remote.excludeWindows((excluded = handles)),
-      launch: (request) => (starter.elevated ? launchBroker.proxy<Display>(limit) : remote).launch(request),
+      launch: (request) => launcher().launch(request),
+      endingOf: (pid) => launcher().endingOf(pid),
       paths: async () => [...(await remote.paths()), ...starter.paths()],
     };
     return Object.setPrototypeOf(tracked, remote) as Display;

@@ -1,6 +1,6 @@
 import type { AccessibilityBackend } from './accessibility.js';
 import type { Platform } from './backend.js';
-import type { Frame, SavedClipboard, Selection, WindowHandle, WindowSystem } from './display.js';
+import type { Frame, SavedClipboard, Selection, Programs, WindowHandle, WindowSystem } from './display.js';
 import type { FrameDigests } from '../frames/frame-digest.js';
 import type { Point, Rect } from './geometry.js';
 import type { InputEvent, Press } from './input.js';
@@ -33,7 +33,7 @@ export interface InputGuard {
 export type InputResult = 'sent' | keyof InputGuard;
 
 /** The capture and input broker. */
-export interface Display extends WindowSystem {
+export interface Display extends WindowSystem, Programs {
   /** The screen's pixels, clipped to the virtual desktop. */
   capture(region: Rect): Promise<Frame>;
   /** The same as a PNG, which is a sixteenth as much to carry. */

@@ -80,6 +80,25 @@ export interface LaunchRequest {
   cwd?: string;
 }
 
+/** An app of the desktop's menu. Its first name is the one that shows. */
+export interface MenuEntry {
+  names: string[];
+  request: LaunchRequest;
+}
+
+/** How a program ended: its exit code or a signal's name, and the end of its stderr where that is kept. */
+export interface Ending {
+  code: number | string;
+  errors: string;
+}
+
+export interface Programs {
+  /** Every app of the menu, as it would be started with the request's arguments. None if its command is a program. */
+  menuEntries(request: LaunchRequest): Promise<MenuEntry[]>;
+  /** For a program that was launched within the last minute; undefined while it runs. */
+  endingOf(pid: number): Promise<Ending | undefined>;
+}
+
 export interface ClipboardContent {
   text?: string;
   /** A PNG or JPEG file's bytes. */

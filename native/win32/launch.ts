@@ -8,6 +8,7 @@ import { ACTIVATION, advapi32, CLSID_ApplicationActivationManager, CREATE, ERROR
 import { FILE, IApplicationActivationManager, kernel32, PROCESS_INFORMATION } from './api/processes.tables.js';
 import { REGISTRY, STARTUPINFOW } from './api/processes.tables.js';
 import { commandLine } from './command-line.js';
+import { watchEnding } from './endings.js';
 import { ComError } from './ffi/com.js';
 import { fromWide, wide } from './ffi/memory.js';
 import { createInstance } from './ffi/ole.js';
@@ -15,7 +16,7 @@ import { scopedAsync } from './ffi/scope.js';
 import { refusal } from './system-error.js';
 
 /** A package family name, `!`, and an app's id: Microsoft.WindowsCalculator_8wekyb3d8bbwe!App. */
-const AUMID = /^[\w.-]+_[a-z\d]{13}![\w.-]+$/i;
+export const AUMID = /^[\w.-]+_[a-z\d]{13}![\w.-]+$/i;
 const PROGRAM_EXTENSION = /\.(exe|com)$/i;
 /** CreateProcess hands these to cmd.exe, which would read the arguments as commands. */
 const BATCH_EXTENSION = /\.(bat|cmd)[. ]*$/i;
@@ -66,6 +67,13 @@ async function findProgram(command: string, cwd: string): Promise<Program> {
   throw new DesktopError('not_found', `There is no program ${JSON.stringify(command)}. ${ways}`);
 }
 
+export function isProgram(command: string): Promise<boolean> {
+  return findProgram(command, homedir()).then(
+    () => true,
+    (error: DesktopError) => error.code !== 'not_found',
+  );
+}
+
 /** Sorted by name, whatever its case, as Windows expects. */
 function environmentBlock(folders: string | undefined): Buffer {
   const entries = Object.entries(launchEnvironment(process.env)).map(([name, value = '']) => {
@@ -106,7 +114,7 @@ function createProcess({ path: program, folders }: Program, args: string[], cwd:
   if (!start(CREATE.BREAKAWAY_FROM_JOB) && !start(0)) throw launchError(kernel32.GetLastError(), program, cwd);
   const { hProcess, hThread, dwProcessId } = PROCESS_INFORMATION.read(created);
   kernel32.CloseHandle(hThread);
-  kernel32.CloseHandle(hProcess);
+  watchEnding(dwProcessId, hProcess);
   return dwProcessId;
 }
 

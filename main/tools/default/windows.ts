@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { chooseWindow, knownWindows, windowsMatching } from '../../action/target/choose-window.js';
 import { closeWindows, type Closing } from '../../action/windows/closing.js';
-import { launch } from '../../action/windows/launch.js';
+import { launch, resolveLaunch } from '../../action/windows/launch.js';
 import { setWindow as changeWindow, WINDOW_ACTIONS } from '../../action/windows/window-actions.js';
 import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
@@ -95,7 +95,7 @@ export const closeWindow = defineTool({
 
 export const launchApp = defineTool({
   name: 'launch_app',
-  description: 'Start a program, without a shell, and return its window.',
+  description: 'Start a program, or an app by its name in the menu, without a shell. Returns its window.',
   effect: 'destructive',
   input: {
     command: shape.name,
@@ -110,8 +110,11 @@ export const launchApp = defineTool({
   async run({ command, args = [], cwd, timeout_ms: limitMs, dry_run: dry }, call): Promise<void> {
     const { actor, reply } = call;
     const request = { command, args, cwd };
-    const words = [command, ...args].map((each) => quote(each, 200));
-    if (dry) return dryRun(call, { kind: 'launch', request }, `launch ${words.join(' ')}`);
+    if (dry) {
+      const { request: meant } = await resolveLaunch(actor, request);
+      const words = [meant.command, ...meant.args].map((each) => quote(each, 200));
+      return dryRun(call, { kind: 'launch', request: meant }, `launch ${words.join(' ')}`);
+    }
     const { outcome, pid, window } = await launch(actor, request, limitMs);
     reply.outcome(outcome);
     const shown = window && actor.sees(window) ? [window] : [];

@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, statSync } from 'node:fs';
+import { closeSync, existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { LaunchRequest } from '../../contract/display.js';
 import { DesktopError } from '../../contract/errors.js';
 import { launchEnvironment } from '../../launch-environment.js';
+import { openErrorFile, watchEnding } from './endings.js';
 
 export async function launch({ command, args, cwd }: LaunchRequest): Promise<{ pid: number }> {
   if (command === '' || [command, ...args, cwd ?? ''].some((text) => text.includes('\0'))) {
@@ -16,17 +17,20 @@ export async function launch({ command, args, cwd }: LaunchRequest): Promise<{ p
   if (cwd !== undefined && !isFolder(cwd)) {
     throw new DesktopError('not_found', `There is no folder ${JSON.stringify(cwd)} to start the program in.`);
   }
+  const errors = openErrorFile();
   try {
     const child = spawn(command, args, {
       cwd: cwd ?? (isFolder(homedir()) ? homedir() : '/'),
       env: launchEnvironment(process.env),
       detached: true,
-      stdio: 'ignore',
+      stdio: ['ignore', 'ignore', errors],
     });
     await once(child, 'spawn');
+    watchEnding(child, errors);
     child.unref();
     return { pid: child.pid! };
   } catch (error) {
+    closeSync(errors);
     throw launchError(command, (error as NodeJS.ErrnoException).code);
   }
 }

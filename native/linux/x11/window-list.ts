@@ -19,6 +19,7 @@ const KIND_OF_TYPE: Record<string, WindowKind> = {
   DESKTOP: 'desktop',
   DOCK: 'panel',
   NOTIFICATION: 'notification',
+  SPLASH: 'notification',
   TOOLTIP: 'tooltip',
   DND: 'tooltip',
 };

@@ -53,14 +53,20 @@ function cellsInView(client: UiaClient, holder: Element, formulas: boolean): Pro
         const [first, last = first] = named.length > 0 ? named : placesIn(properties.text('AutomationId'));
         const text = (formulas && formulaOf(properties)) || (properties.text('ValueValue') ?? '');
         if (first && last) cells.push({ first, last, text });
-      } else if (properties.number('GridRowCount') !== undefined) cells.push(...(await cellsInView(client, child, formulas)));
+      } else if (properties.number('GridRowCount') !== undefined)
+        cells.push(...(await cellsInView(client, child, formulas)));
     }
     return cells;
   });
 }
 
 /** Scrolling is input, which a read must not send, so a cell that is not in view is refused. */
-export async function excelCells(client: UiaClient, grid: Element, range: CellRange, formulas: boolean): Promise<string[][]> {
+export async function excelCells(
+  client: UiaClient,
+  grid: Element,
+  range: CellRange,
+  formulas: boolean,
+): Promise<string[][]> {
   const shown = await cellsInView(client, grid, formulas);
   const texts = new Map(shown.map(({ first, text }) => [addressOf(first), text]));
   const isMerged = ({ row, column }: Place): boolean =>
