@@ -6,7 +6,7 @@ import type { Step } from './recording.js';
 import { escapeReferences, mapStrings, reference } from './variables.js';
 
 /** The arguments that carry text to an app. */
-const CARRIERS = ['text', 'value', 'keys', 'contains'];
+const CARRIERS = ['text', 'value', 'keys', 'contains', 'replace', 'before', 'after', 'phrase'];
 /** Deskhand's own words, and the name of a stored secret. */
 const OWN_WORDS = ['tool', 'role', 'action', 'secret', 'app', 'alias'];
 const NAME_LENGTH = 30;
