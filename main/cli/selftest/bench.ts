@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Line } from '../../library/session.js';
 import type { Arguments, Result, WindowInfo } from '../../library/types.js';
-import { Failed } from './check.js';
+import { Failed, Skipped } from './check.js';
 
 export interface BenchParts {
   line: Pick<Line, 'send'>;
@@ -27,7 +27,7 @@ export class Bench {
 
   /** A tool's failure is a result. */
   try(tool: string, args: Arguments = {}): Promise<Result> {
-    if (this.parts.signal.aborted && !this.isTidying) throw new Failed('The self-test was stopped.');
+    if (this.parts.signal.aborted && !this.isTidying) throw new Skipped('The self-test was stopped.');
     return this.parts.line.send(tool, args);
   }
 

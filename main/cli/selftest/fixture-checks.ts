@@ -18,8 +18,11 @@ const INSET = 100;
 const NOTCHES = 3;
 const LARGEST_PICTURE = 2 ** 26;
 
-export async function describeMachine(bench: Bench): Promise<Machine> {
-  const { monitors, paths } = (await bench.call('desktop_info')).data as unknown as Machine;
+/** It answers after a stop too, for the report. */
+export async function describeMachine({ parts }: Bench): Promise<Machine> {
+  const { error, data } = await parts.line.send('desktop_info', {});
+  if (error) throw new Failed(`desktop_info answered ${error}.`);
+  const { monitors, paths } = data as unknown as Machine;
   return { monitors: monitors.map(({ bounds, scale, primary }) => ({ bounds, scale, primary })), paths };
 }
 

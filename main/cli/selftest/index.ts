@@ -19,7 +19,7 @@ export interface Run {
   /** The variables of a private desktop; none for the person's own. */
   env: Record<string, string>;
   signal: AbortSignal;
-  onResult(result: CheckResult): void;
+  onResult: (result: CheckResult) => void;
 }
 
 const PATIENCE_MS = 10_000;
@@ -49,12 +49,9 @@ export async function runChecks({ checks, env, signal, onResult }: Run): Promise
   try {
     const line = await Connection.open(service, 'selftest');
     const bench = new Bench({ line, scratch, env, patienceMs: PATIENCE_MS, signal });
-    const machine = await describeMachine(bench);
     for (const check of checks) if (!signal.aborted) onResult(await runCheck(check, bench));
-    // The fast paths' trials have ended by now.
-    return await describeMachine(bench)
-      .catch(() => machine)
-      .finally(() => line.close());
+    // Last, so that the fast paths' trials have ended.
+    return await describeMachine(bench).finally(() => line.close());
   } finally {
     await service.stop();
     await rm(scratch, { recursive: true, force: true, maxRetries: 10 });
