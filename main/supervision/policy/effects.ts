@@ -82,7 +82,7 @@ function confirmationTouches(
   { window, elements }: KeyTarget,
   element: Element,
   list: string[],
-  name = element.name,
+  name = element.name || (element.guess?.name ?? ''),
 ): Touch[] {
   const confirmed = confirmedHarm(list, dialogOf(window, element, elements), name);
   if (!confirmed) return [];
