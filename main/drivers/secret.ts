@@ -89,7 +89,7 @@ export async function typeSecret(
 
 /** Refuses the arguments of `type` that say what to type, or how, beside a secret. */
 export function checkSecretAlone(args: Record<string, unknown>): void {
-  const clash = ['text', 'replace', 'cell', 'append', 'interval_ms'].find(
+  const clash = ['text', 'replace', 'before', 'after', 'cell', 'append', 'interval_ms'].find(
     (key) => args[key] !== undefined && args[key] !== false,
   );
   if (clash) throw new ToolError('invalid_argument', `Pass either secret or ${clash}.`);

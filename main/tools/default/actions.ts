@@ -16,6 +16,7 @@ import { ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { selectOption } from '../../drivers/choice.js';
 import { selectTextAct } from '../../drivers/document.js';
+import { checkSecretAlone, typeSecret } from '../../drivers/secret.js';
 import { setValue } from '../../drivers/setting.js';
 import { typeAct } from '../../drivers/typing.js';
 import { dragSteps, type Recordable } from '../../qa/recording/durable-step.js';
@@ -70,7 +71,8 @@ export const type = defineTool({
   effect: 'input',
   input: {
     ...shape.target,
-    text: shape.text,
+    text: shape.text.optional(),
+    secret: shape.name.optional().describe('In place of text: the name of a password that your user has stored'),
     append: shape.flag,
     replace: phrase,
     before: phrase,
@@ -81,10 +83,16 @@ export const type = defineTool({
     submit: shape.flag.describe('Then press Enter'),
     ...shape.expected,
   },
-  logged: [...shape.TARGET, 'cell', 'method', 'interval_ms', 'timeout_ms'],
+  logged: [...shape.TARGET, 'secret', 'cell', 'method', 'interval_ms', 'timeout_ms'],
   typed: ['text', 'replace', 'before', 'after'],
   recorded: { fillsField: true, gap: choosesTwice },
-  async run(args, call): Promise<void> {
+  async run({ text, secret, ...rest }, call): Promise<void> {
+    if (secret !== undefined) {
+      checkSecretAlone({ text, ...rest });
+      return report(call, await typeSecret(call.actor, call.services.secrets, secret, rest));
+    }
+    if (text === undefined) throw new ToolError('invalid_argument', 'type needs text.');
+    const args = { ...rest, text };
     if ((args.interval_ms ?? 0) * args.text.length > LIMITS.waitMs) {
       throw new ToolError(
         'invalid_argument',
