@@ -58,7 +58,7 @@ export class TraceStore {
     const facts = JSON.stringify(step.facts);
     const texts = [step.tool, step.target, step.arguments, step.note, step.recorded, step.reply, facts];
     const bytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), ROW_BYTES);
-    this.database.transaction(() => {
+    const write = this.database.transaction(() => {
       const [before, after] = [step.before, step.after].map((shot) => (shot ? this.addPicture(run, shot) : null));
       this.sql(
         `INSERT INTO trace_steps VALUES (NULL, @run, @auditId, @time, @nested, @tool, @target, @outcome, @verdict,
@@ -81,7 +81,9 @@ export class TraceStore {
         tokens: nested ? 0 : step.facts.tokens,
       });
       this.resize(run, bytes);
-    })();
+    });
+    // One that began by reading would fail, not wait, if a command wrote meanwhile.
+    write.immediate();
     if (this.addedBytes > MEGABYTE / 4) this.pruneSoon();
   }
 
@@ -142,7 +144,7 @@ export class TraceStore {
     const was = this.database.pragma('secure_delete', { simple: true }) as number;
     this.database.pragma('secure_delete = ON');
     try {
-      return erase();
+      return erase.immediate();
     } finally {
       this.database.pragma(`secure_delete = ${was}`);
     }
