@@ -1,4 +1,4 @@
-// Prints the benchmark's table as Markdown. With no arguments it runs every row but `parts`.
+// Prints the benchmark's table as Markdown. With no arguments it runs every row but those on request.
 import { cpus, loadavg } from 'node:os';
 import type { Result } from './measure.js';
 import { installPeers } from './peers.js';
@@ -11,6 +11,7 @@ import { largePage, page, widgets } from './rows/reading.js';
 import { largeScreen, screenshot } from './rows/screenshot.js';
 import { parts, tokens } from './rows/suite.js';
 import { toolLists } from './rows/tool-lists.js';
+import { wayland } from './rows/wayland.js';
 import { longRun, traceCost } from './rows/trace.js';
 
 const ROWS: Record<string, () => Promise<Result[]>> = {
@@ -31,9 +32,10 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   libraries,
   tokens,
   parts,
+  wayland,
 };
 /** The first runs the task suite five times, and the second lays out 1,000 pages. */
-const ON_REQUEST = ['parts', 'long-document'];
+const ON_REQUEST = ['parts', 'wayland', 'long-document'];
 
 const names =
   process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS).filter((name) => !ON_REQUEST.includes(name));

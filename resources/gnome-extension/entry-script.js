@@ -1,5 +1,5 @@
 // The entry for GNOME 43 and 44, which load a script. The rest is modules for every version.
-/* exported init */
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- The Shell calls it.
 function init({ dir }) {
   let started;
   return {

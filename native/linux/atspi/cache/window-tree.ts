@@ -231,6 +231,12 @@ export class WindowTree {
     const open = new Set(this.popups.map(({ handle }) => handle));
     const kept = new Map([...this.popupRoots].filter(([handle]) => open.has(handle)));
     if (kept.size < this.popupRoots.size) await this.setPopupRoots(kept);
+    if (this.window.surface && !this.popups.every(explained)) {
+      // An entry that was read before it had its size has no place, so no change of pixels puts it in doubt.
+      this.mirror.doubtWhere(({ parent, hidden }) => !hidden && !!parent && MENU_OWNERS.has(parent.facts.role));
+      await this.mirror.update();
+      this.list();
+    }
     if (this.popups.every(explained)) return;
     const frames = (await framesOf(this.app, this.strays)).filter(({ path }) => path !== this.frame);
     // A context menu's submenu hangs from its entry, so the lowest popup comes first.
