@@ -8,19 +8,19 @@ describe('sway', () => {
   const sway = (command) => execFileSync('swaymsg', [command], { env: rig.env });
   beforeAll(async () => {
     const session = { outputs: 2, xwayland: true };
-    rig = await startRig({ compositor: 'sway', size: { width: 1500, height: 1200 }, session });
+    rig = await startRig({ compositor: 'sway', size: { width: 1200, height: 750 }, session });
     agent = await rig.connect();
   });
   afterAll(() => rig.close());
 
   test.each([
-    ['beside a finer output', 'output HEADLESS-1 scale 2; output HEADLESS-2 position -1500 0', []],
+    ['beside a finer output', 'output HEADLESS-1 scale 2; output HEADLESS-2 position -1200 0', []],
     ['at 150%', 'output HEADLESS-1 scale 1; output HEADLESS-2 scale 1.5', []],
     ['on a turned output', 'output HEADLESS-2 scale 1 transform 90', []],
     ['on a turned and mirrored output', 'output HEADLESS-2 transform flipped-90', []],
     [
       'under Xwayland',
-      'output HEADLESS-2 transform normal position 1500 0; output HEADLESS-1 position 0 0',
+      'output HEADLESS-2 transform normal position 1200 0; output HEADLESS-1 position 0 0',
       ['GDK_BACKEND=x11'],
     ],
   ])('a window %s', async (_, arrangement, variables) => {
