@@ -24,7 +24,9 @@ export function packBundle(output) {
   rmSync(folder, { recursive: true, force: true });
   cpSync(stageApp(platform, arch), folder, { recursive: true });
   cpSync(execPath, join(folder, node));
-  const licence = ['LICENSE', '../LICENSE'].map((file) => join(dirname(execPath), file)).find(existsSync);
+  const licence = ['LICENSE', '../LICENSE', '../share/doc/nodejs/LICENSE']
+    .map((file) => join(dirname(execPath), file))
+    .find(existsSync);
   if (!licence) throw new Error('A bundle carries this Node, so use an official build of it, which has its LICENSE.');
   cpSync(licence, join(folder, 'NODE-LICENSE'));
   for (const part of NEEDS_OLD_SQLITE ? [...OLD_SQLITE, ...OLD_SQLITE_NEEDS] : [])
