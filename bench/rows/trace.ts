@@ -76,7 +76,11 @@ export const longRun = () =>
       const [live, exported] = [await browser.newPage(), await browser.newPage()];
       await live.goto((await arena.rig.cli(['console'])).stdout.trim());
       const opens = async (tab: typeof live, open: () => Promise<unknown>) => {
-        const shown = () => tab.waitForFunction('document.querySelector(".step .shot img")?.naturalWidth > 0');
+        const shown = () =>
+          tab
+            .locator('.step .shot img')
+            .last()
+            .evaluate((image: HTMLImageElement) => image.decode());
         return (await timed(() => open().then(shown))).ms;
       };
       const samples = await inTurn(ROUNDS.open, {
