@@ -34,7 +34,7 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   parts,
   wayland,
 };
-/** The first runs the task suite five times, and the second lays out 1,000 pages. */
+/** The first runs the task suite five times, the second needs sway, and the third lays out 1,000 pages. */
 const ON_REQUEST = ['parts', 'wayland', 'long-document'];
 
 const names =
