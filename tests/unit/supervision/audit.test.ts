@@ -160,7 +160,7 @@ describe('the log', () => {
     rig.database.pragma('query_only = ON');
     expect(await rig.call('click', click(form, user))).toMatch(/^denied: The audit log cannot be written/);
     expect(rig.machine.ran).toEqual([]);
-    await expect(rig.supervise().api.pause()).rejects.toThrow();
+    await rig.supervise().api.pause();
     expect(rig.supervision.paused()).toBe(true);
   });
 
