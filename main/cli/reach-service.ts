@@ -21,7 +21,8 @@ export interface Reached extends Endpoint {
  * get. A job that may do anything unasked, as from cron, does not go looking for a screen that it was not started from.
  */
 export async function personsFolder(flags: SettingFlags): Promise<DataFolder> {
-  const isUnasked = String(flags.policy ?? process.env[variableOf('policy')]).toLowerCase() === 'allow';
+  const policy = flags.policy ?? process.env[variableOf('policy')];
+  const isUnasked = typeof policy === 'string' && policy.trim().toLowerCase() === 'allow';
   Object.assign(process.env, await missingVariables(process.env, !isUnasked));
   return dataFolder();
 }
