@@ -49,6 +49,9 @@ const BY_TOOL: Record<string, Record<string, string>> = {
   type: {
     text: 'What to enter',
     replace: 'Change only this phrase of the text',
+    before: 'Insert the text just before this phrase',
+    after: 'Insert the text just after this phrase',
+    cell: "A sheet's cell, such as `F900` or `Sheet2!A1`. Tabs and newlines fill a block.",
     append: "Add to the field's text, and do not replace it",
     method: '`keys` presses each key; `paste` goes through the clipboard and restores it',
     interval_ms: 'The pause between keys',
@@ -58,7 +61,12 @@ const BY_TOOL: Record<string, Record<string, string>> = {
     repeat: 'How many times',
     hold: '`down` holds the keys until `up` or `finish`',
   },
-  act: { action: 'What to ask of the element', value: 'The option for `select`, or the value for `set_value`' },
+  act: {
+    action: 'What to ask of the element',
+    value: 'The option for `select`, or the value for `set_value`',
+    phrase: 'The text that `select` selects',
+    lines: 'The lines that `select` selects, such as `12-20`',
+  },
   scroll: {
     direction: 'Which way the view moves; `down` by default',
     amount: 'Notches of the wheel; 3 by default',
