@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Line } from '../../library/session.js';
 import type { Arguments, Result, WindowInfo } from '../../library/types.js';
-import { Failed, Skipped } from './check.js';
+import { Failed, Skipped } from './endings.js';
 
 export interface BenchParts {
   line: Pick<Line, 'send'>;

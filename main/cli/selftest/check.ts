@@ -1,9 +1,6 @@
 import type { PathStatus, Monitor } from '../../../native/contract/display.js';
 import type { Bench } from './bench.js';
-
-/** A reason is shared with others, so it is always our own words, and never text from the screen. */
-export class Failed extends Error {}
-export class Skipped extends Error {}
+import { Failed, Skipped } from './endings.js';
 
 export interface Check {
   name: string;

@@ -14,7 +14,8 @@ import { openSession } from '../../service/open-session.js';
 import { settingsSchema, type Settings } from '../../settings/schema.js';
 import { openDatabase } from '../../store/database.js';
 import type { Bench } from './bench.js';
-import { Failed, Skipped, type Check } from './check.js';
+import type { Check } from './check.js';
+import { Failed, Skipped } from './endings.js';
 import { openFixture } from './fixture.js';
 
 /** One way of doing a job: the fast one or the plain one. */

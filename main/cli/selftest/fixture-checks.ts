@@ -5,7 +5,8 @@ import { PIXEL_BYTES } from '../../../native/frames/pixels.js';
 import { plural } from '../../core/text.js';
 import { decode } from '../../perception/pictures.js';
 import type { Bench } from './bench.js';
-import { Failed, Skipped, type Check, type Machine } from './check.js';
+import type { Check, Machine } from './check.js';
+import { Failed, Skipped } from './endings.js';
 import { openFixture, type Fixture } from './fixture.js';
 
 const KEYS = 'Self test 42, é 世';

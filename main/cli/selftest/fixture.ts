@@ -5,7 +5,7 @@ import { appName } from '../../../native/contract/app-name.js';
 import type { FixtureState } from '../../../native/contract/fixture.js';
 import { built } from '../../core/installation.js';
 import type { Bench } from './bench.js';
-import { Skipped } from './check.js';
+import { Skipped } from './endings.js';
 
 export interface Fixture {
   /** Its window's id. */

@@ -1,7 +1,8 @@
 // The small apps that come with a desktop.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failed, Skipped, type Check } from '../check.js';
+import type { Check } from '../check.js';
+import { Failed, Skipped } from '../endings.js';
 import { contentOf, openApp } from './app.js';
 
 /** It makes Notepad keep to UTF-8. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { WindowInfo } from '../../../library/types.js';
 import type { Bench } from '../bench.js';
-import { Failed, Skipped } from '../check.js';
+import { Failed, Skipped } from '../endings.js';
 
 /** A program and its arguments. */
 export type Command = [string, ...string[]];

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Failed, type Check } from '../check.js';
+import type { Check } from '../check.js';
+import { Failed } from '../endings.js';
 import { openApp, type Command } from './app.js';
 
 /** The page adds each thing that happens to it to its title. */

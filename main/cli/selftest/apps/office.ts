@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Bench } from '../bench.js';
-import { Failed, type Check } from '../check.js';
+import type { Check } from '../check.js';
+import { Failed } from '../endings.js';
 import { contentOf, openApp, type Command } from './app.js';
 
 /** What keeps a new profile from opening a dialog: each a path under /org.openoffice., a name and a value. */
