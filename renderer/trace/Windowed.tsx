@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 
 const SPARE_ITEMS = 3;
 const AXES = {
@@ -57,7 +57,7 @@ export function Windowed<Item extends { id: number }>(props: WindowedProps<Item>
       aria-activedescendant={chosen < 0 ? undefined : idOf(chosen)}
       tabIndex={0}
     >
-      <div role="presentation" style={{ [length]: items.length * size } as CSSProperties}>
+      <div role="presentation" style={{ [length]: items.length * size }}>
         {items.slice(first, Math.ceil(to / size) + SPARE_ITEMS).map((item, offset) => (
           <div
             key={item.id}
@@ -66,7 +66,7 @@ export function Windowed<Item extends { id: number }>(props: WindowedProps<Item>
             aria-selected={first + offset === chosen}
             aria-posinset={first + offset + 1}
             aria-setsize={items.length}
-            style={{ [start]: (first + offset) * size, [length]: size } as CSSProperties}
+            style={{ [start]: (first + offset) * size, [length]: size }}
             onClick={() => onChoose(item)}
           >
             {children(item)}

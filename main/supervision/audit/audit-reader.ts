@@ -1,7 +1,7 @@
 import { withDeadline } from '../../core/deadline.js';
 import { Worker } from '../../core/worker.js';
 import type { AuditExport, Export } from '../supervisor/api.js';
-import { type Ask, exportRun } from '../trace/trace-export.js';
+import { exportRun } from '../trace/trace-export.js';
 import type { TraceQueries } from '../trace/trace-queries.js';
 import { exportHeader } from './audit-format.js';
 import type { AuditQueries } from './audit-queries.js';
@@ -28,7 +28,7 @@ export class AuditReader {
 
   /** A piece is read only once the last has been taken. */
   export(request: Export): AsyncGenerator<string> {
-    return 'run' in request ? exportRun(request, this.ask as Ask) : this.rows(request);
+    return 'run' in request ? exportRun(request, this.ask) : this.rows(request);
   }
 
   close(): Promise<void> {

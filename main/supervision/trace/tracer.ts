@@ -28,7 +28,7 @@ export interface Ending {
   /** The windows that an action's reply is about. */
   windows: readonly WindowHandle[];
   /** Its lines of a recording, with a variable for each text that `isHidden`. */
-  recorded(options: { isHidden(text: string): boolean; secluded: boolean; row: number }): Promise<string>;
+  recorded(options: { isHidden: (text: string) => boolean; secluded: boolean; row: number }): Promise<string>;
 }
 
 interface Run {
