@@ -17,7 +17,9 @@ export function anchorToPopup(
   const expected = center(project(guess, content));
   const distance = ({ bounds }: NativeWindow): number =>
     Math.hypot(center(bounds).x - expected.x, center(bounds).y - expected.y);
+  // A submenu shows in the tree before its popup is on the screen, and may be the size of the menu beneath it.
   const fitting = popups
+    .slice(0, Math.max(0, popups.length - depth))
     .filter(({ surface, bounds }) => surface && misfit(bounds, content, guess.scale) <= PADDING_PIXELS)
     .sort((a, b) => distance(a) - distance(b));
   const popup = fitting.find((each) => each === popups.at(-1 - depth)) ?? fitting[0];
