@@ -30,6 +30,8 @@ export interface Fused {
 
 export interface TextLine extends Word {
   words: Word[];
+  /** What a reply must say of the languages in the frame that it was read from. */
+  caveat?: string;
 }
 
 /** Text and shapes, read from pixels. */

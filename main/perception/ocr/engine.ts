@@ -1,8 +1,9 @@
 import type { Size } from '../../../native/contract/geometry.js';
 import type { Deadline } from '../../core/deadline.js';
 import type { Settings } from '../../settings/schema.js';
+import type { LanguagePlan } from './languages.js';
 
-export type OcrSettings = Pick<Settings, 'ocr_models' | 'system_ocr'> & { folder?: string };
+export type OcrSettings = Pick<Settings, 'ocr_models' | 'system_ocr'> & { folder?: string; languages?: LanguagePlan };
 
 /** One line cut tightly out of the screen, whatever its colours were: 0 is paper and 255 is full ink. */
 export interface Ink extends Size {
@@ -28,6 +29,8 @@ export interface Reading {
   /** From 0 to 1. */
   confidence: number;
   words: InkWord[];
+  /** The ink shows accents or a script that the text lacks. */
+  foreign?: boolean;
 }
 
 /** Turns lines of ink into text. Engines are asked in turn, each for what those before it left unread. */

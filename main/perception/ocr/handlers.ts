@@ -8,6 +8,7 @@ import { Detector } from './detector.js';
 import type { Ink, OcrEngine, OcrSettings, Reading } from './engine.js';
 import { fixedFontEngine } from './fixed-font.js';
 import { findModelFiles } from './model-files.js';
+import { multilingual } from './multilingual.js';
 import { loadPaddle } from './paddle.js';
 import { systemOcrEngines } from './system.js';
 
@@ -30,11 +31,9 @@ const KEPT_IMAGES = 3;
 
 /** In the order in which they are asked. The last reads whatever is left. */
 async function loadEngines(settings: OcrSettings): Promise<OcrEngine[]> {
-  return [
-    fixedFontEngine(),
-    ...(await systemOcrEngines(settings)),
-    await loadPaddle(findModelFiles(settings.ocr_models)),
-  ];
+  const system = await systemOcrEngines(settings);
+  const paddle = await loadPaddle(findModelFiles(settings.ocr_models));
+  return [fixedFontEngine(), ...system, settings.languages ? multilingual(paddle, settings.languages) : paddle];
 }
 
 /** The OCR worker. An image without pictures is laid out without a model, so also where none can load. */

@@ -8,6 +8,7 @@ import { Lru } from '../memory/lru.js';
 import type { InkedLayout } from '../pixels/layout/index.js';
 import type { Ink, OcrSettings, Reading } from './engine.js';
 import type { LayoutRequest, OcrHandlers } from './handlers.js';
+import type { LanguagePlan } from './languages.js';
 
 const CACHED_LINES = 30_000;
 const IDLE_MS = 5 * 60_000;
@@ -15,6 +16,8 @@ const IDLE_MS = 5 * 60_000;
 const RETRY_MS = 30_000;
 /** One request holds about this much text, in line heights: a third of a second of work. */
 const BATCH_LENGTH = 100;
+/** Tesseract loads its models for every request. */
+const TESSERACT_BATCH_LENGTH = 200;
 /** Reading stops this long before the call's end, so that the reply can hold what was read. */
 const REPLY_RESERVE_MS = 2500;
 
@@ -23,14 +26,18 @@ export class Reader {
   readonly readings = new Lru<string, Reading>(CACHED_LINES);
   linesRead = 0;
   private readonly worker: Worker<OcrHandlers>;
+  private readonly languages: LanguagePlan | undefined;
+  private readonly batchLength: number;
   private engines: string[] = [];
   private failure: { message: string; retryAt: number } | undefined;
 
   constructor(
-    { ocr_models, system_ocr, folder }: OcrSettings,
+    { ocr_models, system_ocr, folder, languages }: OcrSettings,
     private readonly log: Log,
   ) {
-    const args = [JSON.stringify({ ocr_models, system_ocr, folder })];
+    const args = [JSON.stringify({ ocr_models, system_ocr, folder, languages })];
+    this.languages = languages;
+    this.batchLength = languages?.latin.length ? TESSERACT_BATCH_LENGTH : BATCH_LENGTH;
     this.worker = new Worker({ name: 'OCR', file: 'ocr.js', args, idleMs: IDLE_MS });
   }
 
@@ -53,13 +60,22 @@ export class Reader {
       deadline.doing = 'reading text from pixels';
       if (done > 0) deadline.progress(done, unread.length, 'Reading text');
       let end = done;
-      for (let length = 0; end < unread.length && length < BATCH_LENGTH; end++) {
+      for (let length = 0; end < unread.length && length < this.batchLength; end++) {
         length += unread[end]![1].width / unread[end]![1].height;
       }
       if (!(await this.readBatch(unread.slice(done, end), deadline))) return this.failure?.message;
       done = end;
     }
     return undefined;
+  }
+
+  /** What a reply that holds these lines must say of languages. */
+  caveat(lines: readonly { hash: string }[]): string | undefined {
+    const readings = lines.flatMap(({ hash }) => this.readings.get(hash) ?? []);
+    if (this.languages?.trouble && readings.some(({ confidence }) => confidence < 1)) return this.languages.trouble;
+    const foreign = readings.filter((reading) => reading.foreign).length;
+    if (foreign === 0) return undefined;
+    return `${plural(foreign, 'line')} of drawn text may be wrong or missing, being in a language that ocr_languages lacks.`;
   }
 
   status(): PathStatus {

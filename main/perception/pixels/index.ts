@@ -7,13 +7,15 @@ import { plural } from '../../core/text.js';
 import type { Settings } from '../../settings/schema.js';
 import type { Database } from '../../store/database.js';
 import type { DeskWindow, Word } from '../element.js';
+import { Icons } from '../icons/index.js';
 import { createImaging, type Imaging } from '../imaging/index.js';
 import { clearPredictions } from '../memory/predictions.js';
 import { Lru } from '../memory/lru.js';
 import { ScreenMemory } from '../memory/screens.js';
+import { type LanguagePlan, planLanguages, systemLanguages } from '../ocr/languages.js';
 import { modelStamp } from '../ocr/model-files.js';
 import { Reader } from '../ocr/reader.js';
-import type { PixelPerception } from '../pixel-perception.js';
+import type { Fused, PixelPerception, PixelView } from '../pixel-perception.js';
 import { type Figure, findFigures, moved, movedWord } from './controls.js';
 import { readFrame } from './frame-reader.js';
 import { inColumnOrder } from './order.js';
@@ -23,7 +25,7 @@ import { WindowReader } from './window-reader.js';
 export interface PixelParts {
   desktop: Pick<Desktop, 'display'>;
   database: Database;
-  settings: Pick<Settings, 'pixels' | 'ocr_models' | 'system_ocr' | 'memory' | 'memory_mb'>;
+  settings: Pick<Settings, 'pixels' | 'ocr_models' | 'ocr_languages' | 'system_ocr' | 'memory' | 'memory_mb'>;
   log: Log;
   /** The data folder, which holds the verdict on the system's own OCR. */
   folder?: { path: string };
@@ -33,6 +35,7 @@ export interface PixelParts {
 
 export interface Pixels extends PixelPerception {
   readonly imaging: Imaging;
+  readonly icons: Pick<Icons, 'teach'>;
   /** Text and shapes in an image. No control takes a label, so every text has a line of its own. */
   scan(frame: Frame, deadline: Deadline): Promise<{ figures: Figure[]; note?: string }>;
   /** Undefined when the setting has turned it off. */
@@ -47,27 +50,46 @@ export interface Pixels extends PixelPerception {
 const MEGABYTE = 1024 * 1024;
 const WINDOWS_WITH_PIXELS = 3;
 
+/** Models that the person chose are taken to read the system's languages. */
+function languagesOf({
+  pixels,
+  ocr_languages: set,
+  ocr_models: models,
+}: PixelParts['settings']): LanguagePlan | undefined {
+  if (!pixels || (set.length === 0 && models !== undefined)) return undefined;
+  return planLanguages(set.length > 0 ? set : systemLanguages());
+}
+
 export function createPixelPerception({ desktop, database, settings, log, folder, mayRemember }: PixelParts): Pixels {
-  const reader = new Reader({ ...settings, folder: folder?.path }, log);
-  const stamp = `${modelStamp(settings.ocr_models)} ${settings.system_ocr}`;
+  const languages = languagesOf(settings);
+  const reader = new Reader({ ...settings, folder: folder?.path, languages }, log);
+  const added = languages?.latin.length ? ` ${JSON.stringify(languages)}` : '';
+  const stamp = `${modelStamp(settings.ocr_models)} ${settings.system_ocr}${added}`;
   const stored = new ScreenMemory(database, settings.memory_mb * MEGABYTE, stamp, log);
   const memory = settings.memory ? stored : undefined;
   const sheets = new SheetReader(reader, memory, mayRemember);
   const windows = new Map<string, WindowReader>();
   const holdingPixels = new Lru<string, WindowReader>(WINDOWS_WITH_PIXELS, (window) => window.release());
   const imaging = createImaging();
+  const icons = new Icons(desktop, database);
+
+  async function readWindow(view: PixelView, deadline: Deadline): Promise<Fused> {
+    const { id } = view.window;
+    const needed = settings.pixels && (view.opaque.length > 0 || view.scope === 'all');
+    if (!needed && !windows.has(id)) return { sightings: view.accessible, notes: [] };
+    const window = windows.get(id) ?? new WindowReader(sheets);
+    windows.set(id, window);
+    if (needed) holdingPixels.set(id, window);
+    return window.fuse(view, desktop.display(deadline), deadline);
+  }
 
   return {
     imaging,
+    icons,
 
     async fuse(view, deadline) {
-      const { id } = view.window;
-      const needed = settings.pixels && (view.opaque.length > 0 || view.scope === 'all');
-      if (!needed && !windows.has(id)) return { sightings: view.accessible, notes: [] };
-      const window = windows.get(id) ?? new WindowReader(sheets);
-      windows.set(id, window);
-      if (needed) holdingPixels.set(id, window);
-      return window.fuse(view, desktop.display(deadline), deadline);
+      const fused = await readWindow(view, deadline);
+      return settings.pixels ? icons.name(fused, view, deadline) : fused;
     },
 
     async readText(frame, deadline) {
@@ -79,7 +101,8 @@ export function createPixelPerception({ desktop, database, settings, log, folder
           .flatMap(({ content }) => (content ? [{ ...placed(content), words: content.words.map(placed) }] : []))
           .filter(({ bounds }) => owns(bounds));
       });
-      return inColumnOrder(lines);
+      const caveat = reader.caveat(tiles.flatMap(({ layout }) => layout.lines));
+      return inColumnOrder(caveat ? lines.map((line) => ({ ...line, caveat })) : lines);
     },
 
     async scan(frame, deadline) {
@@ -89,11 +112,15 @@ export function createPixelPerception({ desktop, database, settings, log, folder
           .map((figure) => moved(figure, origin))
           .filter(({ face }) => owns(face)),
       );
-      return { figures: inColumnOrder(figures), note };
+      return {
+        figures: inColumnOrder(figures),
+        note: note ?? reader.caveat(tiles.flatMap(({ layout }) => layout.lines)),
+      };
     },
 
     forget(windowId) {
       windows.delete(windowId);
+      icons.forget(windowId);
       holdingPixels.delete(windowId);
     },
 
@@ -113,6 +140,7 @@ export function createPixelPerception({ desktop, database, settings, log, folder
       const held = `${plural(screens, 'screen')}, ${(bytes / MEGABYTE).toFixed(1)} of ${settings.memory_mb} MB`;
       return [
         settings.pixels ? reader.status() : { name: 'ocr', using: 'off' },
+        ...(languages?.trouble ? [{ name: 'languages', using: 'only some', fallback: languages.trouble }] : []),
         { name: 'memory', using: memory ? held : 'off' },
       ];
     },
@@ -121,7 +149,7 @@ export function createPixelPerception({ desktop, database, settings, log, folder
 
     async close() {
       sheets.flush();
-      await Promise.all([reader.close(), imaging.close()]);
+      await Promise.all([reader.close(), imaging.close(), icons.close()]);
     },
   };
 }

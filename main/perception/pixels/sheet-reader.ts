@@ -13,6 +13,8 @@ export interface SheetContent {
   lines: ReadLine[];
   /** Why some could not. */
   note?: string;
+  /** Why some may have been read wrongly. */
+  caveat?: string;
 }
 
 const RECENT_LAYOUTS = 32;
@@ -67,7 +69,8 @@ export class SheetReader {
     }
     this.recent.set(sheet.digest, layout);
     if (memory && !note) this.storeSoon(memory, sheet, window, layout, cost >= COSTLY_LINES);
-    return { layout, lines: withContent(layout.lines.filter(choose), readings), note };
+    const chosen = layout.lines.filter(choose);
+    return { layout, lines: withContent(chosen, readings), note, caveat: this.reader.caveat(chosen) };
   }
 
   /** Stores what is still waiting. */

@@ -31,7 +31,9 @@ export function needsReading(line: Line): boolean {
 
 /** Tells text from other ink. A line that is still unread is left out. */
 export function withContent(lines: readonly Line[], readings: Pick<Map<string, Reading>, 'get'>): ReadLine[] {
-  const chinese = lines.some(({ hash }) => /\p{sc=Han}{2}/u.test(readings.get(hash)?.text ?? ''));
+  const chinese = lines.some(({ hash }) =>
+    /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{2}/u.test(readings.get(hash)?.text ?? ''),
+  );
   return lines
     .flatMap((line): ReadLine[] => {
       const { bounds, sign } = line;

@@ -107,7 +107,7 @@ export class WindowReader {
       if (!owner) return wanted === undefined || this.namesControls || couldHold(ink, wanted);
       return (owner.name === '' || scope === 'all') && explanation.mayDiffer(ink, owner, wanted);
     };
-    const { layout, lines, note } = await this.sheets.read(sheet, view.window, choose, deadline);
+    const { layout, lines, note, caveat } = await this.sheets.read(sheet, view.window, choose, deadline);
 
     const figures = findFigures(layout, lines).filter(({ face }) => isOwn(translate(face, x, y)));
     const captions = explanation.captions(figures.map((figure) => moved(figure, sheet.bounds)));
@@ -116,7 +116,11 @@ export class WindowReader {
     const listed = area.extra && scope !== 'all' ? [] : tracker.track(inColumnOrder(unexplained));
     const sightings = listed.map((figure) => asSighting(moved(figure, sheet.bounds), area, explanation));
     const covered = !area.extra && source.holes.some((hole) => view.covers.includes(hole));
-    const part = { sightings, captions, notes: [note, covered && COVERED].filter((each) => typeof each === 'string') };
+    const part = {
+      sightings,
+      captions,
+      notes: [note, caveat, covered && COVERED].filter((each) => typeof each === 'string'),
+    };
     followed.last = note ? undefined : { basis: basis(), accessible, part };
     return part;
   }

@@ -1,6 +1,7 @@
 import { area, center, containsPoint, translate, type Rect } from '../../../native/contract/geometry.js';
 import { knownWindows } from '../../action/target/choose-window.js';
 import type { Sight } from '../../action/target/sight.js';
+import { locateElement } from '../../action/target/target.js';
 import { ToolError } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
 import { describe, describeApp, describeRect } from '../../perception/describe.js';
@@ -16,17 +17,27 @@ import { openPicture, picture } from './sources.js';
 
 const MOST_RECALLED = 10;
 const TEXT_LENGTH = 120;
+const TAUGHT_LENGTH = 80;
 const MINUTE_MS = 60_000;
 
 export const recall = defineTool({
   name: 'recall',
   description:
-    'Search screens that were read from pixels before, for an element by name or by look (a picture of it, or x, y, width, height within one). Says where it was, and its mark if it is there now.',
+    'Search screens that were read from pixels before, for an element by name or by look (a picture of it, or x, y, width, height within one). Says where it was, and its mark if it is there now. With mark and teach, names a nameless icon for good in its app; with mark and forget, undoes that.',
   effect: 'read',
-  input: { name: shape.name.optional(), look: picture.optional(), ...shape.region, app: shape.name.optional() },
-  logged: [...shape.REGION, 'name', 'look', 'app'],
+  input: {
+    name: shape.name.optional(),
+    look: picture.optional(),
+    ...shape.region,
+    app: shape.name.optional(),
+    mark: shape.mark.optional(),
+    teach: shape.name.optional().describe('The name to give it'),
+    forget: shape.flag,
+  },
+  logged: [...shape.REGION, 'name', 'look', 'app', 'mark', 'teach', 'forget'],
   async run(args, call): Promise<void> {
     const { actor, reply, services } = call;
+    if (args.mark !== undefined || args.teach !== undefined || args.forget) return teachIcon(call, args);
     const memory = services.pixels.memory();
     if (!memory) throw new ToolError('unsupported', 'Screen memory is turned off.');
     const matches = await matcherFor(call, args.name, args.look, shape.regionOf(args));
@@ -53,6 +64,22 @@ export const recall = defineTool({
     }
   },
 });
+
+async function teachIcon(
+  { actor, reply, services }: Call,
+  { mark, teach, forget }: { mark?: number; teach?: string; forget?: boolean },
+): Promise<void> {
+  if (mark === undefined || (teach === undefined) === !forget)
+    throw new ToolError('invalid_argument', 'Pass mark with either teach or forget.');
+  const name = teach?.trim();
+  if (name === '' || (name?.length ?? 0) > TAUGHT_LENGTH)
+    throw new ToolError('invalid_argument', `A taught name has 1 to ${TAUGHT_LENGTH} characters.`);
+  const { look, element } = await locateElement(actor, { mark });
+  if (!services.pixels.icons.teach(look.window, element, name))
+    throw new ToolError('unsupported', `${describe(element)} is not a nameless icon in view, so it cannot be taught.`);
+  const where = `wherever ${describeApp(look.window.app)} shows that picture`;
+  reply.line(name === undefined ? `[${mark}] has no taught name, ${where}` : `[${mark}] is ${quote(name)}, ${where}`);
+}
 
 async function matcherFor(
   call: Call,

@@ -78,6 +78,13 @@ export class PaintedScreen {
     return next;
   }
 
+  /** The window becomes that frame. */
+  showFrame(frame: Frame) {
+    this.window = windowAt(frame.bounds);
+    this.frame = frame;
+    this.changed.push(frame.bounds);
+  }
+
   moveTo(x: number, y: number) {
     this.window = windowAt({ ...this.window.bounds, x, y });
     this.frame = { ...this.frame, bounds: this.window.bounds };

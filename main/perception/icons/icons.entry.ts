@@ -1,0 +1,4 @@
+import { serveWorker } from '../../core/worker.js';
+import { iconHandlers } from './classifier.js';
+
+serveWorker(iconHandlers());

@@ -1,0 +1,98 @@
+import { afterAll, expect, test } from 'vitest';
+import { describe } from '../../../main/perception/describe.js';
+import type { Element, Sighting } from '../../../main/perception/element.js';
+import { declaredMeaning, guessFrom } from '../../../main/perception/icons/guess.js';
+import { matchOrGuess, nearMatches } from '../../../main/perception/match.js';
+import { openDatabase } from '../../../main/store/database.js';
+import { riskyName } from '../../../main/supervision/policy/controls.js';
+import { icon, type SHAPES } from '../../fixtures/icon-shapes.js';
+import { box, PaintedScreen } from './painted-screen.js';
+
+const database = openDatabase(':memory:');
+const [screen, restarted] = [0, 1].map(() => new PaintedScreen(500, 100, { database })) as [
+  PaintedScreen,
+  PaintedScreen,
+];
+afterAll(() => Promise.all([screen, restarted].map(({ pixels }) => pixels.close())));
+
+const nameless = (at: number, more: Partial<Element> = {}): Element => ({
+  mark: at,
+  key: `${at}`,
+  source: 'accessibility',
+  role: 'button',
+  name: '',
+  states: [],
+  actions: [],
+  bounds: { x: -30 + 70 * at, y: 40, width: 50, height: 50 },
+  ...more,
+});
+
+function toolbar(shapes: (keyof typeof SHAPES)[], size = 24, ink = '#222', face = '#fff') {
+  const place = (at: number) => `x="${35 + 70 * at - size / 2}" y="${35 - size / 2}"`;
+  return shapes.map((shape, at) => box(10 + 70 * at, 10, 49, 49, face) + icon(shape, size, ink, place(at))).join('');
+}
+const withTree = (count: number) => ({
+  accessible: Array.from({ length: count }, (_, at) => nameless(at)),
+  opaque: [],
+});
+const sure = (all: Sighting[]) =>
+  all.map(({ guess }) => (/guess|taught/.test(guess?.standing ?? '') ? guess!.name : ''));
+
+test.each([
+  [16, '#222', '#fff'],
+  [24, '#eee', '#333'],
+  [28, '#c22', '#fee'],
+])('gives meanings at %i px in %s on %s, with a tree and without', async (size, ink, face) => {
+  const drawing = toolbar(['bin', 'magnifier', 'printer', 'house', 'kite'], size, ink, face);
+  const meanings = ['Delete', 'Search', 'Print', 'Home', ''];
+  expect(sure(await screen.read(drawing, withTree(5)))).toEqual(meanings);
+  expect(sure(await screen.read(drawing))).toEqual(meanings);
+});
+
+test('leaves out the corners of a pale, rounded frame', async () => {
+  const frame = '<rect x="10.5" y="10.5" width="49" height="49" rx="4" fill="#fff" stroke="#bbb"/>';
+  expect(sure(await screen.read(frame + icon('bin', 24, '#222', 'x="23" y="23"'), withTree(1)))).toEqual(['Delete']);
+});
+
+test('follows a picture that changes in place, and captures nothing while none does', async () => {
+  const view = withTree(1);
+  const first = await screen.read(toolbar(['house']), view);
+  const { captured } = screen;
+  expect((await screen.fuse(view)).sightings).toBe(first);
+  expect(screen.captured).toBe(captured);
+  expect(sure(await screen.read(toolbar(['bin']), view))).toEqual(['Delete']);
+});
+
+test('a taught name lasts, names no other picture, and does not hide a bin from the policy', async () => {
+  const [kite, bin] = await screen.read(toolbar(['kite', 'bin']), withTree(2));
+  screen.pixels.icons.teach(screen.window, kite!, 'Fly');
+  screen.pixels.icons.teach(screen.window, bin!, 'Harmless');
+  const again = await restarted.read(toolbar(['house', 'kite', 'bin'], 32, '#eee', '#333'), withTree(3));
+  expect(sure(again)).toEqual(['Home', 'Fly', 'Harmless']);
+  expect(riskyName({ ...again[2]!, mark: 1 }, ['delete'])).toBe('delete');
+  restarted.pixels.icons.teach(restarted.window, again[2]!, undefined);
+  expect(sure((await restarted.fuse(withTree(3))).sightings)).toEqual(['Home', 'Fly', 'Delete']);
+});
+
+test('a real name wins, and an unsure guess is only offered', () => {
+  const bin = (at: number, odds: number) => nameless(at, { guess: guessFrom({ odds: [['Delete', odds]] }) });
+  const marks = (name: string, ...elements: Element[]) => matchOrGuess(elements, { name }).map(({ mark }) => mark);
+  expect(marks('Remove', bin(1, 0.99))).toEqual([1]);
+  expect(marks('Delete', bin(1, 0.99), nameless(2, { name: 'Delete' }))).toEqual([2]);
+  expect(marks('Delete', bin(1, 0.5))).toEqual([]);
+  expect(marks('Delete', bin(1, 0.99), bin(2, 0.5))).toEqual([1, 2]);
+  expect(nearMatches([bin(1, 0.5)], { name: 'trash' }).map((each) => describe(each))).toEqual([
+    '[1] button maybe "Delete"',
+  ]);
+  expect(riskyName(bin(1, 0.15), ['delete'])).toBe('delete');
+});
+
+test.each([
+  [{ clues: ['https://example.com/img/ic_trashCan_24.svg?v=2'] }, 'Delete'],
+  [{ clues: ['btn left', 'fa fa-solid fa-gear'] }, 'Settings'],
+  [{ name: 'document-print-symbolic' }, 'Print'],
+  [{ clues: ['search left menu'] }, undefined],
+  [{ clues: ['fa-trash-restore'] }, undefined],
+])('takes what the app calls the picture: %j', (more, meaning) => {
+  expect(declaredMeaning(nameless(1, more))?.name).toBe(meaning);
+});

@@ -1,0 +1,57 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { planLanguages, systemLanguages } from '../../../main/perception/ocr/languages.js';
+import { PaintedScreen, text } from './painted-screen.js';
+
+const screens: PaintedScreen[] = [];
+afterAll(() => Promise.all(screens.map(({ pixels }) => pixels.close())));
+
+async function read(labels: string[], ocr_languages: string[]) {
+  const screen = new PaintedScreen(400, 40 * labels.length + 20, { settings: { ocr_languages } });
+  screens.push(screen);
+  const font = 'font-size="18" font-family="DejaVu Sans, Noto Sans CJK JP"';
+  await screen.show(labels.map((label, row) => text(20, 35 + 40 * row, label, font)).join(''));
+  const { sightings, notes } = await screen.fuse();
+  return { names: sightings.map(({ name }) => name), notes, status: screen.pixels.status() };
+}
+
+describe('reading', () => {
+  test('reads several scripts on one screen, and English and Chinese among them', async () => {
+    const labels = ['Größe ändern', 'Сохранить файл', 'ファイルを開く', 'Save as draft', '保存文件', 'OK'];
+    expect(await read(labels, ['de', 'ru', 'ja', 'zh'])).toMatchObject({ names: labels, notes: [] });
+  }, 60_000);
+
+  test('says so when the screen has a language that is not set', async () => {
+    const { notes } = await read(['Größe ändern', 'Сохранить файл', 'Print this invoice'], ['en']);
+    expect(notes).toEqual([expect.stringMatching(/^2 lines .* ocr_languages/)]);
+  });
+
+  test('names a language that is set and cannot be read', async () => {
+    const { names, notes, status } = await read(['Save as draft'], ['tlh']);
+    expect(names).toEqual(['Save as draft']);
+    expect(notes).toEqual([expect.stringContaining('"tlh"')]);
+    expect(status).toContainEqual(expect.objectContaining({ name: 'languages', fallback: notes[0] }));
+  });
+});
+
+describe('the plan', () => {
+  const having =
+    (...models: string[]) =>
+    () =>
+      new Map(models.map((model) => [model, model]));
+
+  test('takes languages as systems and people write them', () => {
+    const tags = [...systemLanguages({ LANGUAGE: 'pt_BR:en', LANG: 'C.UTF-8' }), ' RU', 'zh-TW'];
+    const { latin, others, trouble } = planLanguages(tags, having('por', 'rus', 'chi_tra'));
+    expect([latin, others.map(({ model }) => model), trouble]).toEqual([['por'], ['rus', 'chi_tra'], undefined]);
+  });
+
+  test('does not look for Tesseract for English and Chinese', () => {
+    expect(planLanguages(['en_GB', 'zh_CN'], () => expect.unreachable())).toMatchObject({ latin: [], others: [] });
+  });
+
+  test('names what is not installed, and reads the rest', () => {
+    const { latin, trouble } = planLanguages(['de', 'ko'], having('Latin'));
+    expect(latin).toEqual(['Latin']);
+    expect(trouble).toMatch(/cannot read Korean,.*kor/);
+  });
+});
