@@ -26,6 +26,7 @@ test('clicks nameless icons by meaning and by a taught name, and neither an abse
   const { window } = page;
   const seen = await agent.call('observe', { window, mode: 'full' });
   expect(seen).toMatch(/button guess "Delete"\n.*button guess "Search"\n.*button guess "Print"/);
+  expect(await agent.call('find', { window, name: 'trash' })).toContain('button guess "Delete"');
   await agent.call('click', { window, name: 'printer' });
   expect((await agent.try('click', { window, name: 'Settings' })).text).toMatch(/^not_found: /);
   expect((await agent.try('click', { window, name: 'Remove' })).text).toMatch(/^denied: /);

@@ -5,7 +5,7 @@ import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
-import { match } from '../../perception/match.js';
+import { match, matchOrGuess } from '../../perception/match.js';
 import { fold, formsOf, holdsText } from '../../perception/names.js';
 import { nearestTo } from '../../perception/near.js';
 import type { Look } from '../../perception/screen-model.js';
@@ -64,7 +64,7 @@ export function search({ elements }: Look, filters: Filters): Element[] {
   if (filters.regex !== undefined)
     pool = byPattern(pool, filters.regex, (each) => [...formsOf(each).raw, ...(each.value ? [each.value] : [])]);
 
-  const whole = match(pool, filters, true);
+  const whole = matchOrGuess(pool, filters, true);
   const wanted = filters.name === undefined ? undefined : fold(filters.name);
   const fits = ({ role, automationId }: Element): boolean =>
     (!filters.role || role === filters.role) && (!filters.automation_id || automationId === filters.automation_id);

@@ -199,5 +199,6 @@ async function readRegion(call: Call, given: Rect, image: string | undefined, st
       : crop(await frameOf(actor.images.get(actor.client, image)), region);
   const lines = await call.services.pixels.readText(frame, actor.deadline);
   call.reply.line(`${plural(lines.length, 'line')} at ${describeRect(frame.bounds)}, by OCR`);
+  if (lines[0]?.caveat) call.reply.line(lines[0].caveat);
   tellPage(call, lines.map(({ text }) => text).join('\n'), start);
 }
