@@ -97,7 +97,7 @@ for (const set of SETS.filter((each) => each.use === use)) {
     }
     if (style >= TOOLBARS / 2) continue;
     screen.showFrame(toolbar.frame);
-    const { sightings } = await screen.fuse();
+    const { sightings } = await screen.fuse({}, 300_000);
     fromPixels.ask(
       toolbar,
       absent,

@@ -36,8 +36,6 @@ export interface Sighting {
   name: string;
   /** Other names that find it: the accessible name behind a label, a placeholder, the text drawn on it. */
   aliases?: string[];
-  /** For a nameless control: the image files and the classes of it and of what it holds. */
-  clues?: string[];
   guess?: Guess;
   value?: string;
   /** The whole text's length, where `value` holds only its start. */

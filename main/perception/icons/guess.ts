@@ -14,8 +14,8 @@ const ICON_CLASS = /(?<=^|\s)(?:fa|bi|mdi|icon|glyphicon|codicon|octicon|lucide|
 const FILE = /([^/\\]+)\.(?:png|svg|gif|ico|webp)(?:[?#].*)?$|^([\w-]+-symbolic)$/i;
 
 /** What the app itself calls the picture: a file's name, a theme's name for it, or an icon library's class. */
-export function declaredMeaning({ name, className = '', clues = [] }: Sighting): Meaning | undefined {
-  const files = [name, className, ...clues].flatMap((clue) => [
+export function declaredMeaning({ name, className = '' }: Sighting): Meaning | undefined {
+  const files = [name, className].flatMap((clue) => [
     ...(FILE.exec(clue)?.slice(1).filter(Boolean) ?? []),
     ...[...clue.matchAll(ICON_CLASS)].map(([, icon]) => icon!),
   ]);

@@ -91,7 +91,7 @@ export class PaintedScreen {
     this.changed.push(this.window.bounds);
   }
 
-  fuse(view: Partial<PixelView> = {}) {
+  fuse(view: Partial<PixelView> = {}, limitMs = 25_000) {
     const { window } = this;
     const changed = this.changed.splice(0);
     const whole: PixelView = {
@@ -103,7 +103,7 @@ export class PaintedScreen {
       changed,
       scope: 'opaque',
     };
-    return withDeadline(25_000, (deadline) => this.pixels.fuse({ ...whole, ...view }, deadline));
+    return withDeadline(limitMs, (deadline) => this.pixels.fuse({ ...whole, ...view }, deadline));
   }
 
   async read(drawing: string, view: Partial<PixelView> = {}) {
