@@ -123,27 +123,11 @@ async function expectUntouched() {
 beforeAll(async () => {
   rig = await startRig();
   agent = await rig.connect();
-  // Only what is read from pixels is remembered, and a terminal has no tree.
-  const terminal = await agent.launch('xterm', [
-    '-T',
-    'Old',
-    '-fa',
-    'Monospace',
-    '-fs',
-    '14',
-    '-geometry',
-    '30x4',
-    '-hold',
-    '-e',
-    'echo',
-    'Ledger 4711',
-  ]);
-  await until(
-    async () => /Ledger/.test(await agent.call('observe', { window: terminal.window, mode: 'full' })),
-    'the text',
-  );
+  // Only what is read from pixels is remembered, and this app has no tree.
+  const old = await agent.launch('xmessage', ['-title', 'Old', '-fn', '10x20', '-geometry', '300x120', 'Ledger 4711']);
+  await until(async () => /Ledger/.test(await agent.call('observe', { window: old.window, mode: 'full' })), 'the text');
   await until(async () => !(await agent.try('recall', { name: 'Ledger' })).isError, 'the memory');
-  await agent.call('close_window', { window: terminal.window });
+  await agent.call('close_window', { window: old.window });
   page = await openPage(rig, agent, PAGE, 'Vault');
   person = await signIn(rig);
   const step = { tool: 'type', args: { name: 'Key', role: 'edit', text: '${key}' }, window: { title: 'Vault' } };
