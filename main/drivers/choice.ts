@@ -1,37 +1,32 @@
 import type { Role } from '../../native/contract/accessibility.js';
 import { bottom, center, right } from '../../native/contract/geometry.js';
 import type { Actor } from '../action/course/actor.js';
-import type { LocatedElement, Target } from '../action/course/aim.js';
-import { perform } from '../action/course/perform.js';
-import { menuAct } from '../action/pointer/menu.js';
-import { click } from '../action/pointer/pointer.js';
-import { controlAct, holdsValue } from '../action/target/control.js';
+import type { Target } from '../action/course/aim.js';
+import { controlAct } from '../action/target/control.js';
 import { locateElement } from '../action/target/target.js';
 import type { Expected } from '../action/verdict/expectation.js';
 import type { Outcome } from '../action/verdict/outcome.js';
 import { ToolError, unless } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
-import { isListed, type Element } from '../perception/element.js';
+import type { Element } from '../perception/element.js';
 import { Family } from '../perception/family.js';
-import { likeliest, match } from '../perception/match.js';
+import { match } from '../perception/match.js';
 import { nearestTo } from '../perception/near.js';
+import { pageOf } from '../perception/pages.js';
 import { takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
+import { choose, chooseByParts, optionsIn } from './choice/collection.js';
+import { pickFromDropDown } from './choice/drop-down.js';
+import { isOption, oneOf } from './choice/options.js';
 import type { Driver } from './driver.js';
-import { giveValue, markOf, proving } from './field-proof.js';
-import { hasEntry } from './field.js';
+import { giveValue, markOf } from './field-proof.js';
 import { isOn, isToggle, setToggle } from './toggle.js';
 
 const CHOOSERS: readonly Role[] = ['combobox', 'list', 'tree', 'table', 'tablist'];
-const OPTIONS: readonly Role[] = ['listitem', 'treeitem', 'tab', 'radio', 'menuitem', 'cell'];
-const OPEN_MS = 2500;
 const FLUSH = 3;
-const OFFERED = 12;
 
 const isChooser = ({ role }: Element): boolean => CHOOSERS.includes(role);
-const isOption = ({ role }: Element): boolean => OPTIONS.includes(role);
-const isChosen = ({ states }: Element): boolean => states.includes('selected') || states.includes('checked');
 
 /** Whatever no other driver sets may offer options: a list, a tab bar, a caption over radio buttons. */
 export const choice: Driver = {
@@ -48,15 +43,20 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
   const labelled = named.role === 'text' ? match(look.elements.filter(isChooser), { name: named.name }) : [];
   const outer = holder?.role === 'combobox' && takesText(named) ? [holder] : labelled;
   const element = outer.length === 1 ? outer[0]! : named;
-  const inside = (container: Element | undefined): Element[] =>
-    look.elements.filter((each) => isOption(each) && family.ancestors(each).some((one) => one === container));
+  const inside = (container: Element | undefined): Element[] => optionsIn(look, container);
 
   if (isChooser(element)) {
+    const field = { look, element };
+    const isCombo = element.role === 'combobox';
+    const byParts = !isCombo && chooseByParts(actor, field, value, expected);
+    if (byParts) return byParts;
+    // A page's list may keep its options in groups and branches.
+    if (!isCombo && pageOf(look, element)) return choose(actor, oneOf(inside(element), value, element), expected);
     const act = controlAct({ mark: element.mark }, 'select', value);
     const did = `selected ${quote(value, 80)} in ${describe(element)}`;
     const selected = await unless(giveValue(actor, element, act, expected, did), 'unsupported');
     if (selected) return selected;
-    if (element.role === 'combobox') return pickFromDropDown(actor, { look, element }, value, expected);
+    if (isCombo) return pickFromDropDown(actor, field, value, expected);
     return choose(actor, oneOf(inside(element), value, element), expected);
   }
   if (isOption(element) && (isOn(value) || match([element], { name: value }).length > 0))
@@ -65,6 +65,8 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
     const fellows = inside(holder).filter(({ role }) => role === element.role);
     return choose(actor, oneOf(fellows, value, element), expected);
   }
+  if (element.role === 'button' && element.states.some((state) => state === 'collapsed' || state === 'expanded'))
+    return pickFromDropDown(actor, { look, element }, value, expected);
   if (isToggle(element)) return setToggle(actor, element, value, expected);
 
   // The name is a group's caption, and the value one of its radio buttons.
@@ -97,55 +99,4 @@ function captioned(radios: readonly Element[], caption: Element, { elements }: L
   const first = Math.min(...below.map(({ bounds }) => center(bounds).y));
   const end = Math.min(...later.map(({ bounds }) => bounds.y).filter((top) => top > first));
   return below.filter(({ bounds }) => center(bounds).y < end);
-}
-
-function oneOf(options: readonly Element[], value: string, chooser: Element): Element {
-  const [option, ...rivals] = likeliest(match(options, { name: value }), value);
-  if (option && rivals.length === 0) return option;
-  if (option) {
-    const marks = [option, ...rivals].slice(0, OFFERED).map(({ mark }) => `[${mark}]`);
-    throw new ToolError('ambiguous', `Several options are named ${quote(value, 80)}: ${marks.join(', ')}. Pass mark.`);
-  }
-  const names = options.filter(({ name }) => name).slice(0, OFFERED);
-  const offer =
-    names.length > 0 ? `There are: ${names.map(({ name }) => quote(name, 40)).join(', ')}.` : 'It shows none.';
-  throw new ToolError('not_found', `${describe(chooser)} has no option ${quote(value, 80)}. ${offer}`);
-}
-
-async function choose(actor: Actor, option: Element, expected: Expected): Promise<Outcome> {
-  if (option.role === 'radio') return setToggle(actor, option, 'true', expected);
-  const { mark } = option;
-  const did = `selected ${describe(option)}`;
-  const selected = await unless(giveValue(actor, option, controlAct({ mark }, 'select'), expected, did), 'unsupported');
-  return selected ?? giveValue(actor, option, proving(click({ mark }), mark, isChosen), expected);
-}
-
-async function pickFromDropDown(
-  actor: Actor,
-  { look, element }: LocatedElement,
-  value: string,
-  expected: Expected,
-): Promise<Outcome> {
-  const { mark } = element;
-  if (!element.states.includes('expanded')) {
-    // A click on an editable one only places the caret.
-    const expanded =
-      hasEntry(element, look) && (await unless(perform(actor, controlAct({ mark }, 'expand')), 'unsupported'));
-    if (!expanded) await perform(actor, click({ mark }));
-  }
-  const known = new Set(
-    element.states.includes('expanded') ? [] : look.elements.filter(isListed).map((each) => each.mark),
-  );
-  const revealed = ({ elements }: Look): Element[] =>
-    elements.filter((each) => ['listitem', 'menuitem', 'treeitem'].includes(each.role) && !known.has(each.mark));
-  const open = await actor.deadline.poll(OPEN_MS, async () => {
-    const now = await actor.lookAgain(look.window);
-    return (now.popups.length > 0 || revealed(now).some(isListed)) && now;
-  });
-  // A page draws its options inside its window.
-  const pick = open?.popups.length
-    ? menuAct({ window: look.window.id }, [value])
-    : click({ mark: oneOf(open ? revealed(open) : [], value, element).mark });
-  const holds = (field: Element): boolean => holdsValue(field, value);
-  return giveValue(actor, element, proving(pick, mark, holds), expected);
 }

@@ -3,6 +3,7 @@ import type { Passage, Span } from '../../native/contract/accessibility.js';
 import { PROVEN, unprovable, type Sent } from '../action/verdict/outcome.js';
 import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { ToolError } from '../core/errors.js';
+import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
 import { takesText } from '../perception/roles.js';
@@ -10,10 +11,13 @@ import type { Look } from '../perception/screen-model.js';
 import type { Driver } from './driver.js';
 import { methodsFor, put, type Edit } from './text/edit.js';
 import { awaited, BY_CARET, FieldText, mismatch, unselectable } from './text/field-text.js';
-import { isAppended, isSpliced } from './text/text-match.js';
+import { isAppended, isReformatted, isSpliced } from './text/text-match.js';
 import { editScripted } from './web-editor.js';
 
 const SPLIT = `A paragraph that runs over a page's end is whole in the web view. ${BY_CARET}`;
+
+/** Ten digits or more, in three groups or more. */
+const PHONE = /^(?=(?:\D*\d){10})\+?\(?\d+(?:[ ()-]+\d+){2,}$/;
 
 /** An editable combo box may keep its text in a field inside it. */
 export const hasEntry = (element: Element, { elements }: Look): boolean =>
@@ -58,17 +62,26 @@ export async function editField(edit: Edit): Promise<Sent> {
     const isRight = (now: Passage): boolean =>
       isSpliced(now, former, span, text) ||
       (!!append && former.scope === 'whole' && isAppended(now.text, former.text, text));
-    const arrived = content.probe(isRight);
+    const isMasked = (now: Passage): boolean => !append && !isEditor && isFormatted(text, now.text);
+    const arrived = content.probe((now) => isRight(now) || (isMasked(now) && !isMasked(former)));
     if (method === 'set') await actor.ask(entry.window, element, 'set_value', text);
     else if (text !== '' || span.start < span.end) await put(edit, method, isRight(former) ? undefined : arrived);
 
-    const now = await content.readBack(isRight);
+    const now = await content.readBack((each) => isRight(each) || isMasked(each));
     if (!now) return { did, proof: unprovable('the field has gone') };
     if (isRight(now)) return { did, proof: PROVEN };
+    if (isMasked(now)) return { did, proof: PROVEN, lines: [`formatted as ${quote(now.text, 200)}`] };
     if (now.text !== former.text) throw mismatch(did, entry, now.text, former.text.slice(0, span.start) + text);
     if (append) return awaited(did, arrived, method);
   }
   throw mismatch(did, entry, former.text, text);
+}
+
+/** Whether a mask has only laid a number out. A bracket that an editor has closed is a change. */
+export function isFormatted(given: string, held: string): boolean {
+  const digits = (text: string): string => text.replace(/\D/g, '');
+  if (PHONE.test(given) && PHONE.test(held)) return digits(given) === digits(held) && given.includes('+') === held.includes('+');
+  return /\d/.test(given) && !/[([{<"'`]/.test(given) && isReformatted(given, held);
 }
 
 /** Selects all of the text, or puts the caret at its end. Gives what is then selected. */

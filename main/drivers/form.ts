@@ -4,6 +4,7 @@ import { Disappointment, type Outcome } from '../action/verdict/outcome.js';
 import { ToolError, toToolError, unless } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import type { DeskWindow } from '../perception/element.js';
+import { match } from '../perception/match.js';
 import type { Look } from '../perception/screen-model.js';
 import { readValue } from './index.js';
 import { setField } from './setting.js';
@@ -11,6 +12,8 @@ import { isReformatted } from './text/text-match.js';
 
 /** After one of these, the next field would fail in the same way. */
 const FATAL = ['paused', 'denied', 'timeout', 'app_hung', 'busy', 'focus_lost', 'unknown_outcome'];
+
+type Field = Target & { value: string };
 
 export interface FieldResult extends Partial<Pick<Outcome, 'verdict' | 'note'>> {
   label: string;
@@ -23,21 +26,23 @@ export interface FieldResult extends Partial<Pick<Outcome, 'verdict' | 'note'>> 
 export async function fillFields(
   actor: Actor,
   window: DeskWindow,
-  fields: readonly (Target & { value: string })[],
+  fields: readonly Field[],
 ): Promise<{ results: FieldResult[]; last?: Look }> {
   const results: FieldResult[] = [];
-  for (const { value, ...target } of fields) {
-    const label = target.name === undefined ? `[${target.mark}]` : quote(target.name, 80);
-    try {
-      const { verdict, note, looks, target: set } = await setField(actor, { ...target, window: window.id }, value);
-      const held = verdict === 'confirmed' && set ? heldIn(looks[0], set.mark) : undefined;
-      results.push({ label, verdict, note, held });
-    } catch (error) {
-      const failure =
-        error instanceof Disappointment ? new ToolError('expectation_failed', error.message) : toToolError(error);
-      results.push({ label, failure });
-      if (FATAL.includes(failure.code)) return { results };
-    }
+  for (const field of fields) {
+    const result = await fill(actor, window, field);
+    results.push(result);
+    if (result.failure && FATAL.includes(result.failure.code)) return { results };
+  }
+  // One thumb of a slider may have stood in the other's way.
+  const isSlider = ({ mark }: { mark?: number }): boolean =>
+    !!actor.model.latest(window.id)?.elements.some((each) => each.mark === mark && each.role === 'slider');
+  for (const [index, { failure }] of results.entries()) {
+    const { name, mark } = fields[index]!;
+    const elements = actor.model.latest(window.id)?.elements ?? [];
+    const isThumb = failure && (name === undefined ? [{ mark }] : match(elements, { name })).some(isSlider);
+    if (isThumb && results.slice(index + 1).some(({ held }) => held && isSlider(held)))
+      results[index] = await fill(actor, window, fields[index]!);
   }
   const last = await unless(actor.lookAgain(window), 'stale', 'app_hung');
   for (const [index, result] of results.entries()) {
@@ -48,6 +53,18 @@ export async function fillFields(
       result.failure = new ToolError('expectation_failed', `it was set, and now holds ${quote(now.value, 200)}.`);
   }
   return { results, last };
+}
+
+async function fill(actor: Actor, window: DeskWindow, { value, ...target }: Field): Promise<FieldResult> {
+  const label = target.name === undefined ? `[${target.mark}]` : quote(target.name, 80);
+  try {
+    const { verdict, note, looks, target: set } = await setField(actor, { ...target, window: window.id }, value);
+    return { label, verdict, note, held: verdict === 'confirmed' && set ? heldIn(looks[0], set.mark) : undefined };
+  } catch (error) {
+    const failure =
+      error instanceof Disappointment ? new ToolError('expectation_failed', error.message) : toToolError(error);
+    return { label, failure };
+  }
 }
 
 function heldIn(look: Look | undefined, mark: number): FieldResult['held'] {

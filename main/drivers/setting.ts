@@ -1,6 +1,8 @@
 import type { Actor } from '../action/course/actor.js';
-import type { Target } from '../action/course/aim.js';
+import type { LocatedElement, Target } from '../action/course/aim.js';
+import { throughFrames } from '../action/course/frames.js';
 import { perform } from '../action/course/perform.js';
+import { chooseWindow } from '../action/target/choose-window.js';
 import { controlAct } from '../action/target/control.js';
 import { locateElement } from '../action/target/target.js';
 import type { Expected } from '../action/verdict/expectation.js';
@@ -8,34 +10,70 @@ import { Disappointment, type Outcome } from '../action/verdict/outcome.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
+import { match } from '../perception/match.js';
+import { pageOf } from '../perception/pages.js';
 import { FIELDS, takesText } from '../perception/roles.js';
+import { suggesting } from './choice/suggestions.js';
+import { inOwnFormat, partsOf, thumbsOf, type Part } from './compound.js';
 import { markOf } from './field-proof.js';
 import { driversFor } from './index.js';
 import { isToggle } from './toggle.js';
 import { typeAct } from './typing.js';
+import { inputsLabelled, isUpload, upload } from './upload.js';
 
 const isField = (element: Element): boolean =>
   FIELDS.has(element.role) || takesText(element) || isToggle(element) || element.role === 'list';
 
 /** Gives a field a value in whatever way its kind takes one, and checks that it holds. */
 export async function setField(actor: Actor, target: Target, value: string, expected: Expected = {}): Promise<Outcome> {
-  const located = await locateElement(actor, target, { suits: isField });
+  const { name } = target;
+  if (name !== undefined && (target.mark ?? target.near ?? target.nth) === undefined && target.window !== 'desktop') {
+    // These are not found by their label as other fields are: two thumbs share one, and a file input adds to it.
+    const look = await actor.look(await chooseWindow(actor, target.window));
+    const named = match(look.elements, { name });
+    const thumbs = thumbsOf(named, value);
+    if (thumbs) return setParts(actor, thumbs, expected);
+    const inputs = named.length === 0 && isUpload(undefined, value) ? inputsLabelled(look, name) : [];
+    if (inputs.length === 1) return upload(actor, { look, element: inputs[0]! }, value, expected);
+  }
+  const located = await throughFrames(actor, () => locateElement(actor, target, { suits: isField }));
+  return setLocated(actor, located, value, expected);
+}
+
+async function setLocated(actor: Actor, located: LocatedElement, value: string, expected: Expected): Promise<Outcome> {
   const { look, element } = located;
-  for (const driver of driversFor(element, look)) {
+  if (isUpload(element, value)) return upload(actor, located, value, expected);
+  const parts = partsOf(located, value);
+  if (parts) return setParts(actor, parts, expected);
+  for (const driver of suggesting.matches(element, look) ? [suggesting] : driversFor(element, look)) {
     if (!driver.set) break;
     const outcome = await driver.set(actor, located, value, expected);
     if (outcome) return outcome;
   }
   const outcome = {
-    ...(await perform(actor, typeAct(markOf(element), { text: value }), expected)),
+    ...(await perform(actor, typeAct(markOf(element), { text: inOwnFormat(element, value) }), expected)),
     did: `set ${describe(element)}`,
   };
   if (outcome.verdict === 'no change') throw new Disappointment(outcome, 'it did not take the value.');
   return outcome;
 }
 
-/** Sets a value through accessibility where the app allows that, and else as a person would. */
+/** The whole is only as sure as its least sure part. */
+async function setParts(actor: Actor, parts: Part[], expected: Expected): Promise<Outcome> {
+  const outcomes: Outcome[] = [];
+  for (const part of parts) {
+    const located = await locateElement(actor, markOf(part.element));
+    outcomes.push(await setLocated(actor, located, part.value, part === parts.at(-1) ? expected : {}));
+  }
+  const { verdict, note } = outcomes.find((each) => each.verdict !== 'confirmed') ?? outcomes.at(-1)!;
+  return { ...outcomes.at(-1)!, verdict, note, did: `set ${parts.map(({ element }) => describe(element)).join(', ')}` };
+}
+
+/** Sets a text through accessibility where the app allows that, and else as `setField` does. */
 export async function setValue(actor: Actor, target: Target, value: string, expected: Expected): Promise<Outcome> {
-  const set = await unless(perform(actor, controlAct(target, 'set_value', value), expected), 'unsupported');
-  return set ?? setField(actor, target, value, expected);
+  const suits = ({ actions }: Element): boolean => actions.includes('set_value');
+  const located = await unless(locateElement(actor, target, { suits }), 'not_found', 'ambiguous');
+  const isPlain = located && !pageOf(located.look, located.element) && !['slider', 'spinbutton'].includes(located.element.role);
+  const set = isPlain && (await unless(perform(actor, controlAct(target, 'set_value', value), expected), 'unsupported'));
+  return set || setField(actor, target, value, expected);
 }

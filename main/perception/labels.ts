@@ -8,6 +8,7 @@ const LABEL_LENGTH = 60;
 const SIDE_GAP = 240;
 const TOP_GAP = 16;
 const ALIGNMENT = 12;
+const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
 
 const bare = (label: string): string => label.replace(/\s*[:：]$/, '');
 
@@ -19,7 +20,7 @@ export function withFieldsNamed(given: readonly Sighting[]): Sighting[] {
   const sightings = [...given];
   let nextText = 0;
   given.forEach((field, index) => {
-    if (!FIELDS.has(field.role)) return;
+    if (!FIELDS.has(field.role) || field.structural) return;
     const [from, to] = [Math.max(0, index - REACH), index + REACH];
     while (nextText < to && (nextText < from || given[nextText]?.role !== 'text')) nextText++;
     const around = nextText < to ? sightings.slice(from, to) : [];
@@ -27,7 +28,7 @@ export function withFieldsNamed(given: readonly Sighting[]): Sighting[] {
     const own = bare(field.name);
     const label = own
       ? texts.find((text) => bare(text.name) === own && gapBetween(text.bounds, field.bounds) <= SIDE_GAP)
-      : labelByPlace(field, texts, around);
+      : labelByPlace(field, texts, around, given.slice(from, to));
     if (label) sightings[from + around.indexOf(label)] = { ...label, structural: true };
     const name = (label ? bare(label.name) : own) || (field.aliases?.find((alias) => alias !== field.value) ?? '');
     if (name !== field.name) sightings[index] = { ...field, name };
@@ -35,7 +36,7 @@ export function withFieldsNamed(given: readonly Sighting[]): Sighting[] {
   return sightings;
 }
 
-function labelByPlace(field: Sighting, texts: Sighting[], around: Sighting[]): Sighting | undefined {
+function labelByPlace(field: Sighting, texts: Sighting[], around: Sighting[], all: Sighting[]): Sighting | undefined {
   const box = field.bounds;
   const trails = field.role === 'checkbox' || field.role === 'radio';
   const others = around.filter((each) => each !== field && !each.structural && each.key !== field.parent);
@@ -47,12 +48,30 @@ function labelByPlace(field: Sighting, texts: Sighting[], around: Sighting[]): S
   const inRow = (other: Rect): boolean =>
     Math.abs(other.y + other.height / 2 - (box.y + Math.min(box.height, 40) / 2)) <= ALIGNMENT;
   const before = closest((other) => inRow(other) && right(other) <= box.x + 2 && box.x - right(other) <= SIDE_GAP);
-  const after = closest((other) => inRow(other) && other.x >= right(box) - 2 && other.x - right(box) <= TOP_GAP);
-  const above = closest(
-    (other) => Math.abs(other.x - box.x) <= ALIGNMENT && bottom(other) <= box.y + 2 && box.y - bottom(other) <= TOP_GAP,
-  );
+  const within = (gap: number) => (other: Rect) => inRow(other) && other.x >= right(box) - 2 && other.x - right(box) <= gap;
+  const [after, farAfter] = [closest(within(TOP_GAP)), closest(within(SIDE_GAP))];
+  const over = (edge: (rect: Rect) => number): Sighting | undefined =>
+    closest((other) => Math.abs(edge(other) - edge(box)) <= ALIGNMENT && bottom(other) <= box.y + 2 && box.y - bottom(other) <= TOP_GAP);
+  const above = over(({ x }) => x);
+  const aboveRight = over(right);
+
+  // A row that begins with a field and ends with a text has its labels on the right.
+  const row = all
+    .filter((each) => (each.role === 'text' || FIELDS.has(each.role)) && each.key !== field.parent && inRow(each.bounds))
+    .sort((a, b) => a.bounds.x - b.bounds.x);
+  const endsInText = row.at(-1)?.role === 'text';
+  const isMirrored = (label: Sighting | undefined): boolean => !!label && RIGHT_TO_LEFT.test(label.name);
+  const follows = endsInText && row[0]?.role !== 'text' && !row[0]?.name && !field.aliases;
+  const candidates = [
+    trails ? after : undefined,
+    endsInText && isMirrored(farAfter) ? farAfter : undefined,
+    ...(follows ? [above, after] : []),
+    before,
+    above,
+    isMirrored(aboveRight) ? aboveRight : undefined,
+  ];
   // A text with no letter, such as a slider's reading, is a value.
-  return [trails ? after : undefined, before, above].find(
+  return candidates.find(
     (each) => each && texts.includes(each) && each.name.length <= LABEL_LENGTH && /\p{L}/u.test(each.name),
   );
 }

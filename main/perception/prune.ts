@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AccessibleNode } from '../../native/contract/accessibility.js';
 import type { NativeWindow } from '../../native/contract/display.js';
 import { area, intersect, isEmpty, type Rect } from '../../native/contract/geometry.js';
+import { withDatesJoined } from './dates.js';
 import type { Sighting } from './element.js';
 import { withFieldsNamed } from './labels.js';
 import { inReadingOrder } from './reading-order.js';
@@ -115,7 +116,7 @@ export function prune(
   }
 
   const top = visit(roots, { clip: window.bounds, holder: undefined, scrolls: false, popup: undefined });
-  const sightings = withFieldsNamed(gather(top, []));
+  const sightings = withFieldsNamed(withDatesJoined(gather(top, [])));
   return {
     sightings,
     opaque: opaqueAreas(sightings, window, popups),

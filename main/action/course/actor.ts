@@ -46,6 +46,7 @@ export class Actor extends Finder {
   override async look(window: DeskWindow, options?: LookOptions): Promise<Look> {
     const look = await super.look(window, options);
     this.attention.notices.see(look);
+    this.attention.dialogs.see(look);
     return look;
   }
 

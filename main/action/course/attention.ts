@@ -1,4 +1,5 @@
 import type { DeskWindow, Element, Snapshot } from '../../perception/element.js';
+import { DialogAges } from './dialog-ages.js';
 import { Notices } from './notices.js';
 
 export interface Told {
@@ -21,6 +22,7 @@ export class Attention {
   readonly shownNames = new Map<number, string>();
   /** Those of its current call, with that call's steps. */
   notices = new Notices();
+  readonly dialogs = new DialogAges();
 
   tell({ window, elements }: Snapshot, complete: boolean): void {
     this.told.set(window.id, { window, elements, complete: complete || (this.told.get(window.id)?.complete ?? false) });

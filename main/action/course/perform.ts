@@ -9,6 +9,7 @@ import { recheck, type Act } from './act.js';
 import type { Actor } from './actor.js';
 import { intentsOf, type Aim } from './aim.js';
 import type { Attention } from './attention.js';
+import { throughFrames } from './frames.js';
 import { Tried } from './tried.js';
 
 /** How long a target may keep moving or changing before the act is refused. */
@@ -29,7 +30,7 @@ class NeedsApproval extends Error {
 /** Every action's course: aim, authorise, take the desktop, aim again, act, settle, judge. */
 export async function perform(actor: Actor, act: Act, options: SettleOptions = {}): Promise<Outcome> {
   const { gate } = actor;
-  let aim = await act.aim(actor);
+  let aim = await throughFrames(actor, () => act.aim(actor));
   let asked = false;
   for (;;) {
     for (const intent of intentsOf(aim)) {

@@ -1,11 +1,12 @@
 import { center, containsPoint } from '../../../native/contract/geometry.js';
 import { strike } from '../../conventions/keys.js';
 import { withDeadline } from '../../core/deadline.js';
-import { ToolError } from '../../core/errors.js';
+import { hasCode, ToolError, unless } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
 import { likeliest, match, prefer } from '../../perception/match.js';
 import { plainName } from '../../perception/names.js';
+import { pageOf } from '../../perception/pages.js';
 import type { Look } from '../../perception/screen-model.js';
 import { recheck, type Act } from '../course/act.js';
 import type { Actor } from '../course/actor.js';
@@ -15,9 +16,10 @@ import { checkNoKeyHeld, checkReceptive, hasKeyboard } from '../course/readiness
 import type { Sight } from '../target/sight.js';
 import { hasTarget, locateOrWindow } from '../target/target.js';
 import type { Sent } from '../verdict/outcome.js';
-import { click, clickOn } from './pointer.js';
+import { click, clickOn, pointerAct } from './pointer.js';
 
 const OPEN_MS = 2500;
+const HOVER_MS = 300;
 const CLOSE_MS = 2000;
 const OFFERED = 30;
 const MAX_DEPTH = 8;
@@ -62,6 +64,7 @@ export function menuAct(target: Target, path: string[]): Act {
         return await follow(actor, aim, target, path);
       } catch (error) {
         await closeMenus(actor, look.window);
+        if (hasCode(error, 'not_found', 'ambiguous', 'disabled')) await unless(closePageMenus(actor, look), 'stale');
         throw error;
       }
     },
@@ -77,7 +80,7 @@ async function follow(actor: Actor, aim: Aim, target: Target, path: string[]): P
 
   const chosen: string[] = [];
   let last: Aim = aim;
-  for (const name of path) {
+  for (const [at, name] of path.entries()) {
     const before = known;
     const find = (): Promise<LocatedElement> => findEntry(actor, window, name, before, chosen);
     const authorise = async ({ element }: Aim): Promise<void> => {
@@ -87,11 +90,49 @@ async function follow(actor: Actor, aim: Aim, target: Target, path: string[]): P
       const way = `The entry is named ${quote(found, 80)}. Use that name.`;
       await recheck(actor, { kind: 'menu', window, path: [...chosen, found] }, way, 'not_found');
     };
+    const opened = at < path.length - 1 && (await opensInPage(actor, await find(), path[at + 1]!));
+    if (opened) {
+      chosen.push(name);
+      known = opened;
+      continue;
+    }
     last = (await carryOut(actor, withinMenu(clickOn(find)), authorise)).aim;
     chosen.push(last.element?.words ? name : (last.element?.name ?? name));
     known = marksOf(last.look!);
   }
   return { did: `chose ${quote(chosen.join(' > '), 200)}`, before: last.look, command: chosen.at(-1) };
+}
+
+/**
+ * A page's entry may open under the pointer, and then close or follow its link when clicked. If it is open without
+ * a click, this gives the marks that are no part of its menu.
+ */
+async function opensInPage(actor: Actor, entry: LocatedElement, next: string): Promise<Set<number> | undefined> {
+  const { look, element } = entry;
+  if (!pageOf(look, element)) return undefined;
+  if (element.states.includes('expanded')) {
+    const isInside = (each: Element): boolean => each.role === 'menuitem' && each.parent !== element.parent;
+    return new Set(look.elements.filter((each) => !isInside(each)).map(({ mark }) => mark));
+  }
+  const known = new Set(look.elements.map(({ mark }) => mark));
+  await carryOut(actor, withinMenu(pointerAct({ mark: element.mark }, 'hover')));
+  const isOpen = await actor.deadline.poll(HOVER_MS + look.lagMs, async () => {
+    const now = await actor.lookAgain(look.window);
+    const isExpanded = now.elements.some(({ mark, states }) => mark === element.mark && states.includes('expanded'));
+    return isExpanded || match(entries(now, known), { name: next }).length > 0;
+  });
+  return isOpen && known;
+}
+
+/** Closes the menus of a page that a failed path has left open. */
+async function closePageMenus(actor: Actor, first: Look): Promise<void> {
+  const open = (look: Look): number =>
+    look.elements.filter((each) => each.role === 'menu' && !each.states.includes('offscreen') && pageOf(look, each)).length;
+  const count = async (): Promise<number> => open(await actor.lookAgain(first.window));
+  for (let left = await count(); left > open(first); left = await count()) {
+    await actor.display.input(strike(['escape']), { focus: first.window.handle });
+    if (!(await actor.deadline.poll(CLOSE_MS / 4, async () => (await count()) < left))) return;
+  }
 }
 
 /** The path has been judged as a whole, so its clicks are not judged again. */

@@ -9,6 +9,7 @@ import type { Actor } from '../course/actor.js';
 import type { Located, Target } from '../course/aim.js';
 import { windowAt } from '../target/point-target.js';
 import { hasTarget, locate, type LocateOptions } from '../target/target.js';
+import { isHiddenInput, pressHidden } from './hidden-input.js';
 import { reach } from './reach.js';
 
 /** Chromium takes two presses with one time stamp for the same press. */
@@ -42,6 +43,8 @@ export function clickOn(
       return { ...located, intent: pointerIntent(located, button) };
     },
     async attempt(actor, aim, tried) {
+      const isPlain = button === 'left' && count === 1 && modifiers.length === 0;
+      if (isPlain && isHiddenInput(aim)) return pressHidden(actor, aim);
       const reached = await reach(actor, aim, tried);
       if (!reached) return undefined;
       const stroke = [true, false].map((down): InputEvent => ({ type: 'button', button, down }));

@@ -11,6 +11,7 @@ import {
   type Point,
   type Rect,
 } from '../../../native/contract/geometry.js';
+import { isKind } from '../../conventions/apps.js';
 import { ToolError, unless } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
@@ -42,6 +43,8 @@ const STEADY_CHECKS = 3;
 const DOUBLE_CLICK_MS = 520;
 const DOUBLE_CLICK_REACH = 7;
 const RECHECK_MS = 20;
+const DIALOG_GUARD_MS = 600;
+const TITLE_HEIGHT = 22;
 /** Other places in a target to try when its middle is covered, as shares of its size. */
 // prettier-ignore
 const OTHER_SPOTS = [[0.15, 0.5], [0.85, 0.5], [0.5, 0.2], [0.5, 0.8]] as const;
@@ -66,7 +69,9 @@ export async function reach(
   if (element?.states.includes('offscreen')) return void (await bringIntoView(actor, look, element, tried));
   if (!(await isSteady(actor, look, tried))) return undefined;
 
-  const bounds = element?.bounds ?? { ...(located.point ?? center(look.window.bounds)), width: 1, height: 1 };
+  if (presses && element && !(await takesPresses(actor, look, element))) return undefined;
+
+  const bounds = (element && pressedPart(element)) ?? { ...(located.point ?? center(look.window.bounds)), width: 1, height: 1 };
   const open = await uncovered(actor, look, bounds, element, tried);
   if (!open) return undefined;
   let point = presses ? await apartFromLastClick(actor, open.part) : center(open.part);
@@ -92,6 +97,23 @@ export async function reach(
     guard.unchanged = { region: inflate({ ...point, width: 1, height: 1 }, GUARDED), since: look.version };
   }
   return { point, guard };
+}
+
+/** A browser ignores a press on a button of its own dialog for a moment, so that no page can slip one under a click. */
+async function takesPresses(actor: Actor, look: Look, element: Element): Promise<boolean> {
+  if (element.role !== 'button' || !isKind('browser', look.window.app)) return true;
+  const holders = new Family(look.elements).ancestors(element);
+  const dialog = holders.find(({ role }) => role === 'dialog');
+  const isOwn = dialog && !holders.some(({ url }) => url !== undefined);
+  const leftMs = isOwn ? DIALOG_GUARD_MS - actor.attention.dialogs.ageMs(look, dialog) : 0;
+  if (leftMs > 0) await actor.deadline.sleep(leftMs);
+  return leftMs <= 0;
+}
+
+/** A column's header may have a filter box under its title, and count that as part of itself. */
+function pressedPart({ role, bounds, source }: Element): Rect {
+  const isTall = role === 'header' && source === 'accessibility' && bounds.height > 1.5 * TITLE_HEIGHT;
+  return isTall ? { ...bounds, height: TITLE_HEIGHT } : bounds;
 }
 
 function otherSpots({ x, y, width, height }: Rect): Point[] {

@@ -1,7 +1,8 @@
-import { center, enclose } from '../../../native/contract/geometry.js';
+import { bottom, center, sameRect, type Point, type Rect } from '../../../native/contract/geometry.js';
 import { ToolError, unless } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 import { plural, quote } from '../../core/text.js';
-import { isListed, type Element } from '../../perception/element.js';
+import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { match } from '../../perception/match.js';
 import { VIEWPORTS } from '../../perception/roles.js';
@@ -17,6 +18,7 @@ import type { Expected } from '../verdict/expectation.js';
 import { PROVEN, type Outcome } from '../verdict/outcome.js';
 import { describeLocated, pointerIntent } from './pointer.js';
 import { reach } from './reach.js';
+import { contentOf, distanceByNumber, scrollersFor, travelBetween } from './scroll-search.js';
 import { mainView, wheelAt, wheelPoint } from './wheel-point.js';
 
 export const DIRECTIONS = ['down', 'up', 'left', 'right'] as const;
@@ -30,6 +32,8 @@ export interface Scroll {
 
 const DEFAULT_NOTCHES = 3;
 const MAX_NOTCHES = 30;
+const MAX_SCROLLERS = 8;
+const MAX_LEAPS = 5;
 /** How much of the view one step of a search may move, so that nothing passes unseen. */
 const STEP_SHARE = 0.8;
 /** A search stops this long before its call ends, to say how far it got. */
@@ -74,52 +78,138 @@ function viewOf(look: Look, element: Element | undefined): Element['bounds'] | u
 export async function scroll(
   actor: Actor,
   target: Target,
-  { direction = 'down', amount, until }: Scroll,
+  { direction: given, amount, until }: Scroll,
   expected: Expected,
 ): Promise<Outcome> {
+  const direction = given ?? 'down';
   if (until === undefined) return perform(actor, wheelAct(target, direction, amount ?? DEFAULT_NOTCHES), expected);
 
   const first = await wheelAct(target, direction, 0).aim(actor);
   if (!first.look) throw new ToolError('not_found', 'No window lies at that point.');
-  let look = first.look;
-  const { window } = look;
-  const view = viewOf(look, first.element);
-  // The target may itself scroll away, so the wheel stays where it began.
-  const point = first.point ?? (view ? wheelPoint(look, view) : center(first.element!.bounds));
-  const place = { window: window.id, ...point };
+  const search = new Search(actor, first.look, until, amount, direction, given === undefined);
+  const isFree = !hasTarget(target) && first.look.popups.length === 0;
+  const scrollers = isFree ? scrollersFor(first.look, until).slice(0, MAX_SCROLLERS) : [];
+  let shown = await search.shown();
+  for (const scroller of scrollers) shown ??= await search.inScroller(scroller);
+  if (!shown && scrollers.length === 0) {
+    const view = viewOf(first.look, first.element);
+    // The target may itself scroll away, so the wheel stays where it began.
+    const point = first.point ?? (view ? wheelPoint(first.look, view) : center(first.element!.bounds));
+    shown = await search.at(point, view ?? first.look.window.bounds);
+  }
+  if (!shown)
+    throw new ToolError('not_found', `${search.sofar}, and ${first.look.window.id} scrolls no further that way.`);
+  const did = `scrolled to ${describeLocated({ element: shown })}`;
+  return { ...(await perform(actor, reached(shown, search.look), expected)), did };
+}
 
-  // One notch shows how far a notch goes here.
-  let notches = amount ?? 1;
-  let turned = 0;
-  let asked = false;
-  for (;;) {
-    const whole = match(look.elements, { name: until });
+/** One search for a text, through any number of scrollers. */
+class Search {
+  private turned = 0;
+  private asked = false;
+
+  constructor(
+    private readonly actor: Actor,
+    public look: Look,
+    private readonly text: string,
+    private readonly amount: number | undefined,
+    private readonly direction: Direction,
+    /** Whether it may go against `direction`, where the rows' numbers say so. */
+    private readonly mayReverse: boolean,
+  ) {}
+
+  get sofar(): string {
+    return `${quote(this.text, 80)} did not appear in ${plural(this.turned, 'notch')} ${this.direction}`;
+  }
+
+  /** The text, if it is in view or the app brings it there on request. */
+  async shown(): Promise<Element | undefined> {
+    const { actor, text } = this;
+    const { elements, window } = this.look;
+    const whole = match(elements, { name: text });
     const matches =
-      whole.length > 0 ? whole : match(look.elements, { name: until }, true).filter((each) => endsWord(each, until));
+      whole.length > 0 ? whole : match(elements, { name: text }, true).filter((each) => endsWord(each, text));
     const shown = matches.find(({ states }) => !states.includes('offscreen'));
-    if (shown)
-      return {
-        ...(await perform(actor, reached(shown, look), expected)),
-        did: `scrolled to ${describeLocated({ element: shown })}`,
-      };
-    if (matches[0] && !asked) {
-      asked = true;
-      await unless(perform(actor, controlAct({ mark: matches[0].mark }, 'scroll_into_view')), 'obscured', 'stale');
-      look = await actor.lookAgain(window);
-      continue;
+    if (shown || !matches[0] || this.asked) return shown;
+    this.asked = true;
+    await unless(perform(actor, controlAct({ mark: matches[0].mark }, 'scroll_into_view')), 'obscured', 'stale');
+    this.look = await actor.lookAgain(window);
+    return this.shown();
+  }
+
+  async inScroller({ mark }: Element): Promise<Element | undefined> {
+    const current = (): Element | undefined => this.look.elements.find((each) => each.mark === mark);
+    if (current()?.states.includes('offscreen')) {
+      await unless(perform(this.actor, controlAct({ mark }, 'scroll_into_view')), 'obscured', 'stale');
+      this.look = await this.actor.lookAgain(this.look.window);
     }
-    const sofar = `${quote(until, 80)} did not appear in ${plural(turned, 'notch')} ${direction}`;
-    if (actor.deadline.remainingMs < RESERVE_MS) throw new ToolError('timeout', `${sofar}. Call again to go on.`);
-    const step = await perform(actor, wheelAct(place, direction, notches));
-    if (step.verdict === 'no change')
-      throw new ToolError('not_found', `${sofar}, and ${window.id} scrolls no further that way.`);
-    turned += notches;
-    actor.deadline.progress(turned, undefined, `Scrolled ${plural(turned, 'notch')}`);
-    const after = step.looks.find((each) => each.window.id === window.id) ?? (await actor.lookAgain(window));
-    const { shift, extent } = travelBetween(look, after, isVertical(direction) ? 'height' : 'width');
-    if (amount === undefined && shift > 0)
-      notches = Math.max(1, Math.min(MAX_NOTCHES, Math.floor((STEP_SHARE * extent * notches) / shift)));
-    look = after;
+    const scroller = current();
+    if (!scroller || scroller.states.includes('offscreen')) return undefined;
+    return (await this.shown()) ?? this.at(wheelPoint(this.look, scroller.bounds), scroller.bounds, scroller);
+  }
+
+  /** Turns the wheel at a point, until the text shows or `view` has come to its end. */
+  async at(point: Point, view: Rect, scroller?: Element): Promise<Element | undefined> {
+    const vertical = isVertical(this.direction);
+    const sign = this.direction === 'up' ? -1 : 1;
+    // One notch shows how far a notch goes here.
+    let stride = this.amount ?? 1;
+    let notch = 0;
+    let leaps = this.amount === undefined && vertical ? MAX_LEAPS : 0;
+    let leapt = 0;
+    for (;;) {
+      const before = contentOf(this.look, view);
+      const ahead = sign * ((leaps > 0 && distanceByNumber(before, this.text)) || 0);
+      const far = notch ? Math.round(ahead / notch) : Math.sign(ahead);
+      let notches = far > 0 || this.mayReverse || leapt !== 0 ? far : 0;
+      const isLeap = notches !== 0;
+      if (isLeap) [leaps, notches] = [leaps - 1, Math.sign(notches) * Math.min(Math.abs(notches), LIMITS.keyRepeats)];
+      // The numbers have misled, so what was leapt over is searched after all.
+      else if (leapt > stride) [leaps, notches] = [0, -leapt];
+      else notches = stride;
+      leapt = isLeap ? leapt + notches : 0;
+
+      const moved = await this.turn(point, notches);
+      const shown = await this.shown();
+      if (shown) return this.uncut(shown, point, view);
+      const place = scroller && this.look.elements.find(({ mark }) => mark === scroller.mark)?.bounds;
+      // At its end, a scroller passes the wheel on to the page around it.
+      if (!moved || (scroller && (!place || !sameRect(place, view)))) {
+        if (!isLeap && notches > 0) return undefined;
+        if (isLeap && moved && leapt > stride) await this.turn(point, -leapt);
+        leaps = 0;
+        if (moved) return undefined;
+        continue;
+      }
+      const { shift, extent } = travelBetween(before, contentOf(this.look, view), vertical);
+      if (this.amount !== undefined || shift === 0) continue;
+      notch = Math.max(notch, shift / Math.abs(notches));
+      stride = Math.max(1, Math.min(MAX_NOTCHES, Math.floor((STEP_SHARE * extent) / notch)));
+    }
+  }
+
+  /** A row that the view's edge cuts off gets one more notch. */
+  private async uncut(shown: Element, point: Point, view: Rect): Promise<Element | undefined> {
+    const whole = shown.source === 'accessibility' && (await this.actor.node(this.look.window, shown));
+    if (!whole || !isVertical(this.direction) || whole.bounds.height > view.height / 2) return shown;
+    const isLow = bottom(shown.bounds) >= bottom(view) - 1;
+    if (!isLow && whole.bounds.y >= view.y) return shown;
+    const way = (isLow ? 1 : -1) * (this.direction === 'up' ? -1 : 1);
+    await this.turn(point, way);
+    return (await this.shown()) ?? ((await this.turn(point, -way)) ? this.shown() : undefined);
+  }
+
+  /** Whether anything moved. Negative notches go back. */
+  private async turn(point: Point, notches: number): Promise<boolean> {
+    const { actor } = this;
+    const { window } = this.look;
+    if (actor.deadline.remainingMs < RESERVE_MS) throw new ToolError('timeout', `${this.sofar}. Call again to go on.`);
+    const step = await perform(actor, wheelAct({ window: window.id, ...point }, this.direction, notches));
+    this.look = step.looks.find((each) => each.window.id === window.id) ?? (await actor.lookAgain(window));
+    if (step.verdict === 'no change') return false;
+    this.turned += Math.abs(notches);
+    actor.deadline.progress(this.turned, undefined, `Scrolled ${plural(this.turned, 'notch')}`);
+    return true;
   }
 }
 
@@ -135,19 +225,5 @@ function reached(element: Element, look: Look): Act {
   return {
     aim: () => Promise.resolve({ ...located, intent: pointerIntent(located, undefined) }),
     attempt: () => Promise.resolve({ did: 'scrolled', proof: PROVEN }),
-  };
-}
-
-/** How far the content moved, by the elements that are in both looks, and how much of it is in view. */
-function travelBetween(before: Look, after: Look, side: 'width' | 'height'): { shift: number; extent: number } {
-  const places = new Map(before.elements.filter(isListed).map((each) => [`${each.mark} ${each.name}`, each.bounds]));
-  const travelled = after.elements.filter(isListed).flatMap(({ mark, name, bounds }) => {
-    const former = places.get(`${mark} ${name}`);
-    const shift = former && Math.abs(former.x - bounds.x) + Math.abs(former.y - bounds.y);
-    return shift === 0 ? [] : { bounds, shift: shift ?? 0 };
-  });
-  return {
-    shift: Math.max(0, ...travelled.map(({ shift }) => shift)),
-    extent: enclose(travelled.map(({ bounds }) => bounds))[side],
   };
 }

@@ -5,10 +5,14 @@ import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { fold } from '../../perception/names.js';
+import { pageOf } from '../../perception/pages.js';
+import { isAt, positionOf } from '../../perception/ranges.js';
 import type { Look } from '../../perception/screen-model.js';
 import type { Act } from '../course/act.js';
+import type { Actor } from '../course/actor.js';
 import type { Target } from '../course/aim.js';
 import { checkEnabled, checkReceptive, hasKeyboard, isSteady } from '../course/readiness.js';
+import { ControlKeys } from '../keyboard/control-keys.js';
 import { bringIntoView } from '../pointer/bring-into-view.js';
 import { closesSoon } from '../verdict/busyness.js';
 import { PROVEN, type Sent } from '../verdict/outcome.js';
@@ -25,6 +29,8 @@ const VERBS: Record<NodeAction, string> = {
   set_value: 'set',
 };
 
+const FOLD_MS = 1500;
+
 const has = (element: Element, state: State): boolean => element.states.includes(state);
 
 /** Qt marks no tab as selected, and names the bar after the current one. */
@@ -33,8 +39,7 @@ const isCurrentTab = (bar: Element, name: string): boolean =>
 
 export function holdsValue(element: Element, value: string): boolean {
   const held = element.value ?? '';
-  if (element.range && value.trim() !== '')
-    return Math.abs(parseFloat(held) - Number(value)) <= 1e-6 * Math.max(1, Math.abs(Number(value)));
+  if (element.range && value.trim() !== '') return isAt(positionOf(element), Number(value));
   if (element.valueLength !== undefined) return value.startsWith(held) && element.valueLength >= [...value].length;
   return element.role === 'combobox' ? fold(held) === fold(value) : held === value;
 }
@@ -70,7 +75,7 @@ function goalOf(
   return undefined;
 }
 
-function checkValue(element: Element, action: NodeAction, value: string | undefined): void {
+export function checkValue(element: Element, action: NodeAction, value: string | undefined): void {
   if (action !== 'set_value') return;
   if (value === undefined) throw new ToolError('invalid_argument', 'set_value needs value.');
   const { range } = element;
@@ -81,6 +86,13 @@ function checkValue(element: Element, action: NodeAction, value: string | undefi
       `${describe(element)} takes a number from ${range.min} to ${range.max}, not ${quote(value, 40)}.`,
     );
   }
+}
+
+/** A click on a page's tree item may only select it, or follow its link. Its arrow keys open and close it. */
+async function foldByKey(actor: Actor, look: Look, element: Element, opens: boolean): Promise<boolean> {
+  const keys = await ControlKeys.focus(actor, look, element);
+  await keys?.press(opens ? 'right' : 'left');
+  return !!(await keys?.until(({ states }) => states.includes('expanded') === opens, FOLD_MS));
 }
 
 /** Works an element through accessibility, without the pointer. */
@@ -108,7 +120,9 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
       }
       if (action !== 'scroll_into_view') checkEnabled(element);
       await checkReceptive(actor, look);
-      if (action === 'focus' && !(await hasKeyboard(actor, look, tried))) return undefined;
+      const folds = (action === 'expand' || action === 'collapse') && ['treeitem', 'row'].includes(element.role);
+      const byKeys = folds && (pageOf(look, element) !== undefined || !element.actions.includes(action));
+      if ((action === 'focus' || byKeys) && !(await hasKeyboard(actor, look, tried))) return undefined;
       if (!(await isSteady(actor, look, tried))) return undefined;
 
       const goal = goalOf(action, element, value);
@@ -116,7 +130,8 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
       if (goal?.(element, look)) return { did, proof: PROVEN };
       if (action === 'scroll_into_view') return void (await bringIntoView(actor, look, element, tried));
       try {
-        await actor.accessibility.perform({ window: look.window, id: element.key }, action, value);
+        const isDone = byKeys && goal && (await foldByKey(actor, look, element, action === 'expand'));
+        if (!isDone) await actor.accessibility.perform({ window: look.window, id: element.key }, action, value);
       } catch (error) {
         // An app that exits in answer never acknowledges the request.
         if (hasCode(error, 'app_hung', 'unknown_outcome') && (await closesSoon(actor, look.window))) return { did };

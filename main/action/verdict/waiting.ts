@@ -41,6 +41,10 @@ export interface Waiter {
   probe(last: boolean): Promise<Met | undefined | false>;
 }
 
+// prettier-ignore
+const NARROWING = [
+  'mark', 'role', 'region', 'near', 'nth', 'within', 'has', 'regex', 'class_name', 'automation_id',
+] as const;
 const STABLE_MS = 400;
 const ECHO_LENGTH = 500;
 /** How much of an echoed command OCR may get wrong. */
@@ -92,8 +96,8 @@ async function elementWaiter(finder: Finder, wanted: Wanted, gone: boolean): Pro
   // An unknown window is an error at once. One that closes later takes its elements with it.
   const first = await unless(scope(), ...(gone ? ['stale'] : []));
   const detail = wanted.automation_id !== undefined;
-  const isPlainText =
-    wanted.name !== undefined && !wanted.role && !wanted.region && !wanted.near && !wanted.nth && !since;
+  // Only a name that nothing narrows may be met by words anywhere in the window.
+  const isPlainText = wanted.name !== undefined && !since && NARROWING.every((key) => wanted[key] === undefined);
 
   return {
     what: `${what} to ${gone ? 'go' : 'appear'}`,

@@ -20,7 +20,7 @@ const field = z.strictObject({
 export const fillForm = defineTool({
   name: 'fill_form',
   description:
-    'Set several fields by name: edits, checkboxes and radios (true, false), combo boxes, sliders. Each is checked.',
+    'Set several fields by name: edits, checkboxes and radios (true, false), lists, sliders, dates and times (ISO), uploads (a path). Each is checked.',
   effect: 'input',
   input: { ...shape.window, fields: z.array(field).min(1).max(LIMITS.formFields), ...shape.expected },
   logged: ['window', 'fields.name', 'fields.mark', 'fields.near', 'timeout_ms'],

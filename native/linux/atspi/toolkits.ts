@@ -46,6 +46,10 @@ const QUIRKS = {
   clickAmongActions: ['chromium'],
   clickIsFirstAction: ['firefox'],
 
+  spinsNeverEditable: ['qt'],
+  markerInName: ['firefox'], // An option's name begins with the bullet of its list.
+  emptySegmentIsZero: ['chromium'], // A part of a date that is not filled in reads as "0", and a zero as "00".
+
   // Text
   unitOffsets: ['qt', 'firefox'], // Offsets count UTF-16 units. The others count characters.
   padsPairs: ['firefox'], // U+FEFF follows each character beyond the basic plane.
@@ -66,6 +70,7 @@ const QUIRKS = {
   selectsByAction: ['qt', 'chromium', 'firefox'],
   clickKeepsMenuOpen: ['atk'],
   inertChecksAndMenuBars: ['gtk4'],
+  setsValueSilently: ['firefox'], // A slider shows a value that is set, and its page is not told.
   noFocusAction: ['gtk4'],
 } satisfies Record<string, Name[]>;
 

@@ -33,8 +33,8 @@ test.each([
 
 test('an option is matched exactly before loosely, and never by a guess', () => {
   const options = ['Niger', 'Nigeria', 'NIGER', 'New Zealand'].map((text, index) => ({ text, index, path: '' }));
-  expect(['NIGER', ' niger', 'zeal'].map((text) => matchOption(options, text).index)).toEqual([2, 0, 3]);
-  for (const text of ['Nige', '', 'Peru']) expect(() => matchOption(options, text)).toThrow(/No option/);
+  expect(['NIGER', ' niger', 'new  zealand'].map((text) => matchOption(options, text).index)).toEqual([2, 0, 3]);
+  for (const text of ['Nige', 'zeal', '', 'Peru']) expect(() => matchOption(options, text)).toThrow(/No option/);
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { containsPoint, type Point } from '../../../contract/geometry.js';
 import type { App } from '../bus/app.js';
 import { closest, type Item, subtree } from '../cache/item.js';
+import { textOfPage } from '../content/prose.js';
 import { unproject } from '../listing/projection.js';
 import { Accessible, Component, COORDINATES, pathOf, ROLE, ROOT_PATH } from '../bus/protocol.js';
 import { askRenderer, edgeOf, pagesIn } from '../cache/renderer.js';
@@ -10,6 +11,9 @@ import type { WindowTree } from '../cache/window-tree.js';
 /** A bare spot of a page and a busy renderer answer alike. The wait is longer where the cache expects a node. */
 const PATIENCE_MS = { usual: 60, busy: 1500 };
 const MAX_DEPTH = 200;
+const LINE_HEIGHT = 80;
+const INERT = new Set([ROLE.label, ROLE.section, ROLE.paragraph, ROLE.static, ROLE.image, ROLE.listItem, ROLE.tableCell]);
+const TOGGLES = new Set([ROLE.checkBox, ROLE.radioButton, ROLE.toggleButton, ROLE.switch]);
 
 /** The keys of the nodes under a point, innermost first. Undefined where the toolkit cannot tell what covers what. */
 export async function hitTest(tree: WindowTree, screenPoint: Point): Promise<string[] | undefined> {
@@ -35,7 +39,21 @@ async function hitFirefox(tree: WindowTree, screenPoint: Point): Promise<string[
     path = inner;
   }
   if (path === tree.frame) return undefined;
-  return keysFrom(tree, runAt(tree, path, point) ?? path);
+  return keysFrom(tree, inputUnder(tree.mirror.get(path), point) ?? runAt(tree, path, point) ?? path);
+}
+
+/**
+ * A styled check box lies under a part of its own label, and a press on that is a press on it. Chromium may leave the
+ * label out, and name the line that holds it.
+ */
+function inputUnder(hit: Item | undefined, point: Point): string | undefined {
+  if (!hit || !INERT.has(hit.facts.role)) return undefined;
+  const label = closest(hit, ({ facts }) => facts.role === ROLE.label);
+  if (!label && (hit.facts.extents?.height ?? Infinity) > LINE_HEIGHT) return undefined;
+  const beside = label?.parent?.children.filter(({ facts }) => facts.name !== '' && facts.name === textOfPage(label).trim());
+  return [...(label ? subtree(label) : hit.children), ...(beside ?? [])].find(
+    (each) => TOGGLES.has(each.facts.role) && each.facts.attributes.tag === 'input' && holds(each, point),
+  )?.key;
 }
 
 /** A browser names elements, and not the runs of text in them. */
@@ -52,7 +70,7 @@ async function hitPage(tree: WindowTree, screenPoint: Point): Promise<string[] |
   if (!answer) return undefined;
   const path = inScrolledFrame(tree.mirror.get(answer), page, point)?.path ?? answer;
   const at = performance.now();
-  const keys = await keysFrom(tree, runAt(tree, path, point) ?? path);
+  const keys = await keysFrom(tree, inputUnder(tree.mirror.get(path), point) ?? runAt(tree, path, point) ?? path);
   if (path !== page.path) tree.lastHit = { keys, at };
   return keys;
 }

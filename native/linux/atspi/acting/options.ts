@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { distance } from 'fastest-levenshtein';
 import { DesktopError } from '../../../contract/errors.js';
 import type { App } from '../bus/app.js';
 import { makesCellsOnDemand } from '../cache/facts.js';
@@ -14,6 +15,7 @@ export interface Option {
 
 const MAX_ROWS_SEARCHED = 20_000;
 const OPTIONS_QUOTED = 12;
+const COMPARED = 60;
 const OPENING_MS = 3000;
 const OPENING_POLL_MS = 20;
 const MENU_HOLDERS = new Set([ROLE.menu, ROLE.comboBox]);
@@ -50,15 +52,16 @@ export async function awaitMenuEntry(app: App, select: Item, text: string): Prom
   return undefined;
 }
 
-/** The exact text wins, then the same letters in any case, then the only option that holds the text. */
+/** The exact text wins, then the same letters in any case. A part of an option's text is only a near miss. */
 export function matchOption(options: Option[], text: string): Option {
   const fold = (words: string): string => words.trim().replace(/\s+/g, ' ').toLowerCase();
   const wanted = fold(text);
   const same = options.find((option) => option.text === text) ?? options.find((option) => fold(option.text) === wanted);
+  if (same) return same;
   const holding = wanted ? options.filter((option) => fold(option.text).includes(wanted)) : [];
-  const found = same ?? (holding.length === 1 ? holding[0] : undefined);
-  if (found) return found;
   const near = (holding.length > 0 ? holding : options).filter((option) => option.text);
+  const away = (option: Option): number => distance(fold(option.text).slice(0, COMPARED), wanted.slice(0, COMPARED));
+  if (near.length > OPTIONS_QUOTED) near.sort((a, b) => away(a) - away(b));
   const quoted = near.slice(0, OPTIONS_QUOTED).map((option) => JSON.stringify(option.text));
   const more = near.length > quoted.length ? ` and ${near.length - quoted.length} more` : '';
   throw new DesktopError('not_found', `No option is ${JSON.stringify(text)}. There are ${quoted.join(', ')}${more}.`);

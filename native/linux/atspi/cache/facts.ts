@@ -161,6 +161,8 @@ function hasUsefulChildren(app: App, facts: Facts, parent: Item | undefined, cou
 
 /** ATK has one node for an entry and the menu that it opens. The entry is selected while that is open. */
 export function isSubmenuEntry(facts: Facts, parent: Item | undefined): boolean {
+  const authored = facts.attributes['xml-roles'];
+  if (authored) return facts.role === ROLE.menu && authored.startsWith('menuitem');
   return facts.role === ROLE.menu && (parent?.facts.role === ROLE.menuBar || parent?.facts.role === ROLE.menu);
 }
 

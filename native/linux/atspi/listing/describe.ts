@@ -42,6 +42,7 @@ const PLAIN_STATES: [number, State][] = [
 const CLASS_NAME = /^((Gtk|Adw)[A-Z]\w+|Tab|Tab list)$/;
 /** Chromium's offer, in place of a picture's missing text. */
 const IMAGE_ADVICE = /\.? ?To get missing image descriptions, open the context menu\.$/;
+const BULLET = /^[•◦▪] /;
 const SIGNIFICANT_DIGITS = 7;
 
 /** `labelOf` gives the text of the node at a path. */
@@ -60,7 +61,7 @@ export function describe(
   const label = facts.labelledBy && labelOf(facts.labelledBy);
 
   const hint = attributes['placeholder-text'] || attributes.placeholder || facts.description;
-  const value = facts.role === ROLE.passwordText ? undefined : valueOf(item, role);
+  const value = facts.role === ROLE.passwordText ? undefined : valueOf(item, role, toolkit);
   const automationId = facts.automationId || attributes.id;
   const className = attributes.class ?? (toolkit.classAsName && /^(Gtk|Adw)/.test(facts.name) ? facts.name : undefined);
   if (label) node.label = label;
@@ -73,6 +74,7 @@ export function describe(
   if (automationId) node.automationId = automationId;
   if (className) node.className = className;
   if (facts.range && facts.range.max > facts.range.min) node.range = { min: facts.range.min, max: facts.range.max };
+  if (node.range && attributes.valuetext) node.range.shown = { number: numberOf(facts), text: attributes.valuetext };
   if (facts.table) node.table = facts.table;
   if (facts.url) node.url = facts.url;
   return node;
@@ -80,7 +82,8 @@ export function describe(
 
 function ownText(facts: Facts, toolkit: Toolkit): string {
   const name = toolkit.classAsName && CLASS_NAME.test(facts.name) ? '' : facts.name;
-  return withoutObjects(name).replace(IMAGE_ADVICE, '');
+  const isEntry = toolkit.markerInName && facts.attributes.tag === 'li' && !!facts.attributes['xml-roles'];
+  return withoutObjects(isEntry ? name.replace(BULLET, '') : name).replace(IMAGE_ADVICE, '');
 }
 
 function nameOf(item: Item, role: Role, toolkit: Toolkit): string {
@@ -105,16 +108,25 @@ function textWithin(item: Item, toolkit: Toolkit): string {
     .join(' ');
 }
 
-function valueOf(item: Item, role: Role): string | undefined {
+function valueOf(item: Item, role: Role, toolkit: Toolkit): string | undefined {
   const { facts } = item;
   if (item.cell) return facts.text;
   if (role === 'combobox') return choiceOf(item);
   if (role === 'edit' && facts.text === undefined) return item.children.length > 0 ? textOfPage(item) : undefined;
   if (role === 'edit' && facts.text?.includes(EMBEDDED_OBJECT)) return textOfPage(item);
   if (FIELDS.has(role) && (facts.text || !facts.range)) return facts.text;
-  // Values pass through single precision, which turns 0.3 into 0.30000001.
-  return facts.range && String(Number(facts.range.current.toPrecision(SIGNIFICANT_DIGITS)));
+  if (!facts.range) return undefined;
+  const { valuetext = '', placeholder } = facts.attributes;
+  if (toolkit.emptySegmentIsZero && placeholder && valuetext === '0') return '';
+  const number = numberOf(facts);
+  // Words stand in for the number only where they do not hold it, as "Small" and "2 minutes" do not hold 1 and 120.
+  const numbers = valuetext.replace(/,(?=\d{3})/g, '').match(/\d+(\.\d+)?/g) ?? [];
+  const isWorded = valuetext !== '' && !numbers.some((each) => Math.abs(Number(each) - Math.abs(number)) < 1e-4);
+  return isWorded && role !== 'progressbar' ? valuetext : String(number);
 }
+
+/** Values pass through single precision, which turns 0.3 into 0.30000001. */
+const numberOf = ({ range }: Facts): number => Number(range!.current.toPrecision(SIGNIFICANT_DIGITS));
 
 function choiceOf(item: Item): string | undefined {
   const { choice, text } = item.facts;
@@ -149,9 +161,11 @@ function statesOf(item: Item, role: Role, toolkit: Toolkit, inDisabled: boolean)
   if (is(STATE.selected) && role !== 'menuitem') states.push('selected');
 
   if (role === 'edit' || role === 'spinbutton' || (role === 'combobox' && is(STATE.editable))) {
-    states.push(is(STATE.editable) && !is(STATE.readOnly) ? 'editable' : 'readonly');
+    const isEditable = is(STATE.editable) || (role === 'spinbutton' && toolkit.spinsNeverEditable);
+    states.push(isEditable && !is(STATE.readOnly) ? 'editable' : 'readonly');
     if (is(STATE.multiLine)) states.push('multiline');
   }
+  if (['polite', 'assertive'].includes(facts.attributes['container-live'] ?? '')) states.push('live');
   if (role === 'document' && isUnreadFrame(item)) states.push('busy');
   if (role === 'terminal') states.push('multiline');
   if (role === 'heading' && toolkit.hostsOffice && is(STATE.editable)) states.push('editable', 'multiline');
@@ -162,6 +176,10 @@ function statesOf(item: Item, role: Role, toolkit: Toolkit, inDisabled: boolean)
 /** Undefined for what does not open. */
 function isOpen(item: Item, role: Role, toolkit: Toolkit): boolean | undefined {
   const { facts, children } = item;
+  // A page says itself whether its own widgets are open. A field with a data list is only a field.
+  const isAuthored = facts.attributes['xml-roles'] !== undefined && facts.attributes.tag !== 'select';
+  if (isAuthored && has(facts.states, STATE.expandable)) return has(facts.states, STATE.expanded);
+  if (role === 'combobox' && facts.attributes.tag === 'input' && !isAuthored) return undefined;
   if (role === 'menuitem' && toolkit.entryIsMenu && isSubmenuEntry(facts, item.parent))
     return children.some((child) => !child.hidden);
   const mayHoldList = role === 'menuitem' || role === 'combobox';
@@ -193,6 +211,8 @@ function actionsOf({ facts, parent }: Item, role: Role, states: State[], toolkit
   if (states.includes('expanded')) actions.push('collapse');
   // A page takes text only from the keyboard.
   const takesText = states.includes('editable') && !toolkit.showsPages;
-  if (takesText || role === 'slider' || role === 'spinbutton' || role === 'scrollbar') actions.push('set_value');
+  // A range that a script makes hears only keys and the pointer.
+  const hears = !toolkit.showsPages || (facts.attributes.tag === 'input' && !facts.attributes['xml-roles'] && !toolkit.setsValueSilently);
+  if (takesText || (hears && ['slider', 'spinbutton', 'scrollbar'].includes(role))) actions.push('set_value');
   return actions;
 }

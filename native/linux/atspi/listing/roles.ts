@@ -94,7 +94,8 @@ function webRole({ facts, parent, children }: Item, role: Role): Role {
   if (attributes.tag === 'canvas') return 'canvas';
   if (attributes['xml-roles'] === 'switch') return 'switch';
   const editorRoot = has(states, STATE.editable) && !(parent && has(parent.facts.states, STATE.editable));
-  if (editorRoot && facts.role !== ROLE.dateEditor && (role === 'group' || role === 'text')) return 'edit';
+  const isSegmented = facts.role === ROLE.dateEditor || attributes['text-input-type'] === 'time';
+  if (editorRoot && !isSegmented && (role === 'group' || role === 'text')) return 'edit';
   if (role === 'group' && facts.scrolls) return 'scrollarea';
   // A paragraph or a label only holds the runs of text, and any controls between them.
   if ((role === 'text' && children.length > 0) || (role === 'window' && parent)) return 'group';

@@ -1,0 +1,126 @@
+// Options that show only once their control has been opened, or typed into.
+import { inflate, overlaps } from '../../../native/contract/geometry.js';
+import type { Actor } from '../../action/course/actor.js';
+import type { LocatedElement } from '../../action/course/aim.js';
+import { perform } from '../../action/course/perform.js';
+import { press } from '../../action/keyboard/press.js';
+import { menuAct } from '../../action/pointer/menu.js';
+import { click } from '../../action/pointer/pointer.js';
+import { controlAct, holdsValue } from '../../action/target/control.js';
+import type { Expected } from '../../action/verdict/expectation.js';
+import type { Outcome } from '../../action/verdict/outcome.js';
+import { unless } from '../../core/errors.js';
+import { isListed, type Element } from '../../perception/element.js';
+import { match } from '../../perception/match.js';
+import { fold } from '../../perception/names.js';
+import { pageOf } from '../../perception/pages.js';
+import { takesText } from '../../perception/roles.js';
+import type { Look } from '../../perception/screen-model.js';
+import { giveValue, proving } from '../field-proof.js';
+import { hasEntry } from '../field.js';
+import { isOption, oneOf } from './options.js';
+
+export const OPEN_MS = 3000;
+/** How long a list without the option must stay as it is, since it may be that of an earlier key. */
+const RESTING_MS = 1200;
+const BESIDE = 12;
+
+/** The options that were not on offer before the control was opened. */
+function offeredSince({ look, element }: LocatedElement): (now: Look) => Element[] {
+  const isOpen = element.states.includes('expanded');
+  const known = new Set(look.elements.map(({ mark }) => mark));
+  const isEntry = (each: Element): boolean =>
+    isOption(each) && each.role !== 'tab' && !each.structural && (each.role !== 'cell' || !known.has(each.mark));
+  // Of a list that was open already, only its place and its actions tell that it is no part of the page's text.
+  const wasOffered = (each: Element): boolean => isOpen && (each.actions.includes('select') || each.role === 'menuitem');
+  return ({ elements }) => elements.filter((each) => isEntry(each) && (!known.has(each.mark) || wasOffered(each)));
+}
+
+/** Waits until the option shows, or until what shows instead has come to rest. */
+export async function awaitOptions(
+  actor: Actor,
+  field: LocatedElement,
+  value: string,
+  limitMs: number,
+): Promise<{ now: Look; options: Element[] }> {
+  const offered = offeredSince(field);
+  let last = { now: field.look, options: [] as Element[] };
+  let changed = performance.now();
+  await actor.deadline.poll(limitMs, async () => {
+    const now = await actor.lookAgain(field.look.window);
+    const options = offered(now);
+    const names = (some: Element[]): string => some.map(({ name }) => name).join('\n');
+    if (names(options) !== names(last.options)) changed = performance.now();
+    last = { now, options };
+    if (match(options, { name: value }).length > 0 || (now.popups.length > 0 && !takesText(field.element))) return true;
+    // A lone entry may only say that the others are on their way.
+    return options.length > 1 && performance.now() - changed > RESTING_MS;
+  });
+  return last;
+}
+
+/** A page may show the choice as the control's value, in its name, or as a text beside an emptied field. */
+function showsChoice(before: Look, value: string): (field: Element, now: Look) => boolean {
+  const wanted = fold(value);
+  return (field, now) => {
+    if (now === before || field.states.includes('expanded')) return false;
+    if (holdsValue(field, value)) return true;
+    if (field.role === 'button') return [field.name, ...(field.aliases ?? [])].some((name) => endsIn(fold(name), wanted));
+    const place = inflate(field.bounds, BESIDE);
+    const isShown = (each: Element): boolean =>
+      isListed(each) && !isOption(each) && fold(each.name) === wanted && overlaps(each.bounds, place);
+    return !field.value && now.elements.some(isShown);
+  };
+}
+
+const endsIn = (name: string, words: string): boolean => name === words || name.endsWith(` ${words}`);
+
+/** Clicks an option that a page draws. Its field may hold the text already, so the list must close too. */
+export function pick(actor: Actor, field: Element, option: Element, now: Look, expected: Expected): Promise<Outcome> {
+  const act = click({ mark: option.mark });
+  const shows = showsChoice(now, option.name);
+  const holds = (after: Look): boolean => {
+    const [current, entry] = [field, option].map(({ mark }) => after.elements.find((each) => each.mark === mark));
+    return !!current && !(entry && isListed(entry) && !entry.states.includes('selected')) && shows(current, after);
+  };
+  const proved: typeof act = {
+    ...act,
+    async attempt(by, aim, tried) {
+      const sent = await act.attempt(by, aim, tried);
+      return sent && { ...sent, proof: { by: 'state', holds } };
+    },
+  };
+  return giveValue(actor, field, proved, expected).then((outcome) => ({ ...outcome, target: field }));
+}
+
+/** Escape goes only to a list that is open, since it would otherwise close the dialog around the field. */
+export async function close(actor: Actor, { look, element }: LocatedElement): Promise<void> {
+  const node = await actor.node(look.window, element);
+  if (node?.states.includes('expanded')) await press(actor, { window: look.window.id, chords: [['escape']] });
+}
+
+export async function pickFromDropDown(
+  actor: Actor,
+  field: LocatedElement,
+  value: string,
+  expected: Expected,
+): Promise<Outcome> {
+  const { look, element } = field;
+  const { mark } = element;
+  const window = look.window.id;
+  if (!element.states.includes('expanded')) {
+    // A click on an editable one only places the caret.
+    const expanded =
+      hasEntry(element, look) && (await unless(perform(actor, controlAct({ mark }, 'expand')), 'unsupported'));
+    if (!expanded) await perform(actor, click({ mark }));
+    const isShut = takesText(element) && !(await actor.node(look.window, element))?.states.includes('expanded');
+    if (isShut && pageOf(look, element)) await press(actor, { window, chords: [['alt', 'down']] });
+  }
+  const { now, options } = await awaitOptions(actor, field, value, OPEN_MS);
+  if (now.popups.length > 0) {
+    const holds = (each: Element): boolean => holdsValue(each, value);
+    return giveValue(actor, element, proving(menuAct({ window }, [value]), mark, holds), expected);
+  }
+  if (match(options, { name: value }).length === 0) await close(actor, field);
+  return pick(actor, element, oneOf(options, value, element), now, expected);
+}

@@ -1,0 +1,3 @@
+import { widgetSuite } from '../support/widgets.js';
+
+widgetSuite('firefox');
