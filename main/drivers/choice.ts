@@ -12,6 +12,7 @@ import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
 import { Family } from '../perception/family.js';
 import { match } from '../perception/match.js';
+import { fold, plainName } from '../perception/names.js';
 import { nearestTo } from '../perception/near.js';
 import { pageOf } from '../perception/pages.js';
 import { takesText } from '../perception/roles.js';
@@ -27,6 +28,8 @@ const CHOOSERS: readonly Role[] = ['combobox', 'list', 'tree', 'table', 'tablist
 const FLUSH = 3;
 
 const isChooser = ({ role }: Element): boolean => CHOOSERS.includes(role);
+const opensList = ({ role, states }: Element): boolean =>
+  role === 'button' && (states.includes('collapsed') || states.includes('expanded'));
 
 /** Whatever no other driver sets may offer options: a list, a tab bar, a caption over radio buttons. */
 export const choice: Driver = {
@@ -40,7 +43,7 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
   const family = new Family(look.elements);
   const holder = family.get(named.parent);
   // A list shares its name with its label, and an editable combo box with the field inside it.
-  const labelled = named.role === 'text' ? match(look.elements.filter(isChooser), { name: named.name }) : [];
+  const labelled = named.role === 'text' ? labelledBy(named, look) : [];
   const outer = holder?.role === 'combobox' && takesText(named) ? [holder] : labelled;
   const element = outer.length === 1 ? outer[0]! : named;
   const inside = (container: Element | undefined): Element[] => optionsIn(look, container);
@@ -65,8 +68,7 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
     const fellows = inside(holder).filter(({ role }) => role === element.role);
     return choose(actor, oneOf(fellows, value, element), expected);
   }
-  if (element.role === 'button' && element.states.some((state) => state === 'collapsed' || state === 'expanded'))
-    return pickFromDropDown(actor, { look, element }, value, expected);
+  if (opensList(element)) return pickFromDropDown(actor, { look, element }, value, expected);
   if (isToggle(element)) return setToggle(actor, element, value, expected);
 
   // The name is a group's caption, and the value one of its radio buttons.
@@ -84,6 +86,14 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
     'unsupported',
     `${describe(element)} offers no option ${quote(value, 40)}, so nothing was changed. For text, use type on the field or paragraph that holds it.`,
   );
+}
+
+/** A button that opens a list is named by its label and then its choice. */
+function labelledBy({ name }: Element, { elements }: Look): Element[] {
+  const choosers = match(elements.filter(isChooser), { name });
+  const start = `${plainName(name)} `;
+  const follows = (each: Element): boolean => `${fold(each.name).replace(':', '')} `.startsWith(start);
+  return choosers.length > 0 ? choosers : elements.filter((each) => opensList(each) && follows(each));
 }
 
 /** The radio buttons from a caption's line down to the next caption that is flush with it. */

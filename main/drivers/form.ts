@@ -6,6 +6,7 @@ import { quote } from '../core/text.js';
 import type { DeskWindow } from '../perception/element.js';
 import { match } from '../perception/match.js';
 import type { Look } from '../perception/screen-model.js';
+import { sectionsOf } from './date-text.js';
 import { readValue } from './index.js';
 import { setField } from './setting.js';
 import { isReformatted } from './text/text-match.js';
@@ -49,7 +50,7 @@ export async function fillFields(
     const { held } = result;
     const now =
       held && !results.slice(index + 1).some((each) => each.held?.mark === held.mark) && heldIn(last, held.mark);
-    if (now && !isReformatted(held.value, now.value))
+    if (now && !isReformatted(held.value, now.value) && !isSameDate(held.value, now.value))
       result.failure = new ToolError('expectation_failed', `it was set, and now holds ${quote(now.value, 200)}.`);
   }
   return { results, last };
@@ -65,6 +66,12 @@ async function fill(actor: Actor, window: DeskWindow, { value, ...target }: Fiel
       error instanceof Disappointment ? new ToolError('expectation_failed', error.message) : toToolError(error);
     return { label, failure };
   }
+}
+
+/** A date field drops the zeros that were typed before its numbers once it is left. */
+function isSameDate(a: string, b: string): boolean {
+  const bare = (text: string): string => text.replace(/\b0(?=\d\b)/g, '');
+  return sectionsOf(a, true).length > 0 && bare(a) === bare(b);
 }
 
 function heldIn(look: Look | undefined, mark: number): FieldResult['held'] {

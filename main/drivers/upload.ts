@@ -7,6 +7,7 @@ import type { LocatedElement } from '../action/course/aim.js';
 import { perform } from '../action/course/perform.js';
 import { press } from '../action/keyboard/press.js';
 import { click } from '../action/pointer/pointer.js';
+import { controlAct } from '../action/target/control.js';
 import { awaitExpectation, expectationHolds, type Expected } from '../action/verdict/expectation.js';
 import { awaitContent } from '../action/verdict/new-window.js';
 import { Disappointment, type Outcome } from '../action/verdict/outcome.js';
@@ -25,6 +26,7 @@ const OPEN_MS = 10_000;
 const CLOSE_MS = 5000;
 const SHOWN_MS = 3000;
 const LABEL_GAP = 240;
+const ACCEPTS = /^(open|select|choose|ok|upload)$/i;
 
 /** Whether a value for this element can only mean a file. */
 export const isUpload = (element: Element | undefined, value: string): boolean =>
@@ -84,7 +86,7 @@ export async function upload(actor: Actor, field: LocatedElement, given: string,
     (after = await actor.lookAgain(window)).elements.some(names),
   );
   actor.workIn(window);
-  const note = isNamed ? undefined : 'the chooser took it, but its name is not shown';
+  const note = isNamed ? undefined : 'the chooser closed, but the name is not shown';
   const outcome: Outcome = { did, verdict: isNamed ? 'confirmed' : 'unverified', note, looks: [after] };
   return awaitExpectation(actor, outcome, expected, heldBefore);
 }
@@ -104,10 +106,13 @@ async function answer(actor: Actor, chooser: DeskWindow, path: string): Promise<
   const field = await actor.deadline.poll(SHOWN_MS, entry);
   // Completion acts on keys, and not on what is pasted.
   await perform(actor, typeAct({ window, mark: field?.mark }, { text: path, method: 'paste' }));
-  const accept = (await actor.lookAgain(chooser)).elements.findLast(
-    ({ role, states }) => role === 'button' && states.includes('default'),
-  );
-  await (accept ? perform(actor, click(markOf(accept))) : press(actor, { window, chords: [['enter']] }));
+  const buttons = (await actor.lookAgain(chooser)).elements.filter((each) => each.role === 'button' && isListed(each));
+  // Chromium makes Cancel the default, so that a held Enter sends no file.
+  const accept =
+    buttons.findLast(({ name }) => ACCEPTS.test(name)) ??
+    (chooser.app.startsWith('chrom') ? buttons.at(-1) : undefined);
+  const invoked = accept && (await unless(perform(actor, controlAct(markOf(accept), 'invoke')), 'unsupported'));
+  if (!invoked) await press(actor, { window, chords: [['enter']] });
   if (await closes(CLOSE_MS)) return;
   await unless(press(actor, { window, chords: [['escape']] }), 'obscured', 'not_found', 'stale');
   throw new ToolError('expectation_failed', `The chooser did not take ${quote(path, 200)}.`);

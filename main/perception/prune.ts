@@ -96,7 +96,8 @@ export function prune(
     const worthless = sighting.structural && node.role === 'group' && !sighting.name && !node.automationId;
     // What has no box, and was not scrolled away, is not drawn at all.
     const undrawn = !sighting.structural && isEmpty(node.bounds) && !(scrolls && node.states.includes('offscreen'));
-    const kept = !undrawn && !(worthless && below.length < 2 && !node.className) && !repeats(sighting, holder);
+    const wraps = worthless && ((below.length < 2 && !node.className) || holder?.role === 'combobox');
+    const kept = !undrawn && !wraps && !repeats(sighting, holder);
     const clips = VIEWPORTS.has(node.role) && !isEmpty(node.bounds);
     const within: Context = {
       clip: clips ? (intersect(node.bounds, clip) ?? NOWHERE) : clip,

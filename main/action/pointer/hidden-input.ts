@@ -1,5 +1,5 @@
 // A page hides a check box or a radio button, and draws its own in the label.
-import { right } from '../../../native/contract/geometry.js';
+import { containsRect, right } from '../../../native/contract/geometry.js';
 import { ToolError } from '../../core/errors.js';
 import { describe } from '../../perception/describe.js';
 import { pageOf } from '../../perception/pages.js';
@@ -15,7 +15,11 @@ export function isHiddenInput({ look, element, point }: Located): boolean {
   if (!look || !element || point || !['checkbox', 'radio', 'switch'].includes(element.role)) return false;
   const { bounds } = element;
   const page = pageOf(look, element)?.bounds;
-  return !!page && (Math.min(bounds.width, bounds.height) <= SPECK || right(bounds) < page.x - page.width);
+  if (!page) return false;
+  if (Math.min(bounds.width, bounds.height) <= SPECK || right(bounds) < page.x - page.width) return true;
+  // Chromium gives one without a size the box of its line, and calls it out of view.
+  const line = look.elements.find(({ key }) => key === element.parent)?.bounds ?? page;
+  return element.states.includes('offscreen') && containsRect(page, bounds) && containsRect(line, bounds);
 }
 
 /** No pointer can reach it, and its label may be in no tree, so the browser is asked to click it. */

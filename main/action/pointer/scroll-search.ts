@@ -40,6 +40,12 @@ export function scrollersFor({ elements }: Look, text: string): Element[] {
     .sort((a, b) => likely(b) - likely(a) || area(b.bounds) - area(a.bounds));
 }
 
+/** Whether nothing can lie between two views of a list, since they have a text in common. */
+export function adjoin(before: Element[], after: Element[]): boolean {
+  const texts = new Set(before.map(({ name, value = '' }) => name + value));
+  return texts.size === 0 || after.some(({ name, value = '' }) => texts.has(name + value));
+}
+
 /** How far content moved, by the texts that show once in both, and how much of it is in view. */
 export function travelBetween(before: Element[], after: Element[], isVertical: boolean): { shift: number; extent: number } {
   const places = (all: Element[]): Map<string, Rect | undefined> => {

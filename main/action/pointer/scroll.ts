@@ -18,7 +18,7 @@ import type { Expected } from '../verdict/expectation.js';
 import { PROVEN, type Outcome } from '../verdict/outcome.js';
 import { describeLocated, pointerIntent } from './pointer.js';
 import { reach } from './reach.js';
-import { contentOf, distanceByNumber, scrollersFor, travelBetween } from './scroll-search.js';
+import { adjoin, contentOf, distanceByNumber, scrollersFor, travelBetween } from './scroll-search.js';
 import { mainView, wheelAt, wheelPoint } from './wheel-point.js';
 
 export const DIRECTIONS = ['down', 'up', 'left', 'right'] as const;
@@ -181,8 +181,17 @@ class Search {
         if (moved) return undefined;
         continue;
       }
-      const { shift, extent } = travelBetween(before, contentOf(this.look, view), vertical);
-      if (this.amount !== undefined || shift === 0) continue;
+      if (this.amount !== undefined) continue;
+      const after = contentOf(this.look, view);
+      if (!isLeap && notches > 1 && !adjoin(before, after)) {
+        // A notch that was measured in mid-glide seemed short, and rows have passed unseen.
+        await this.turn(point, -notches);
+        notch *= 2;
+        stride = Math.floor(notches / 2);
+        continue;
+      }
+      const { shift, extent } = travelBetween(before, after, vertical);
+      if (shift === 0) continue;
       notch = Math.max(notch, shift / Math.abs(notches));
       stride = Math.max(1, Math.min(MAX_NOTCHES, Math.floor((STEP_SHARE * extent) / notch)));
     }

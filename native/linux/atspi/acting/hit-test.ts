@@ -3,8 +3,8 @@ import type { App } from '../bus/app.js';
 import { closest, type Item, subtree } from '../cache/item.js';
 import { textOfPage } from '../content/prose.js';
 import { unproject } from '../listing/projection.js';
-import { Accessible, Component, COORDINATES, pathOf, ROLE, ROOT_PATH } from '../bus/protocol.js';
-import { askRenderer, edgeOf, pagesIn } from '../cache/renderer.js';
+import { Accessible, Component, COORDINATES, has, pathOf, ROLE, ROOT_PATH, STATE } from '../bus/protocol.js';
+import { askRenderer, edgeOf, flush, pagesIn } from '../cache/renderer.js';
 import { topmostAt } from './stacking.js';
 import type { WindowTree } from '../cache/window-tree.js';
 
@@ -13,6 +13,7 @@ const PATIENCE_MS = { usual: 60, busy: 1500 };
 const MAX_DEPTH = 200;
 const LINE_HEIGHT = 80;
 const INERT = new Set([ROLE.label, ROLE.section, ROLE.paragraph, ROLE.static, ROLE.image, ROLE.listItem, ROLE.tableCell]);
+const ENTRIES = new Set([ROLE.pageTab, ROLE.checkMenuItem, ROLE.radioMenuItem]);
 const TOGGLES = new Set([ROLE.checkBox, ROLE.radioButton, ROLE.toggleButton, ROLE.switch]);
 
 /** The keys of the nodes under a point, innermost first. Undefined where the toolkit cannot tell what covers what. */
@@ -82,7 +83,10 @@ async function hitPage(tree: WindowTree, screenPoint: Point): Promise<string[] |
 function inScrolledFrame(hit: Item | undefined, page: Item, point: Point): Item | undefined {
   const top = page.facts.extents?.y ?? 0;
   if (!hit || hit === page || hit.facts.role !== ROLE.documentWeb) return undefined;
-  if (!page.children.some(({ facts }) => facts.extents && facts.extents.y < top)) return undefined;
+  // Only what lies before the frame shows that the page has not been scrolled.
+  const tops = page.children.flatMap(({ facts }) => facts.extents?.y ?? []);
+  const isFirst = closest(hit, ({ parent }) => parent === page) === page.children[0];
+  if (!isFirst && tops.every((y) => y >= top)) return undefined;
   const boxes = subtree(hit).filter((item) => item.facts.role !== ROLE.static && holds(item, point));
   const inner = boxes.at(-1);
   return boxes.every((box) => closest(inner, (item) => item === box)) ? inner : undefined;
@@ -91,14 +95,27 @@ function inScrolledFrame(hit: Item | undefined, page: Item, point: Point): Item 
 async function pathAt(app: App, page: Item, point: Point): Promise<string | undefined> {
   const expected = innermost(page, point);
   const first = await askRenderer(app, page, point, PATIENCE_MS.usual);
-  if (first === expected.path || (first === page.path && expected.children.length > 0)) return first;
+  const [leaf, rival] = first === page.path ? subtree(page).filter((item) => hidesItsText(item) && holds(item, point)) : [];
+  if (!leaf && (first === expected.path || (first === page.path && expected.children.length > 0))) return first;
   // A frame's answer to the last request can overtake this one's, so a surprise is asked about again.
   if (first !== page.path) return askRenderer(app, page, point, PATIENCE_MS.busy);
   // The renderer is busy, or the point is on the text in a toggle button, for which it names the document.
+  if (leaf && !rival) {
+    // Its text may fill it, so that the renderer names it nowhere. Whatever else lay there would have been named.
+    const isAwake = await flush(app, page);
+    const again = await askRenderer(app, page, point, isAwake ? PATIENCE_MS.usual : PATIENCE_MS.busy);
+    return again === page.path ? leaf.path : again;
+  }
   const edge = edgeOf(expected, page);
   const atEdge = edge && (await askRenderer(app, page, edge, PATIENCE_MS.busy));
   const second = await askRenderer(app, page, point, PATIENCE_MS.usual);
   return second === page.path && atEdge === expected.path ? atEdge : second;
+}
+
+function hidesItsText({ facts, children }: Item): boolean {
+  const isOption = facts.role === ROLE.listItem && has(facts.states, STATE.selectable);
+  const isLeaf = children.length === 0 && facts.attributes.tag !== 'input' && has(facts.states, STATE.showing);
+  return isLeaf && (isOption || TOGGLES.has(facts.role) || ENTRIES.has(facts.role));
 }
 
 function holds({ hidden, facts }: Item, point: Point): boolean {

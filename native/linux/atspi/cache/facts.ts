@@ -187,6 +187,8 @@ function readByRole(
   if (RANGES.has(role)) reads.push(readRange(app, path, facts));
   if (GRIDS.has(role) && (role !== ROLE.list || !toolkit.showsPages)) reads.push(readSize(app, path, facts));
   if (role === ROLE.comboBox && !typedCombo) reads.push(readChoice(app, path, facts));
+  if (toolkit.showsPages && role === ROLE.pushButton && has(states, STATE.expandable))
+    reads.push(app.get(path, Text.whole).then((text) => (facts.choice = text)));
   if (role === ROLE.documentWeb) {
     const address = Document.attribute(toolkit.urlIsDocUrl ? 'DocURL' : 'URI');
     reads.push(app.get(path, address).then((url) => (facts.url = url || undefined)));

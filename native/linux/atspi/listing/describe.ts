@@ -112,6 +112,8 @@ function valueOf(item: Item, role: Role, toolkit: Toolkit): string | undefined {
   const { facts } = item;
   if (item.cell) return facts.text;
   if (role === 'combobox') return choiceOf(item);
+  // A button that opens a list shows the choice, whatever its name.
+  if (role === 'button' && facts.attributes.haspopup === 'listbox') return withoutObjects(facts.choice ?? '').trim() || undefined;
   if (role === 'edit' && facts.text === undefined) return item.children.length > 0 ? textOfPage(item) : undefined;
   if (role === 'edit' && facts.text?.includes(EMBEDDED_OBJECT)) return textOfPage(item);
   if (FIELDS.has(role) && (facts.text || !facts.range)) return facts.text;
