@@ -27,9 +27,11 @@ const READ_BACK_MS = 1500;
 /** The small fields of one size that stand in a row, from this one on. */
 export function boxesFrom(first: Element, { elements }: Look): Element[] {
   const { y, width, height } = first.bounds;
-  if (first.source !== 'accessibility' || !takesText(first) || width > SHAPE * height) return [];
-  const isLike = ({ role, bounds }: Element): boolean =>
-    role === first.role && Math.abs(bounds.y - y) <= SLACK && Math.abs(bounds.width - width) <= SLACK;
+  // Select-all is sure to stay inside a field only if that has one line.
+  const isLine = first.source === 'accessibility' && takesText(first) && !first.states.includes('multiline');
+  if (!isLine || width > SHAPE * height) return [];
+  const isLike = ({ role, bounds, states }: Element): boolean =>
+    role === first.role && !states.includes('multiline') && Math.abs(bounds.y - y) <= SLACK && Math.abs(bounds.width - width) <= SLACK;
   const boxes = [first];
   for (const box of elements.filter(isLike).sort((a, b) => a.bounds.x - b.bounds.x)) {
     const gap = box.bounds.x - right(boxes.at(-1)!.bounds);

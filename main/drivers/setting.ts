@@ -13,6 +13,7 @@ import type { Element } from '../perception/element.js';
 import { match } from '../perception/match.js';
 import { pageOf } from '../perception/pages.js';
 import { FIELDS, takesText } from '../perception/roles.js';
+import { isOption } from './choice/options.js';
 import { suggesting } from './choice/suggestions.js';
 import { inOwnFormat, partsOf, thumbsOf, type Part } from './compound.js';
 import { markOf } from './field-proof.js';
@@ -42,7 +43,8 @@ export async function setField(actor: Actor, target: Target, value: string, expe
 
 async function setLocated(actor: Actor, located: LocatedElement, value: string, expected: Expected): Promise<Outcome> {
   const { look, element } = located;
-  if (isUpload(element, value)) return upload(actor, located, value, expected);
+  const isOffered = (): boolean => match(look.elements.filter(isOption), { name: value }).length > 0;
+  if (isUpload(element, value) && !isOffered()) return upload(actor, located, value, expected);
   const parts = partsOf(located, value);
   if (parts) return setParts(actor, parts, expected);
   for (const driver of suggesting.matches(element, look) ? [suggesting] : driversFor(element, look)) {
