@@ -31,7 +31,10 @@ export function boxesFrom(first: Element, { elements }: Look): Element[] {
   const isLine = first.source === 'accessibility' && takesText(first) && !first.states.includes('multiline');
   if (!isLine || width > SHAPE * height) return [];
   const isLike = ({ role, bounds, states }: Element): boolean =>
-    role === first.role && !states.includes('multiline') && Math.abs(bounds.y - y) <= SLACK && Math.abs(bounds.width - width) <= SLACK;
+    role === first.role &&
+    !states.includes('multiline') &&
+    Math.abs(bounds.y - y) <= SLACK &&
+    Math.abs(bounds.width - width) <= SLACK;
   const boxes = [first];
   for (const box of elements.filter(isLike).sort((a, b) => a.bounds.x - b.bounds.x)) {
     const gap = box.bounds.x - right(boxes.at(-1)!.bounds);

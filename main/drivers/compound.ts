@@ -38,7 +38,11 @@ export function partsOf({ look, element }: LocatedElement, value: string): Part[
 
   const segments = parseIso(value) && segmentsAmong(inside);
   if (segments) {
-    const moment = momentFor(element, PARTS_IN_TURN.filter((part) => segments[part]), value);
+    const moment = momentFor(
+      element,
+      PARTS_IN_TURN.filter((part) => segments[part]),
+      value,
+    );
     const turn = ([part]: [string, Element]): number => PARTS_IN_TURN.findIndex((each) => each === part);
     return entriesOf(segments)
       .sort((a, b) => turn(a) - turn(b))

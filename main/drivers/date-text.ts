@@ -49,9 +49,11 @@ export function sectionsOf(text: string, dayFirst: boolean): Section[] {
   const hasLongYear = rest.some((each) => isNumber(each) && each.text.length === 4);
   let order: DatePart[] = [];
   if (rest.length === 3 && isNumber(first!) && first!.text.length === 4) order = ['year', 'month', 'day'];
-  else if (rest.length === 3 && (!isNumber(second!) || (dayFirst && isNumber(first!)))) order = ['day', 'month', 'year'];
+  else if (rest.length === 3 && (!isNumber(second!) || (dayFirst && isNumber(first!))))
+    order = ['day', 'month', 'year'];
   else if (rest.length === 3) order = ['month', 'day', 'year'];
-  else if (rest.length === 2 && hasLongYear) order = /^\d{4}$/.test(first!.text) ? ['year', 'month'] : ['month', 'year'];
+  else if (rest.length === 2 && hasLongYear)
+    order = /^\d{4}$/.test(first!.text) ? ['year', 'month'] : ['month', 'year'];
   if (order.length !== rest.length || clock.length === 1 || clock.length > 3) return [];
   return [
     ...rest.map((each, at) => ({ ...each, part: order[at]! })),

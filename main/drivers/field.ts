@@ -80,7 +80,8 @@ export async function editField(edit: Edit): Promise<Sent> {
 /** Whether a mask has only laid a number out. A bracket that an editor has closed is a change. */
 export function isFormatted(given: string, held: string): boolean {
   const digits = (text: string): string => text.replace(/\D/g, '');
-  if (PHONE.test(given) && PHONE.test(held)) return digits(given) === digits(held) && given.includes('+') === held.includes('+');
+  if (PHONE.test(given) && PHONE.test(held))
+    return digits(given) === digits(held) && given.includes('+') === held.includes('+');
   return /\d/.test(given) && !/[([{<"'`]/.test(given) && isReformatted(given, held);
 }
 

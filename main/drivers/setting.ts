@@ -75,7 +75,9 @@ async function setParts(actor: Actor, parts: Part[], expected: Expected): Promis
 export async function setValue(actor: Actor, target: Target, value: string, expected: Expected): Promise<Outcome> {
   const suits = ({ actions }: Element): boolean => actions.includes('set_value');
   const located = await unless(locateElement(actor, target, { suits }), 'not_found', 'ambiguous');
-  const isPlain = located && !pageOf(located.look, located.element) && !['slider', 'spinbutton'].includes(located.element.role);
-  const set = isPlain && (await unless(perform(actor, controlAct(target, 'set_value', value), expected), 'unsupported'));
+  const isPlain =
+    located && !pageOf(located.look, located.element) && !['slider', 'spinbutton'].includes(located.element.role);
+  const set =
+    isPlain && (await unless(perform(actor, controlAct(target, 'set_value', value), expected), 'unsupported'));
   return set || setField(actor, target, value, expected);
 }

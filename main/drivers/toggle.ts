@@ -17,7 +17,8 @@ export const isToggle = ({ role, states }: Element): boolean =>
 
 const STATES = 3;
 
-const stateOf = ({ states }: Element): string => (states.includes('mixed') ? 'mixed' : String(states.includes('checked')));
+const stateOf = ({ states }: Element): string =>
+  states.includes('mixed') ? 'mixed' : String(states.includes('checked'));
 
 export const toggle: Driver = {
   matches: isToggle,

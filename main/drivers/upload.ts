@@ -71,7 +71,11 @@ export async function upload(actor: Actor, field: LocatedElement, given: string,
   const clicked = await perform(actor, click(markOf(control)));
   const chooser = await actor.deadline.poll(OPEN_MS, async () =>
     (await actor.list()).find(
-      (each) => !known.has(each.id) && each.kind === 'dialog' && isShown(each) && (each.pid === window.pid || each.owner === window.handle),
+      (each) =>
+        !known.has(each.id) &&
+        each.kind === 'dialog' &&
+        isShown(each) &&
+        (each.pid === window.pid || each.owner === window.handle),
     ),
   );
   if (!chooser) throw new Disappointment(clicked, 'no file chooser opened.');

@@ -61,7 +61,13 @@ export function numberIn(part: DatePart, { value = '', range }: Pick<Sighting, '
   const text = range?.shown?.text || value;
   const number = range?.shown?.number ?? (/^\d+$/.test(value) ? Number(value) : undefined);
   if (part === 'dayPeriod') return periodIn(text) ?? (number && range?.max === 2 ? number - 1 : undefined);
-  const named = part === 'month' ? text.split(/[\s–-]+/).map(monthNamed).find(Boolean) : undefined;
+  const named =
+    part === 'month'
+      ? text
+          .split(/[\s–-]+/)
+          .map(monthNamed)
+          .find(Boolean)
+      : undefined;
   const digits = /\d+/.exec(value)?.[0];
   return named ?? (digits ? Number(digits) : number || undefined);
 }

@@ -39,7 +39,8 @@ export function segmentsAmong<T extends Sighting>(inside: readonly T[]): Segment
 export function withDatesJoined(given: Sighting[]): Sighting[] {
   const crowded = new Set<string | undefined>();
   const holders = new Set<string | undefined>();
-  for (const { role, parent } of given) if (role === 'spinbutton') (holders.has(parent) ? crowded : holders).add(parent);
+  for (const { role, parent } of given)
+    if (role === 'spinbutton') (holders.has(parent) ? crowded : holders).add(parent);
   if (holders.size === 0) return given;
   const sightings = [...given];
   const places = new Map(given.map(({ key }, index) => [key as string | undefined, index]));

@@ -48,16 +48,24 @@ function labelByPlace(field: Sighting, texts: Sighting[], around: Sighting[], al
   const inRow = (other: Rect): boolean =>
     Math.abs(other.y + other.height / 2 - (box.y + Math.min(box.height, 40) / 2)) <= ALIGNMENT;
   const before = closest((other) => inRow(other) && right(other) <= box.x + 2 && box.x - right(other) <= SIDE_GAP);
-  const within = (gap: number) => (other: Rect) => inRow(other) && other.x >= right(box) - 2 && other.x - right(box) <= gap;
+  const within = (gap: number) => (other: Rect) =>
+    inRow(other) && other.x >= right(box) - 2 && other.x - right(box) <= gap;
   const [after, farAfter] = [closest(within(TOP_GAP)), closest(within(SIDE_GAP))];
   const over = (edge: (rect: Rect) => number): Sighting | undefined =>
-    closest((other) => Math.abs(edge(other) - edge(box)) <= ALIGNMENT && bottom(other) <= box.y + 2 && box.y - bottom(other) <= TOP_GAP);
+    closest(
+      (other) =>
+        Math.abs(edge(other) - edge(box)) <= ALIGNMENT &&
+        bottom(other) <= box.y + 2 &&
+        box.y - bottom(other) <= TOP_GAP,
+    );
   const above = over(({ x }) => x);
   const aboveRight = over(right);
 
   // A row that begins with a field and ends with a text has its labels on the right.
   const row = all
-    .filter((each) => (each.role === 'text' || FIELDS.has(each.role)) && each.key !== field.parent && inRow(each.bounds))
+    .filter(
+      (each) => (each.role === 'text' || FIELDS.has(each.role)) && each.key !== field.parent && inRow(each.bounds),
+    )
     .sort((a, b) => a.bounds.x - b.bounds.x);
   const endsInText = row.at(-1)?.role === 'text';
   const isMirrored = (label: Sighting | undefined): boolean => !!label && RIGHT_TO_LEFT.test(label.name);

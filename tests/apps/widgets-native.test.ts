@@ -23,7 +23,10 @@ async function open(script: string, ...args: string[]) {
   const { window, pid } = await agent.launch('/usr/bin/python3', [path, ...args, file]);
   onTestFinished(() => void process.kill(pid));
   const state = () => existsSync(file) && JSON.parse(readFileSync(file, 'utf8'));
-  return { fill: filler(window), holds: (values: object) => expect.poll(state, { timeout: 5000 }).toMatchObject(values) };
+  return {
+    fill: filler(window),
+    holds: (values: object) => expect.poll(state, { timeout: 5000 }).toMatchObject(values),
+  };
 }
 
 const CONFIRMED = /^filled \d+ fields?: confirmed/;

@@ -23,7 +23,9 @@ export function widgetSuite(browser: Browser) {
   });
   const show = async (html: string) => {
     const name = `Page ${++loads}`;
-    await page.load(`<body><script>history.scrollRestoration = 'manual'; scrollTo(0, 0)</script>${html}<h6 style="position: fixed; right: 20px; bottom: 0">${name}</h6>`);
+    await page.load(
+      `<body><script>history.scrollRestoration = 'manual'; scrollTo(0, 0)</script>${html}<h6 style="position: fixed; right: 20px; bottom: 0">${name}</h6>`,
+    );
     await agent.call('wait', { window: page.window, for: 'element', name, timeout_ms: 20_000 });
   };
   const patterns = (script: string) => show(`<script>${PATTERNS};${script}</script>`);
@@ -53,7 +55,15 @@ export function widgetSuite(browser: Browser) {
       range('Guests', { role: 'spinbutton', max: 9, now: 1 }); range('Coarse', { step: 5 });
       range('Size', { max: 3, now: 2, texts: ['Tiny', 'Small', 'Medium', 'Large'] });
       document.write('<input type="range" aria-label="Plain" oninput="held.Plain = +value">')`);
-    await filled({ Volume: '73', Fine: '1234', Tilt: '61', Sailing: '2031-11-23', Guests: '4', Size: 'Tiny', Plain: '8' });
+    await filled({
+      Volume: '73',
+      Fine: '1234',
+      Tilt: '61',
+      Sailing: '2031-11-23',
+      Guests: '4',
+      Size: 'Tiny',
+      Plain: '8',
+    });
     const values = { Volume: 73, Fine: 1234, Tilt: 61, Year: 2031, Month: 11, Day: 23, Guests: 4, Size: 0, Plain: 8 };
     expect(await held()).toEqual({ ...values, Coarse: 20 });
     expect(await fill({ Size: 'Huge' })).toMatch(/^not_found[^]*"Tiny", "Small", "Medium", "Large"/);
@@ -71,7 +81,9 @@ export function widgetSuite(browser: Browser) {
   });
 
   test('combo boxes take an option, and keep their value when it is missing', async () => {
-    await patterns(`combo('From', 'select', ${PORTS}); combo('Via', 'button', ${PORTS}); combo('To', 'edit', ${PORTS}, 600)`);
+    await patterns(
+      `combo('From', 'select', ${PORTS}); combo('Via', 'button', ${PORTS}); combo('To', 'edit', ${PORTS}, 600)`,
+    );
     await filled({ From: 'Oslo', Via: 'Dover', To: 'Hamburg' });
     const values = { From: 'Oslo', Via: 'Dover', To: 'Hamburg' };
     expect(await held()).toEqual(values);
@@ -107,7 +119,8 @@ export function widgetSuite(browser: Browser) {
       <p><input id="a" type="checkbox" style="position: absolute; left: -9999px"><label for="a">Away</label>
       <p><input id="b" type="checkbox" style="opacity: 0; width: 0; height: 0"><label for="b">Flat</label>`);
     const ticks = () => page.run('[...document.querySelectorAll("input")].map((each) => each.checked)');
-    for (const name of ['Wrapped', 'Clipped', 'Away', 'Flat']) expect(await call('click', { name })).toMatch(/: confirmed/);
+    for (const name of ['Wrapped', 'Clipped', 'Away', 'Flat'])
+      expect(await call('click', { name })).toMatch(/: confirmed/);
     expect(await ticks()).toEqual([true, true, true, true]);
     await filled({ Wrapped: 'false', Clipped: 'true', Away: 'false' });
     expect(await ticks()).toEqual([false, true, false, true]);
@@ -128,7 +141,9 @@ export function widgetSuite(browser: Browser) {
   test('a code is spread over its boxes, and only over those', async () => {
     const boxes = [1, 2, 3, 4, 5, 6].map((n) => `<input aria-label="Digit ${n}" maxlength="1" size="1">`).join('');
     const sizes = ['Width', 'Height', 'Depth'].map((name) => `<input aria-label="${name}" size="2">`).join('');
-    await show(`<fieldset oninput="event.target.value && setTimeout(() => event.target.nextElementSibling?.focus())"><legend>Code</legend>${boxes}</fieldset><p>${sizes}`);
+    await show(
+      `<fieldset oninput="event.target.value && setTimeout(() => event.target.nextElementSibling?.focus())"><legend>Code</legend>${boxes}</fieldset><p>${sizes}`,
+    );
     expect(await call('type', { name: 'Digit 1', text: '480913' })).toMatch(/: confirmed/);
     expect((await page.run(VALUES)).join('')).toBe('480913');
     await filled({ Code: '775 201', Width: '123' });
@@ -139,7 +154,9 @@ export function widgetSuite(browser: Browser) {
     await show(String.raw`<input aria-label="Phone" oninput="value = value.replace(/\D/g, '').replace(/^(\d{3})(\d{3})(\d+)/, '($1) $2-$3')">
       <input aria-label="Short" maxlength="4"><textarea aria-label="Source" onkeydown="const pair = { '(': '()', '[': '[]' }[event.key], at = selectionStart;
       if (pair) { setRangeText(pair); setSelectionRange(at + 1, at + 1); return false }"></textarea>`);
-    expect(await call('type', { name: 'Phone', text: '5551234567' })).toMatch(/: confirmed\nformatted as "\(555\) 123-4567"/);
+    expect(await call('type', { name: 'Phone', text: '5551234567' })).toMatch(
+      /: confirmed\nformatted as "\(555\) 123-4567"/,
+    );
     expect(await call('type', { name: 'Short', text: '123456' })).toMatch(/^expectation_failed/);
     await call('click', { name: 'Source' });
     expect(await call('type', { text: 'f(a[0])' })).toMatch(/: confirmed/);

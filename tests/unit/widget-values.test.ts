@@ -12,7 +12,14 @@ test('only a date or time that exists is read', () => {
 
 test('the parts of a date are known in other languages', () => {
   const names = ['Tag Ankunft', 'Mois', '年', 'Stunden', 'Birth year', 'Weight'];
-  expect(names.map((name) => partOf({ name } as never, {}))).toEqual(['day', 'month', 'year', 'hour', 'year', undefined]);
+  expect(names.map((name) => partOf({ name } as never, {}))).toEqual([
+    'day',
+    'month',
+    'year',
+    'hour',
+    'year',
+    undefined,
+  ]);
   expect(['März', 'août', 'Sep', 'kg'].map(monthNamed)).toEqual([3, 8, 9, undefined]);
 });
 
@@ -23,7 +30,11 @@ test.each([
   ['04/2031', 'month year'],
   ['12.50 kg', ''],
 ])('the sections of %s', (text, parts) => {
-  expect(sectionsOf(text, true).map(({ part }) => part).join(' ')).toBe(parts);
+  expect(
+    sectionsOf(text, true)
+      .map(({ part }) => part)
+      .join(' '),
+  ).toBe(parts);
 });
 
 test.each([

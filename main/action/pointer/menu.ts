@@ -127,7 +127,8 @@ async function opensInPage(actor: Actor, entry: LocatedElement, next: string): P
 /** Closes the menus of a page that a failed path has left open. */
 async function closePageMenus(actor: Actor, first: Look): Promise<void> {
   const open = (look: Look): number =>
-    look.elements.filter((each) => each.role === 'menu' && !each.states.includes('offscreen') && pageOf(look, each)).length;
+    look.elements.filter((each) => each.role === 'menu' && !each.states.includes('offscreen') && pageOf(look, each))
+      .length;
   const count = async (): Promise<number> => open(await actor.lookAgain(first.window));
   for (let left = await count(); left > open(first); left = await count()) {
     await actor.display.input(strike(['escape']), { focus: first.window.handle });

@@ -71,7 +71,11 @@ export async function reach(
 
   if (presses && element && !(await takesPresses(actor, look, element))) return undefined;
 
-  const bounds = (element && pressedPart(element)) ?? { ...(located.point ?? center(look.window.bounds)), width: 1, height: 1 };
+  const bounds = (element && pressedPart(element)) ?? {
+    ...(located.point ?? center(look.window.bounds)),
+    width: 1,
+    height: 1,
+  };
   const open = await uncovered(actor, look, bounds, element, tried);
   if (!open) return undefined;
   let point = presses ? await apartFromLastClick(actor, open.part) : center(open.part);

@@ -47,17 +47,26 @@ export function adjoin(before: Element[], after: Element[]): boolean {
 }
 
 /** How far content moved, by the texts that show once in both, and how much of it is in view. */
-export function travelBetween(before: Element[], after: Element[], isVertical: boolean): { shift: number; extent: number } {
+export function travelBetween(
+  before: Element[],
+  after: Element[],
+  isVertical: boolean,
+): { shift: number; extent: number } {
   const places = (all: Element[]): Map<string, Rect | undefined> => {
     const byText = new Map<string, Rect | undefined>();
-    for (const { name, value = '', bounds } of all) byText.set(name + value, byText.has(name + value) ? undefined : bounds);
+    for (const { name, value = '', bounds } of all)
+      byText.set(name + value, byText.has(name + value) ? undefined : bounds);
     return byText;
   };
   const [former, now] = [places(before), places(after)];
   const moved = after.flatMap(({ name, value = '', bounds }) => {
     const old = now.get(name + value) && former.get(name + value);
     // One edge may be cut off by the view's.
-    const edges = !old ? [] : isVertical ? [old.y - bounds.y, bottom(old) - bottom(bounds)] : [old.x - bounds.x, right(old) - right(bounds)];
+    const edges = !old
+      ? []
+      : isVertical
+        ? [old.y - bounds.y, bottom(old) - bottom(bounds)]
+        : [old.x - bounds.x, right(old) - right(bounds)];
     const shift = Math.max(0, ...edges.map(Math.abs));
     return old && shift === 0 ? [] : { bounds, shift };
   });

@@ -75,7 +75,8 @@ async function followPath(
 /** Of namesakes, the one that is least deep, and then the first. All of the options if there is none. */
 function nearestFirst(options: Element[], name: string): Element[] {
   const family = new Family(options);
-  const depth = (each: Element): number => options.filter((other) => other.key === each.parent).length + family.ancestors(each).length;
+  const depth = (each: Element): number =>
+    options.filter((other) => other.key === each.parent).length + family.ancestors(each).length;
   const [first] = match(options, { name }).sort((a, b) => a.bounds.x - b.bounds.x || depth(a) - depth(b));
   return first ? [first] : options;
 }

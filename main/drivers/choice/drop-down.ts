@@ -32,7 +32,8 @@ function offeredSince({ look, element }: LocatedElement): (now: Look) => Element
   const isEntry = (each: Element): boolean =>
     isOption(each) && each.role !== 'tab' && !each.structural && (each.role !== 'cell' || !known.has(each.mark));
   // Of a list that was open already, only its place and its actions tell that it is no part of the page's text.
-  const wasOffered = (each: Element): boolean => isOpen && (each.actions.includes('select') || each.role === 'menuitem');
+  const wasOffered = (each: Element): boolean =>
+    isOpen && (each.actions.includes('select') || each.role === 'menuitem');
   return ({ elements }) => elements.filter((each) => isEntry(each) && (!known.has(each.mark) || wasOffered(each)));
 }
 
@@ -65,7 +66,8 @@ function showsChoice(before: Look, value: string): (field: Element, now: Look) =
   return (field, now) => {
     if (now === before || field.states.includes('expanded')) return false;
     if (holdsValue(field, value)) return true;
-    if (field.role === 'button') return [field.name, ...(field.aliases ?? [])].some((name) => endsIn(fold(name), wanted));
+    if (field.role === 'button')
+      return [field.name, ...(field.aliases ?? [])].some((name) => endsIn(fold(name), wanted));
     const place = inflate(field.bounds, BESIDE);
     const isShown = (each: Element): boolean =>
       isListed(each) && !isOption(each) && fold(each.name) === wanted && overlaps(each.bounds, place);

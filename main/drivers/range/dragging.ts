@@ -36,10 +36,20 @@ function grip(slider: Element): Act {
     async attempt(actor, aim, tried) {
       const element = aim.element!;
       const thumb = intersect(inflate({ ...thumbOf(element), width: 1, height: 1 }, 1), element.bounds);
-      const reached = await reach(actor, { look: aim.look, element: { ...element, bounds: thumb ?? element.bounds } }, tried);
+      const reached = await reach(
+        actor,
+        { look: aim.look, element: { ...element, bounds: thumb ?? element.bounds } },
+        tried,
+      );
       if (!reached) return undefined;
       const { point, guard } = reached;
-      const sent = await actor.display.input([{ type: 'move', ...point }, { type: 'button', button: 'left', down: true }], guard);
+      const sent = await actor.display.input(
+        [
+          { type: 'move', ...point },
+          { type: 'button', button: 'left', down: true },
+        ],
+        guard,
+      );
       return sent === 'sent' ? { did: 'gripped' } : undefined;
     },
   };

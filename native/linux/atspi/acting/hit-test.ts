@@ -12,7 +12,15 @@ import type { WindowTree } from '../cache/window-tree.js';
 const PATIENCE_MS = { usual: 60, busy: 1500 };
 const MAX_DEPTH = 200;
 const LINE_HEIGHT = 80;
-const INERT = new Set([ROLE.label, ROLE.section, ROLE.paragraph, ROLE.static, ROLE.image, ROLE.listItem, ROLE.tableCell]);
+const INERT = new Set([
+  ROLE.label,
+  ROLE.section,
+  ROLE.paragraph,
+  ROLE.static,
+  ROLE.image,
+  ROLE.listItem,
+  ROLE.tableCell,
+]);
 const ENTRIES = new Set([ROLE.pageTab, ROLE.checkMenuItem, ROLE.radioMenuItem]);
 const TOGGLES = new Set([ROLE.checkBox, ROLE.radioButton, ROLE.toggleButton, ROLE.switch]);
 
@@ -51,7 +59,9 @@ function inputUnder(hit: Item | undefined, point: Point): string | undefined {
   if (!hit || !INERT.has(hit.facts.role)) return undefined;
   const label = closest(hit, ({ facts }) => facts.role === ROLE.label);
   if (!label && (hit.facts.extents?.height ?? Infinity) > LINE_HEIGHT) return undefined;
-  const beside = label?.parent?.children.filter(({ facts }) => facts.name !== '' && facts.name === textOfPage(label).trim());
+  const beside = label?.parent?.children.filter(
+    ({ facts }) => facts.name !== '' && facts.name === textOfPage(label).trim(),
+  );
   return [...(label ? subtree(label) : hit.children), ...(beside ?? [])].find(
     (each) => TOGGLES.has(each.facts.role) && each.facts.attributes.tag === 'input' && holds(each, point),
   )?.key;
@@ -95,7 +105,8 @@ function inScrolledFrame(hit: Item | undefined, page: Item, point: Point): Item 
 async function pathAt(app: App, page: Item, point: Point): Promise<string | undefined> {
   const expected = innermost(page, point);
   const first = await askRenderer(app, page, point, PATIENCE_MS.usual);
-  const [leaf, rival] = first === page.path ? subtree(page).filter((item) => hidesItsText(item) && holds(item, point)) : [];
+  const [leaf, rival] =
+    first === page.path ? subtree(page).filter((item) => hidesItsText(item) && holds(item, point)) : [];
   if (!leaf && (first === expected.path || (first === page.path && expected.children.length > 0))) return first;
   // A frame's answer to the last request can overtake this one's, so a surprise is asked about again.
   if (first !== page.path) return askRenderer(app, page, point, PATIENCE_MS.busy);

@@ -95,7 +95,8 @@ async function selectOption(live: LiveNode, text: string): Promise<boolean> {
   if (combo && node.value === text) return true;
   if (combo && !node.actions.includes('select')) return false;
   // A page's own combo box has no options until it is opened, and its children are only what it shows.
-  if (combo && toolkit.showsPages && item.facts.attributes['xml-roles'] && item.facts.attributes.tag !== 'select') return false;
+  if (combo && toolkit.showsPages && item.facts.attributes['xml-roles'] && item.facts.attributes.tag !== 'select')
+    return false;
   const option = await chooseOption(app, item, text);
   if (!option) return false;
   if (toolkit.closedSelectInert && combo && item.facts.attributes.tag === 'select') {

@@ -113,7 +113,8 @@ function valueOf(item: Item, role: Role, toolkit: Toolkit): string | undefined {
   if (item.cell) return facts.text;
   if (role === 'combobox') return choiceOf(item);
   // A button that opens a list shows the choice, whatever its name.
-  if (role === 'button' && facts.attributes.haspopup === 'listbox') return withoutObjects(facts.choice ?? '').trim() || undefined;
+  if (role === 'button' && facts.attributes.haspopup === 'listbox')
+    return withoutObjects(facts.choice ?? '').trim() || undefined;
   if (role === 'edit' && facts.text === undefined) return item.children.length > 0 ? textOfPage(item) : undefined;
   if (role === 'edit' && facts.text?.includes(EMBEDDED_OBJECT)) return textOfPage(item);
   if (FIELDS.has(role) && (facts.text || !facts.range)) return facts.text;
@@ -214,7 +215,9 @@ function actionsOf({ facts, parent }: Item, role: Role, states: State[], toolkit
   // A page takes text only from the keyboard.
   const takesText = states.includes('editable') && !toolkit.showsPages;
   // A range that a script makes hears only keys and the pointer.
-  const hears = !toolkit.showsPages || (facts.attributes.tag === 'input' && !facts.attributes['xml-roles'] && !toolkit.setsValueSilently);
+  const hears =
+    !toolkit.showsPages ||
+    (facts.attributes.tag === 'input' && !facts.attributes['xml-roles'] && !toolkit.setsValueSilently);
   if (takesText || (hears && ['slider', 'spinbutton', 'scrollbar'].includes(role))) actions.push('set_value');
   return actions;
 }
