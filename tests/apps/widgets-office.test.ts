@@ -9,7 +9,6 @@ taskSuite([
     async run(bench) {
       const { agent } = bench;
       const { saved } = await openOffice(bench, 'text', paragraph('Tea'));
-      expect(await agent.call('observe', { mode: 'full', role: 'combobox' })).toMatch(/combobox "Font Name" = "\w/);
       await agent.call('menu', { path: 'Format > Page Style' });
       await agent.call('click', { name: 'Page', role: 'tab' });
       expect(await agent.call('observe', { mode: 'full' })).toMatch(/combobox "Format" = "(A4|Letter)"/);

@@ -1,11 +1,12 @@
 // Options that show only once their control has been opened, or typed into.
-import { inflate, overlaps } from '../../../native/contract/geometry.js';
+import { center, containsPoint, inflate, overlaps } from '../../../native/contract/geometry.js';
+import type { Act } from '../../action/course/act.js';
 import type { Actor } from '../../action/course/actor.js';
 import type { LocatedElement } from '../../action/course/aim.js';
 import { perform } from '../../action/course/perform.js';
 import { press } from '../../action/keyboard/press.js';
 import { menuAct } from '../../action/pointer/menu.js';
-import { click } from '../../action/pointer/pointer.js';
+import { click, clickOn } from '../../action/pointer/pointer.js';
 import { controlAct, holdsValue } from '../../action/target/control.js';
 import type { Expected } from '../../action/verdict/expectation.js';
 import type { Outcome } from '../../action/verdict/outcome.js';
@@ -18,7 +19,7 @@ import { takesText } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
 import { giveValue, proving } from '../field-proof.js';
 import { hasEntry } from '../field.js';
-import { isOption, oneOf } from './options.js';
+import { isOption, noSuchOption, oneOf } from './options.js';
 
 export const OPEN_MS = 3000;
 /** How long a list without the option must stay as it is, since it may be that of an earlier key. */
@@ -85,7 +86,7 @@ export function pick(actor: Actor, field: Element, option: Element, now: Look, e
     const [current, entry] = [field, option].map(({ mark }) => after.elements.find((each) => each.mark === mark));
     return !!current && !(entry && isListed(entry) && !entry.states.includes('selected')) && shows(current, after);
   };
-  const proved: typeof act = {
+  const proved: Act = {
     ...act,
     async attempt(by, aim, tried) {
       const sent = await act.attempt(by, aim, tried);
@@ -119,10 +120,48 @@ export async function pickFromDropDown(
     if (isShut && pageOf(look, element)) await press(actor, { window, chords: [['alt', 'down']] });
   }
   const { now, options } = await awaitOptions(actor, field, value, OPEN_MS);
-  if (now.popups.length > 0) {
-    const holds = (each: Element): boolean => holdsValue(each, value);
-    return giveValue(actor, element, proving(menuAct({ window }, [value]), mark, holds), expected);
-  }
+  if (now.popups.length > 0) return pickFromPopup(actor, { look: now, element }, value, expected);
   if (match(options, { name: value }).length === 0) await close(actor, field);
   return pick(actor, element, oneOf(options, value, element), now, expected);
+}
+
+/** Only the popup is searched: the window behind it may hold a control of the option's name. */
+async function pickFromPopup(
+  actor: Actor,
+  { look, element }: LocatedElement,
+  value: string,
+  expected: Expected,
+): Promise<Outcome> {
+  const { window } = look;
+  const entriesOf = ({ elements, popups }: Look): Element[] =>
+    elements.filter(
+      ({ structural, source, popup, bounds }) =>
+        !structural &&
+        (source === 'accessibility'
+          ? popup !== undefined
+          : popups.some(({ frame }) => containsPoint(frame, center(bounds)))),
+    );
+  const offers = (now: Look): boolean => match(entriesOf(now), { name: value }).length > 0;
+  const give = (act: Act): Promise<Outcome> =>
+    giveValue(actor, element, proving(act, element.mark, (each) => holdsValue(each, value)), expected);
+  const isNamed = (now: Look): boolean => entriesOf(now).some(({ name }) => name !== '');
+  const told = await actor.deadline.poll(RESTING_MS, async () => {
+    const now = await actor.lookAgain(window);
+    return offers(now) && now;
+  });
+  if (told) return give(menuAct({ window: window.id }, [value]));
+
+  // GTK 4 draws the options of some lists without naming them.
+  const read = (): Promise<Look> => actor.lookAgain(window, { ocr: 'always', wanted: value });
+  const last = await actor.lookAgain(window);
+  const drawn = isNamed(last) ? last : await read();
+  if (offers(drawn)) {
+    const find = async (): Promise<LocatedElement> => {
+      const now = await read();
+      return { look: now, element: oneOf(entriesOf(now), value, element) };
+    };
+    return give(clickOn(find));
+  }
+  if (drawn.popups.length > 0) await press(actor, { window: window.id, chords: [['escape']] });
+  throw noSuchOption(entriesOf(drawn), value, element);
 }
