@@ -45,9 +45,7 @@ test('GTK 3', async () => {
 test('GTK 4', async () => {
   const { fill, holds } = await open('gtk.py', '4');
   expect(await fill({ ...COMMON, Lights: 'true' })).toMatch(CONFIRMED);
-  // This combo box tells nobody what it shows.
-  expect(await fill({ Port: 'Hamburg' })).toMatch(/^filled 1 field: unverified/);
-  await holds({ ...HELD, Insured: true, Lights: true });
+  await holds({ ...HELD, Port: 'Bergen', Insured: true, Lights: true });
 });
 
 test('Qt', async () => {

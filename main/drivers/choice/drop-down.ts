@@ -6,7 +6,7 @@ import type { LocatedElement } from '../../action/course/aim.js';
 import { perform } from '../../action/course/perform.js';
 import { press } from '../../action/keyboard/press.js';
 import { menuAct } from '../../action/pointer/menu.js';
-import { click, clickOn } from '../../action/pointer/pointer.js';
+import { click } from '../../action/pointer/pointer.js';
 import { controlAct, holdsValue } from '../../action/target/control.js';
 import type { Expected } from '../../action/verdict/expectation.js';
 import type { Outcome } from '../../action/verdict/outcome.js';
@@ -142,26 +142,11 @@ async function pickFromPopup(
           : popups.some(({ frame }) => containsPoint(frame, center(bounds)))),
     );
   const offers = (now: Look): boolean => match(entriesOf(now), { name: value }).length > 0;
-  const give = (act: Act): Promise<Outcome> =>
-    giveValue(actor, element, proving(act, element.mark, (each) => holdsValue(each, value)), expected);
-  const isNamed = (now: Look): boolean => entriesOf(now).some(({ name }) => name !== '');
-  const told = await actor.deadline.poll(RESTING_MS, async () => {
-    const now = await actor.lookAgain(window);
-    return offers(now) && now;
-  });
-  if (told) return give(menuAct({ window: window.id }, [value]));
-
-  // GTK 4 draws the options of some lists without naming them.
-  const read = (): Promise<Look> => actor.lookAgain(window, { ocr: 'always', wanted: value });
-  const last = await actor.lookAgain(window);
-  const drawn = isNamed(last) ? last : await read();
-  if (offers(drawn)) {
-    const find = async (): Promise<LocatedElement> => {
-      const now = await read();
-      return { look: now, element: oneOf(entriesOf(now), value, element) };
-    };
-    return give(clickOn(find));
+  let last = look;
+  if (await actor.deadline.poll(RESTING_MS, async () => offers((last = await actor.lookAgain(window))))) {
+    const holds = (each: Element): boolean => holdsValue(each, value);
+    return giveValue(actor, element, proving(menuAct({ window: window.id }, [value]), element.mark, holds), expected);
   }
-  if (drawn.popups.length > 0) await press(actor, { window: window.id, chords: [['escape']] });
-  throw noSuchOption(entriesOf(drawn), value, element);
+  if (last.popups.length > 0) await press(actor, { window: window.id, chords: [['escape']] });
+  throw noSuchOption(entriesOf(last), value, element);
 }
