@@ -250,6 +250,10 @@ export function touchesOf(intent: Intent, around: Surroundings): Touch[] {
     case 'clipboard':
       return [{ facts: {}, risk: 'The clipboard is shared with every app.', strictOnly: true }];
     case 'file':
+      if (intent.to) {
+        const risk = 'The app gets this file, and may send it anywhere.';
+        return [{ window: intent.to, facts: { path: intent.path }, risk }];
+      }
       return [
         { facts: { path: intent.path }, risk: 'The strict policy asks before a file is used.', strictOnly: true },
       ];
