@@ -32,7 +32,9 @@ export async function openGnome(host: BackendHost): Promise<Compositor> {
   // The next broker finds the extension.
   watch(dirname(path), (_, file) => file === basename(path) && host.fail('The GNOME extension has started.')).unref();
   if (link) return openBlind(() => `Deskhand's GNOME extension is of another version. ${INSTALL}`);
-  return openBlind(() => existsSync(extensionFolder()) ? NOT_RUNNING : `GNOME needs Deskhand's extension. ${INSTALL}`);
+  return openBlind(() =>
+    existsSync(extensionFolder()) ? NOT_RUNNING : `GNOME needs Deskhand's extension. ${INSTALL}`,
+  );
 }
 
 function selectionsOver(link: ShellLink): Selections {
