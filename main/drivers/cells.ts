@@ -67,6 +67,8 @@ export function cellsAct(target: Target, address: string, given: string): Act {
       await checkReceptive(actor, look);
       if (!(await hasKeyboard(actor, look, tried)) || !(await isSteady(actor, look, tried))) return undefined;
       const focused = focusedIn(look);
+      if (!focused && tried.may('checkCaret'))
+        return void (await actor.deadline.poll(SHEET_MS, async () => focusedIn(await actor.lookAgain(look.window))));
       // Calc's formula bar is in no tree.
       if (!focused || (tellsFocus(focused) && focused.states.includes('multiline')))
         throw new ToolError('busy', 'A cell is being edited. Press enter or escape first.');

@@ -81,7 +81,8 @@ export function selectTextAct(target: Target, { phrase, lines }: { phrase?: stri
 }
 
 /** The text that a target names, or else the window's largest. */
-async function locateText(actor: Actor, { near: _near, nth: _nth, ...target }: Target): Promise<LocatedElement> {
+async function locateText(actor: Actor, given: Target): Promise<LocatedElement> {
+  const target = { ...given, near: undefined, nth: undefined };
   const { look, element: named } = await locateOrWindow(actor, target, { suits: takesText });
   const [largest, next] = hasTarget(target) ? [named] : textsOf(look);
   if (!largest || largest.source !== 'accessibility' || isTerminal(look.window, largest) || largest.url !== undefined) {

@@ -16,7 +16,7 @@ import { spliced, type Splice } from './text/splice.js';
 import { isAppended, isSameText, plainLines, withoutSpace } from './text/text-match.js';
 
 /** An empty editor copies nothing, which only waiting shows. */
-const COPY_MS = { empty: 400, usual: 2000 };
+const COPY_MS = { empty: 400, usual: 2000, afterKeys: 15_000 };
 const CARET_MS = 1500;
 
 export async function editScripted(edit: Edit, field: FieldText, shown: Passage, did: string): Promise<Sent> {
@@ -80,7 +80,7 @@ export class CopiedText implements LongText {
   private extend(anchor: number, to: number): Promise<boolean> {
     const { entry, text } = this;
     const measure = async (): Promise<number | undefined> => {
-      const copied = plainLines(await entry.copy(SHORTCUTS.copyInert, COPY_MS.usual));
+      const copied = plainLines(await entry.copy(SHORTCUTS.copyInert, COPY_MS.afterKeys));
       return isSameText(copied, text.slice(anchor, anchor + copied.length)) ? anchor + copied.length : undefined;
     };
     return extendSelection({ press: (keys, times) => entry.strike(keys, times), measure }, text, anchor, to);

@@ -29,6 +29,7 @@ export class Entry {
   /** Whether Enter and Tab may take the rest of the text to another element. */
   followsFocus = false;
   private typed = 0;
+  private hasCopied = false;
   private excused: number[];
 
   constructor(
@@ -95,6 +96,8 @@ export class Entry {
     const { display } = this.actor;
     const { paste, selection } = clipboardKeys(this.look.window, this.element);
     await borrowClipboard(this.actor, selection, text, async () => {
+      // An app that has just copied pastes that again, until it has heard that the clipboard is another's.
+      if (this.hasCopied) await display.responds(this.window.handle, FETCH_MS);
       // A clipboard manager fetches at once, so only a later fetch is the app's.
       const fetched = await display.clipboardFetches(selection);
       await this.strike(paste);
@@ -126,6 +129,7 @@ export class Entry {
   /** What the app copies of its selection; empty when nothing comes within `limitMs`. */
   async copy(keys: readonly Key[], limitMs: number): Promise<string> {
     const { actor } = this;
+    this.hasCopied = true;
     return borrowClipboard(actor, 'clipboard', '', async () => {
       await this.strike(keys);
       const copied = async (): Promise<string | undefined> => (await actor.display.readClipboard()).text || undefined;
