@@ -7,14 +7,16 @@ import type { DeskWindow } from '../perception/element.js';
 import { match } from '../perception/match.js';
 import type { Look } from '../perception/screen-model.js';
 import { sectionsOf } from './date-text.js';
+import type { SecretParts } from '../secrets/parts.js';
 import { readValue } from './index.js';
+import { typeSecret } from './secret.js';
 import { setField } from './setting.js';
 import { isReformatted } from './text/text-match.js';
 
 /** After one of these, the next field would fail in the same way. */
 const FATAL = ['paused', 'denied', 'timeout', 'app_hung', 'busy', 'focus_lost', 'unknown_outcome'];
 
-type Field = Target & { value: string };
+type Field = Target & { value?: string; secret?: string };
 
 export interface FieldResult extends Partial<Pick<Outcome, 'verdict' | 'note'>> {
   label: string;
@@ -28,10 +30,11 @@ export async function fillFields(
   actor: Actor,
   window: DeskWindow,
   fields: readonly Field[],
+  secrets: SecretParts,
 ): Promise<{ results: FieldResult[]; last?: Look }> {
   const results: FieldResult[] = [];
   for (const field of fields) {
-    const result = await fill(actor, window, field);
+    const result = await fill(actor, window, field, secrets);
     results.push(result);
     if (result.failure && FATAL.includes(result.failure.code)) return { results };
   }
@@ -43,7 +46,7 @@ export async function fillFields(
     const elements = actor.model.latest(window.id)?.elements ?? [];
     const isThumb = failure && (name === undefined ? [{ mark }] : match(elements, { name })).some(isSlider);
     if (isThumb && results.slice(index + 1).some(({ held }) => held && isSlider(held)))
-      results[index] = await fill(actor, window, fields[index]!);
+      results[index] = await fill(actor, window, fields[index]!, secrets);
   }
   const last = await unless(actor.lookAgain(window), 'stale', 'app_hung');
   for (const [index, result] of results.entries()) {
@@ -56,10 +59,22 @@ export async function fillFields(
   return { results, last };
 }
 
-async function fill(actor: Actor, window: DeskWindow, { value, ...target }: Field): Promise<FieldResult> {
+async function fill(
+  actor: Actor,
+  window: DeskWindow,
+  { value = '', secret, ...target }: Field,
+  secrets: SecretParts,
+): Promise<FieldResult> {
   const label = target.name === undefined ? `[${target.mark}]` : quote(target.name, 80);
   try {
-    const { verdict, note, looks, target: set } = await setField(actor, { ...target, window: window.id }, value);
+    const {
+      verdict,
+      note,
+      looks,
+      target: set,
+    } = await (secret === undefined
+      ? setField(actor, { ...target, window: window.id }, value)
+      : typeSecret(actor, secrets, secret, { ...target, window: window.id }));
     return { label, verdict, note, held: verdict === 'confirmed' && set ? heldIn(looks[0], set.mark) : undefined };
   } catch (error) {
     const failure =

@@ -12,7 +12,8 @@ import { defineTool } from '../tool.js';
 
 const field = z.strictObject({
   name: shape.name.optional(),
-  value: shape.text,
+  value: shape.text.optional(),
+  secret: shape.name.optional().describe('In place of value, as in type'),
   mark: shape.mark.optional(),
   near: shape.name.optional(),
 });
@@ -23,14 +24,16 @@ export const fillForm = defineTool({
     'Set several fields by name: edits, checkboxes and radios (true, false), lists, sliders, dates and times (ISO), uploads (a path). Each is checked.',
   effect: 'input',
   input: { ...shape.window, fields: z.array(field).min(1).max(LIMITS.formFields), ...shape.expected },
-  logged: ['window', 'fields.name', 'fields.mark', 'fields.near', 'timeout_ms'],
+  logged: ['window', 'fields.name', 'fields.mark', 'fields.near', 'fields.secret', 'timeout_ms'],
   typed: ['fields.value'],
   recorded: { checksParts: true, steps: formSteps },
   async run(args, call): Promise<void> {
     const { actor, reply } = call;
+    const odd = args.fields.findIndex(({ value, secret }) => (value === undefined) === (secret === undefined));
+    if (odd >= 0) throw new ToolError('invalid_argument', `fields.${odd} needs either value or secret.`);
     const window = await chooseWindow(actor, args.window);
     const heldBefore = await expectationHolds(actor, [await actor.look(window)], args, 'before');
-    const { results, last } = await fillFields(actor, window, args.fields);
+    const { results, last } = await fillFields(actor, window, args.fields, call.services.secrets);
     const failure = results.find((each) => each.failure)?.failure;
     const set = results.filter((each) => !each.failure).length;
     const verdict = results.every((each) => each.verdict === 'confirmed') ? 'confirmed' : 'unverified';
