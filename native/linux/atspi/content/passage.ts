@@ -7,7 +7,7 @@ import { isOfficeParagraph, paragraphsFrom } from './office.js';
 import { textOfPage, withoutPadding } from './prose.js';
 import { EMBEDDED_OBJECT, has, ROLE, STATE, Text } from '../bus/protocol.js';
 import type { LiveNode } from '../acting/live-node.js';
-import { charactersIn, holdsRuns } from './text.js';
+import { charactersIn, holdsRuns, unitsIn } from './text.js';
 
 /** A code editor hides a text area of one line, or one pixel, at its caret. One that people see is larger. */
 const SEEN_AREA_PIXELS = 30;
@@ -39,12 +39,6 @@ async function ownText(app: App, { path, facts }: Item): Promise<{ text: string;
   }
   const text = count === 0 ? '' : await app.get(path, Text.slice(0, count));
   return text === undefined ? undefined : { text: withoutPadding(text), count };
-}
-
-function unitsIn(text: string, characters: number): number {
-  let at = 0;
-  for (let left = characters; left > 0 && at < text.length; left--) at += text.codePointAt(at)! > 0xffff ? 2 : 1;
-  return at;
 }
 
 async function selectionOf(app: App, { path }: Item, text: string, count: number): Promise<Span | undefined> {

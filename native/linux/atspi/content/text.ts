@@ -57,6 +57,12 @@ export function charactersIn(text: string, units: number): number {
   return count;
 }
 
+export function unitsIn(text: string, characters: number): number {
+  let at = 0;
+  for (let left = characters; left > 0 && at < text.length; left--) at += text.codePointAt(at)! > 0xffff ? 2 : 1;
+  return at;
+}
+
 const offsetsIn = (app: App, text: string, units = text.length): number =>
   app.toolkit.unitOffsets ? units : charactersIn(text, units);
 
@@ -72,7 +78,10 @@ async function wholeTextOf(app: App, item: Item): Promise<string> {
 
 async function selectionOf(app: App, item: Item): Promise<string | undefined> {
   if (item.facts.role === ROLE.passwordText || !(await app.get(item.path, Text.selections))) return undefined;
-  const [from = 0, to = 0] = (await app.get(item.path, Text.selection(0))) ?? [];
+  const told: number[] = (await app.get(item.path, Text.selection(0))) ?? [];
+  const isEarly = app.toolkit.earlySelectionEnds && item.facts.attributes.tag === 'textarea';
+  const whole = isEarly ? ((await app.get(item.path, Text.whole)) ?? '') : '';
+  const [from = 0, to = 0] = told.map((offset) => (isEarly ? unitsIn(whole, offset) : offset));
   const start = Math.max(Math.min(from, to), item.run?.start ?? 0);
   const end = Math.min(Math.max(from, to), item.run?.end ?? Infinity);
   const text = start < end ? await app.get(item.path, Text.slice(start, end)) : undefined;
