@@ -19,6 +19,7 @@ import { focusedIn, holdsFocus, rivalMarks, tellsFocus } from './focus.js';
 const PIECE = 64;
 const PASSWORD_PIECE = 4;
 const SETTLE_MS = 500;
+const TAB_MS = 2000;
 const FETCH_MS = 2000;
 const PASTE_LIMIT_MS = 8000;
 /** How long an idle app is given to fetch again, or to fetch at all where the system does not tell. */
@@ -71,20 +72,23 @@ export class Entry {
       this.typed += [...piece].length;
       rest = rest.slice(piece.length);
       this.actor.deadline.doing = `typing, after ${this.typed} characters`;
-      if (/[\n\t]$/.test(piece) && rest !== '') await this.authorise(rest);
+      if (/[\n\t]$/.test(piece) && rest !== '') await this.authorise(rest, piece.endsWith('\t'));
       if (intervalMs > 0 && rest !== '') await this.actor.deadline.sleep(intervalMs);
     }
   }
 
   /** After Enter or Tab the focus may be on something else, which the policy has not seen yet. */
-  async authorise(rest: string): Promise<void> {
+  async authorise(rest: string, afterTab = false): Promise<void> {
     const { actor, element } = this;
     if (isTerminal(this.window, element)) return;
     const stillness = new Stillness(this.look);
     let look = this.look;
-    await actor.deadline.poll(SETTLE_MS, async () =>
-      stillness.update(actor.windows, [(look = await actor.lookAgain(look.window))]),
-    );
+    // A slow app is still before it has come to the Tab, which takes the focus out of a one-line field.
+    const leaves = afterTab && tellsFocus(element) && !element.states.includes('multiline');
+    await actor.deadline.poll(leaves ? TAB_MS : SETTLE_MS, async () => {
+      const isStill = stillness.update(actor.windows, [(look = await actor.lookAgain(look.window))]);
+      return isStill && !(leaves && focusedIn(look)?.mark === element.mark);
+    });
     if (this.followsFocus) this.follow(look);
     const { window, elements } = look;
     const way = `Typing stopped after ${this.typed} characters. Send the rest alone.`;
