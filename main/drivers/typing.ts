@@ -52,7 +52,7 @@ export function typeAct(target: Target, typing: Typing): Act {
       const entry = new Entry(actor, look, element);
       const edit = { ...typing, text, actor, look, entry, named };
       const isOwn = element && (isCell(element) || (named && takesText(element) && !isTerminal(look.window, element)));
-      const driver = isOwn ? driversFor(element, look).find((each) => each.enter) : undefined;
+      const driver = isOwn ? driversFor(element, look).find((each) => each.enter !== undefined) : undefined;
       const sent = { ...(await (driver?.enter?.(edit) ?? typeAtCaret(edit))), typed: text };
       if (isCell(element)) return sent;
       if (sent.proof === PROVEN) await awaitValidation(actor, look);
