@@ -86,7 +86,7 @@ describe('image files', () => {
       [join(folder, 'pipe'), /not a regular file/],
       [file('empty.png', ''), /is empty/],
       [file('drawing.png', '<svg width="9" height="9"/>'), /not a PNG, JPEG or WebP/],
-      [file('huge.png', huge), /20000x20000, over the limit of 100 megapixels/],
+      [file('huge.png', huge), /20000x20000, over the limit of 42 megapixels/],
     ];
     for (const format of ['png', 'jpeg', 'webp'] as const) {
       const whole = await source().toFormat(format).toBuffer();
