@@ -11,8 +11,11 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import sharp from 'sharp';
 import { SessionTransport } from '../main/mcp/session-transport.js';
+import { fit } from '../native/contract/geometry.js';
 import { pixelsOf, swapRedAndBlue } from '../native/frames/pixels.js';
-import { encodePng } from '../native/frames/png.js';
+import { encodeRows } from '../native/frames/picture.js';
+import { rowsOf, shrink } from '../native/frames/rows.js';
+import { giveBack } from '../native/frames/spare-buffers.js';
 import { inTurn, type Samples, timed } from './measure.js';
 
 const ROUNDS = 11;
@@ -43,9 +46,24 @@ async function images() {
   const { width, height } = info;
   const frame = { bounds: { x: 0, y: 0, width, height }, bgra: data };
   const [screen, swapped] = [pixelsOf(data, width * height), new Int32Array(width * height)];
+  const small = fit(frame.bounds, 1568);
+  async function withRows(work: (rows: ReturnType<typeof rowsOf>) => unknown) {
+    const rows = rowsOf(frame);
+    await work(rows);
+    giveBack(rows.bytes);
+  }
   return {
+    'Shrinking a 1080p screen to 1,568 px': await race(
+      () => withRows((rows) => giveBack(shrink(rows, small).bytes)),
+      () =>
+        sharp(data, { raw: { width, height, channels: 4 } })
+          .removeAlpha()
+          .resize(small.width, small.height, { fit: 'fill', kernel: 'linear' })
+          .raw()
+          .toBuffer(),
+    ),
     'Encoding a 1080p screen as PNG': await race(
-      () => encodePng(frame),
+      () => withRows((rows) => encodeRows(rows)),
       () => {
         // A screen's pixels are BGRA, which sharp does not take.
         for (let at = 0; at < screen.length; at++) swapped[at] = swapRedAndBlue(screen[at]!);

@@ -8,6 +8,7 @@ import { controlsPage, prose } from '../pages.js';
 
 const ROUNDS = 21;
 const SHRUNK_ROUNDS = 5;
+const PEAK_MB = 500;
 const MARGIN = 120;
 const TINT_STEP = 24;
 const FULL_HD = { width: 1920, height: 1080 };
@@ -49,7 +50,7 @@ async function changingScreen(arena: Arena, size: typeof FULL_HD) {
   };
 }
 
-const ours = (arena: Arena, max_edge: number) => async () => {
+const ours = (arena: Arena, max_edge?: number) => async () => {
   const { ms, image } = await arena.call('screenshot', { window: 'desktop', max_edge });
   return { ms, value: image };
 };
@@ -57,17 +58,17 @@ const ours = (arena: Arena, max_edge: number) => async () => {
 export function screenshot(): Promise<Result[]> {
   return inArena(async (arena) => {
     const sample = await changingScreen(arena, FULL_HD);
-    const samples = await inTurn(ROUNDS, {
-      Deskhand: () => sample(ours(arena, FULL_HD.width), FULL_HD.width),
+    const { full, ...samples } = await inTurn(ROUNDS, {
+      Deskhand: () => sample(ours(arena), LIMITS.imageEdge),
+      full: () => sample(ours(arena, FULL_HD.width), FULL_HD.width),
       xa11y: () => sample(() => arena.library('xa11y').call('screenshot'), FULL_HD.width),
       'cua-driver': () => sample(() => arena.library('cua-driver').call('screenshot'), FULL_HD.width),
     });
-    const shrunk = await inTurn(SHRUNK_ROUNDS, {
-      Deskhand: () => sample(ours(arena, LIMITS.imageEdge), LIMITS.imageEdge),
-    });
+    const work = 'Default screenshot of a dense, changed 1080p screen';
     return [
-      ...compare('Full-size 1080p PNG screenshot of a changed screen', samples, 2),
-      { work: '(shrunk to the default 1,568 px, and then a JPEG)', deskhand: spread(shrunk.Deskhand!.rest) },
+      compare(work, { Deskhand: samples.Deskhand!, xa11y: samples.xa11y! }, 2)[0]!,
+      ...compare('(against the fastest)', samples, 1.5),
+      compare('(as a full-size PNG, like theirs)', { ...samples, Deskhand: full! }, 2)[0]!,
     ];
   });
 }
@@ -79,7 +80,7 @@ export async function largeScreen(): Promise<Result[]> {
         // Three 4K monitors at full size are more than a reply may hold, so both are shrunk as usual.
         const sample = await changingScreen(arena, size);
         const { Deskhand } = await inTurn(SHRUNK_ROUNDS, {
-          Deskhand: () => sample(ours(arena, LIMITS.imageEdge), LIMITS.imageEdge),
+          Deskhand: () => sample(ours(arena), LIMITS.imageEdge),
         });
         return { times: Deskhand!.rest, peak: usage(arena.rig.endpoint.pid).peak };
       },
@@ -94,8 +95,8 @@ export async function largeScreen(): Promise<Result[]> {
       deskhand: `${spread(large.times)}, peak ${figure(large.peak)} MB`,
       against: `1080p: ${spread(small.times)}, peak ${figure(small.peak)} MB`,
       ratio: `time ${time.toFixed(1)}×, memory ${memory.toFixed(1)}×`,
-      target: `at most ${work}×`,
-      holds: time <= work && memory <= work,
+      target: `at most ${work}×, and ${PEAK_MB} MB`,
+      holds: time <= work && large.peak <= PEAK_MB,
     },
   ];
 }

@@ -1,19 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../../native/built.js';
 
-function findRoot(folder: string): string {
-  if (existsSync(join(folder, 'package.json'))) return folder;
-  if (dirname(folder) === folder) throw new Error('Deskhand cannot find its own package.json.');
-  return findRoot(dirname(folder));
-}
-
-/** The package's folder, whether this runs from the source, a build or a packaged app. */
-export const ROOT = findRoot(dirname(fileURLToPath(import.meta.url)));
+export { built, ROOT } from '../../native/built.js';
 
 export const VERSION = (JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')) as { version: string }).version;
-
-/** A file of the build, such as `broker.js`. */
-export function built(...path: string[]): string {
-  return join(ROOT, 'dist', ...path);
-}

@@ -3,10 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Accessibility, CallLimit, Desktop, Display, Frame } from '../../native/contract/desktop.js';
 import type { NativeWindow } from '../../native/contract/display.js';
 import { DesktopError } from '../../native/contract/errors.js';
-import { intersect, overlaps, type Rect, subtract } from '../../native/contract/geometry.js';
+import { intersect, type Rect, subtract } from '../../native/contract/geometry.js';
 import { LIMITS } from '../core/limits.js';
 import type { SecretField, SecretFields } from '../secrets/secret-fields.js';
-import { encode, fill } from './pictures.js';
+import { maskedPicture } from './masked-picture.js';
+import { fill } from './pictures.js';
 import { isShown } from './window-relations.js';
 
 /** An app that takes longer to say where its field is has it masked where it was. */
@@ -71,11 +72,8 @@ function concealingPixels(inner: Display, trees: Accessibility, fields: SecretFi
   return withOwn(inner, {
     capture: (region) => masked(() => inner.capture(region)),
     captureWindow: (handle) => masked(() => inner.captureWindow(handle), handle),
-    async capturePng(region) {
-      if (!(await secretAreas()).some((area) => overlaps(area, region))) return inner.capturePng(region);
-      const frame = await masked(() => inner.capture(region));
-      return { bounds: frame.bounds, png: (await encode(frame, { size: frame.bounds })).bytes };
-    },
+    picture: async (request) =>
+      maskedPicture(inner, { ...request, masks: [...request.masks, ...(await secretAreas())] }, secretAreas),
   });
 }
 

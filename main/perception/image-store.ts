@@ -1,4 +1,3 @@
-import type { Frame } from '../../native/contract/desktop.js';
 import { area, type Point, type Rect, type Size } from '../../native/contract/geometry.js';
 import { PIXEL_BYTES } from '../../native/frames/pixels.js';
 import type { Client } from '../core/client.js';
@@ -6,7 +5,7 @@ import { ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
 import type { DeskWindow } from './element.js';
-import { unpack, type Capture } from './pictures.js';
+import type { Capture } from './pictures.js';
 
 /** An image that a client was sent, with what is needed to take its pixels back to the screen. */
 export interface StoredImage {
@@ -54,11 +53,6 @@ export class ImageStore {
     const bytes = this.entries.reduce((sum, { image }) => sum + PIXEL_BYTES * area(image.frame.bounds), 0);
     return this.entries.length > LIMITS.cachedImages || (this.entries.length > 1 && bytes > LIMITS.cachedImageBytes);
   }
-}
-
-/** Its pixels, which are unpacked only once. */
-export async function frameOf(image: StoredImage): Promise<Frame> {
-  return (image.frame = await unpack(image.frame));
 }
 
 function checkInside({ id, size }: StoredImage, { x, y }: Point): void {

@@ -1,14 +1,12 @@
-import type { Sharp, SharpOptions } from 'sharp';
-import type { Frame } from '../../native/contract/desktop.js';
+import type { Sharp } from 'sharp';
+import type { Frame, Picture } from '../../native/contract/desktop.js';
 import { intersect, type Rect, type Size } from '../../native/contract/geometry.js';
-import { PIXEL_BYTES } from '../../native/frames/pixels.js';
-import { encodePng } from '../../native/frames/png.js';
+import { encodeRows, openImage } from '../../native/frames/picture.js';
+import { MASK_GREY, PIXEL_BYTES } from '../../native/frames/pixels.js';
+import { frameFrom, rowsOf, shrink, type Rows } from '../../native/frames/rows.js';
+import { giveBack } from '../../native/frames/spare-buffers.js';
 import { messageOf, ToolError } from '../core/errors.js';
-
-export interface Picture extends Size {
-  mimeType: 'image/png' | 'image/jpeg';
-  bytes: Buffer;
-}
+import { blankFrame, crop, type Colour } from './imaging/bitmap.js';
 
 export interface PictureOptions {
   size: Size;
@@ -18,75 +16,52 @@ export interface PictureOptions {
   draw?(pixels: Frame): void;
 }
 
-export type Colour = readonly [red: number, green: number, blue: number];
-
 export const BLACK: Colour = [0, 0, 0];
 export const WHITE: Colour = [255, 255, 255];
-const MASK_GREY: Colour = [0x80, 0x80, 0x80];
+const MASK: Colour = [MASK_GREY, MASK_GREY, MASK_GREY];
 
-const JPEG_QUALITIES = [85, 60, 35];
 export const SIGNATURE_BYTES = 12;
 const SIGNATURES = /^(89504e470d0a1a0a|ffd8ff|52494646.{8}57454250)/;
 const SAMPLE_EDGE = 64;
 const LIGHT = 160;
 
-/** sharp loads on first need, which keeps it out of an idle service's memory. */
-async function load(bytes: Uint8Array, options: SharpOptions): Promise<Sharp> {
-  const { default: sharp } = await import('sharp');
-  // Its cache would keep whole frames alive.
-  sharp.cache(false);
-  return sharp(bytes, { ...options, limitInputPixels: false });
+/** What the broker made of a frame: the picture to send, and a PNG of the exact pixels. */
+export interface Packed {
+  bounds: Rect;
+  picture: Picture;
+  original: () => Promise<Uint8Array>;
 }
 
-/** A frame, or the PNG that the broker made of one. Only a frame can be read or masked. */
-export type Capture = Frame | { bounds: Rect; png: Uint8Array };
+/** Only a frame can be read or masked. */
+export type Capture = Frame | Packed;
 
-export async function unpack(capture: Capture): Promise<Frame> {
-  if ('rgba' in capture) return capture;
-  const image = await load(capture.png, {});
-  return { bounds: capture.bounds, rgba: await image.ensureAlpha().raw().toBuffer() };
+/** All its pixels, or those within `region`. */
+export async function unpack(capture: Capture, region = capture.bounds): Promise<Frame> {
+  const { bounds } = capture;
+  if ('rgba' in capture) return region === bounds ? capture : crop(capture, region);
+  const part = intersect(bounds, region);
+  if (!part) return blankFrame({ ...region, width: 0, height: 0 });
+  const image = await openImage(await capture.original(), {});
+  image.extract({ left: part.x - bounds.x, top: part.y - bounds.y, width: part.width, height: part.height });
+  return { bounds: part, rgba: await image.ensureAlpha().raw().toBuffer() };
 }
 
-/** The size that keeps the shape and has no edge over `maxEdge`. */
-export function fit({ width, height }: Size, maxEdge: number): Size {
-  const scale = Math.min(1, maxEdge / Math.max(width, height));
-  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
-}
-
-/** The colour channels of an opaque frame. Without alpha, sharp resizes in half the time. */
-async function coloursOf({ bounds: { width, height }, rgba }: Frame): Promise<Sharp> {
-  return (await load(rgba, { raw: { width, height, channels: PIXEL_BYTES } })).removeAlpha();
-}
-
-async function shrink(frame: Frame, { width, height }: Size): Promise<Uint8Array> {
-  const colours = await coloursOf(frame);
-  return colours.resize(width, height, { fit: 'fill', kernel: 'linear' }).ensureAlpha().raw().toBuffer();
-}
-
-export async function encode(capture: Capture, options: PictureOptions): Promise<Picture> {
-  const { size, maxBytes = Infinity } = options;
-  const scaled = size.width !== capture.bounds.width || size.height !== capture.bounds.height;
-  if ('png' in capture && !scaled && !options.draw && capture.png.length <= maxBytes) {
-    const bytes = Buffer.from(capture.png.buffer, capture.png.byteOffset, capture.png.length);
-    return { width: size.width, height: size.height, mimeType: 'image/png', bytes };
+export async function encode(frame: Frame, { size, maxBytes, draw }: PictureOptions): Promise<Picture> {
+  let rows = rowsOf(frame);
+  const replace = (next: Rows): void => {
+    giveBack(rows.bytes);
+    rows = next;
+  };
+  if (size.width !== rows.width || size.height !== rows.height) replace(shrink(rows, size));
+  if (draw) {
+    const pixels = frameFrom(rows);
+    draw(pixels);
+    replace(rowsOf(pixels));
   }
-  const frame = await unpack(capture);
-  let rgba = frame.rgba;
-  if (scaled) rgba = await shrink(frame, size);
-  else if (options.draw) rgba = Buffer.from(rgba);
-  const pixels = { bounds: { x: 0, y: 0, ...size }, rgba };
-  options.draw?.(pixels);
-
-  const png = await encodePng(pixels);
-  if (png.length <= maxBytes) return { ...size, mimeType: 'image/png', bytes: png };
-  for (const quality of JPEG_QUALITIES) {
-    const jpeg = await (await coloursOf(pixels)).jpeg({ quality }).toBuffer();
-    if (jpeg.length <= maxBytes) return { ...size, mimeType: 'image/jpeg', bytes: jpeg };
-  }
-  return encode(frame, { ...options, size: fit(size, Math.max(size.width, size.height) * 0.75) });
+  return encodeRows(rows, maxBytes).finally(() => giveBack(rows.bytes));
 }
 
-export function fill({ bounds, rgba }: Frame, region: Rect, colour = MASK_GREY): void {
+export function fill({ bounds, rgba }: Frame, region: Rect, colour = MASK): void {
   const part = intersect(bounds, region);
   if (!part) return;
   const line = Buffer.alloc(part.width * PIXEL_BYTES, Buffer.from([...colour, 0xff]));
@@ -112,7 +87,7 @@ export async function decode(
   backdrop?: Colour,
 ): Promise<Frame> {
   checkFormat(bytes, subject);
-  const image = await load(bytes, { failOn: 'error', autoOrient: true });
+  const image = await openImage(bytes, { failOn: 'error', autoOrient: true });
   try {
     const { width, height, hasAlpha } = await image.metadata();
     if (width * height > maxPixels) {

@@ -1,7 +1,8 @@
 import type { Frame } from '../../native/contract/desktop.js';
 import { bottom, containsRect, intersect, overlaps, right, type Rect } from '../../native/contract/geometry.js';
 import { PIXEL_BYTES } from '../../native/frames/pixels.js';
-import { fill, WHITE, type Colour } from './pictures.js';
+import type { Colour } from './imaging/bitmap.js';
+import { fill, WHITE } from './pictures.js';
 
 export interface MarkBox {
   mark: number;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { center, containsPoint, sameRect } from '../../native/contract/geometry.js';
+import { center, containsPoint, fit, sameRect } from '../../native/contract/geometry.js';
 import type { Machine } from '../action/course/actor.js';
 import { connectClient, describeClients } from '../cli/connect/index.js';
 import { examine } from '../cli/doctor/index.js';
@@ -8,7 +8,7 @@ import type { DataFolder } from '../core/data-folder.js';
 import { withDeadline } from '../core/deadline.js';
 import { UserError } from '../core/errors.js';
 import { isListed } from '../perception/element.js';
-import { encode, fit } from '../perception/pictures.js';
+import { encode } from '../perception/pictures.js';
 import type { Pixels } from '../perception/pixels/index.js';
 import { coversOf, isShown } from '../perception/window-relations.js';
 import {

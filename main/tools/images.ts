@@ -1,14 +1,14 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import type { Frame } from '../../native/contract/desktop.js';
-import { intersect, type Rect } from '../../native/contract/geometry.js';
-import type { Shot } from '../action/target/view.js';
+import type { Frame, Picture } from '../../native/contract/desktop.js';
+import { fit, intersect, type Rect } from '../../native/contract/geometry.js';
+import type { Sending, Shot } from '../action/target/view.js';
 import { hasCode, messageOf, ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { quote } from '../core/text.js';
 import { describeRect } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
-import { encode, fit, type Capture, type Picture } from '../perception/pictures.js';
+import { encode, unpack, type Capture } from '../perception/pictures.js';
 import { drawMarks } from '../perception/set-of-marks.js';
 import type { Call } from './tool.js';
 
@@ -18,7 +18,12 @@ export interface ShotOptions {
   marked?: readonly Element[];
 }
 
-export function renderShot(
+export function sending(maxEdge: number = LIMITS.imageEdge): Sending {
+  // Clients measure an image as it travels, in base64.
+  return { maxEdge, maxBytes: maxEdge > LIMITS.imageEdge ? LIMITS.requestBytes : (LIMITS.imageBytes * 3) / 4 };
+}
+
+export async function renderShot(
   { frame }: Shot<Capture>,
   { maxEdge = LIMITS.imageEdge, marked }: ShotOptions,
   maxBytes?: number,
@@ -38,15 +43,14 @@ export function renderShot(
     });
     drawMarks(pixels, boxes);
   };
-  return encode(frame, { size: fit(bounds, maxEdge), maxBytes, draw: marked && draw });
+  return encode(await unpack(frame), { size: fit(bounds, maxEdge), maxBytes, draw: marked && draw });
 }
 
 /** Attaches an image to the reply, and keeps it so that its pixels can be used as coordinates. */
 export async function sendShot({ actor, reply }: Call, shot: Shot<Capture>, options: ShotOptions): Promise<void> {
-  // Clients measure an image as it travels, in base64.
-  const maxBytes = (options.maxEdge ?? 0) > LIMITS.imageEdge ? LIMITS.requestBytes : (LIMITS.imageBytes * 3) / 4;
-  const picture = await actor.deadline.race(renderShot(shot, options, maxBytes));
   const { frame, window, windows } = shot;
+  const { maxBytes } = sending(options.maxEdge);
+  const picture = 'picture' in frame ? frame.picture : await actor.deadline.race(renderShot(shot, options, maxBytes));
   const size = { width: picture.width, height: picture.height };
   const { id } = actor.images.add(actor.client, { frame, window, windows, size });
   reply.image(id, picture, windows ? `of ${window ? `${window.id} at ` : ''}${describeRect(frame.bounds)}` : '');

@@ -1,9 +1,9 @@
+import type { Picture } from '../../native/contract/desktop.js';
 import type { Outcome, Verdict } from '../action/verdict/outcome.js';
 import type { ErrorCode, ToolError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { clip } from '../core/text.js';
 import type { DeskWindow, Element } from '../perception/element.js';
-import type { Picture } from '../perception/pictures.js';
 
 export type ElementData = Pick<
   Element,

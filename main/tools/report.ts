@@ -8,7 +8,7 @@ import { describeWindow, elementLine } from '../perception/describe.js';
 import { isListed, type DeskWindow } from '../perception/element.js';
 import type { Look } from '../perception/screen-model.js';
 import { dialogsOf, isShown } from '../perception/window-relations.js';
-import { sendShot } from './images.js';
+import { sending, sendShot } from './images.js';
 import { elementData, windowData } from './reply.js';
 import type { Call } from './tool.js';
 
@@ -76,7 +76,7 @@ export async function tellChanges(call: Call, { looks, target }: Pick<Outcome, '
     if (look) tellWindow(call, look, window !== main, target?.mark);
   }
   const shown = windows.at(-1);
-  if (observation !== 'delta' && shown) await sendShot(call, await windowShot(actor, shown), {});
+  if (observation !== 'delta' && shown) await sendShot(call, await windowShot(actor, shown, sending()), {});
 }
 
 function tellWindow({ actor, reply }: Call, look: Look, named: boolean, target: number | undefined): void {

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { ChangeReport, PixelChange, ScreenVersion } from '../contract/desktop.js';
 import type { DisplayBackend, RawFrame } from '../contract/display.js';
-import { containsRect, enclose, intersect, overlaps, sameRect, union, type Rect } from '../contract/geometry.js';
+import { area, containsRect, enclose, intersect, overlaps, sameRect, union, type Rect } from '../contract/geometry.js';
+import { PIXEL_BYTES } from '../frames/pixels.js';
+import { bandsOf } from './bands.js';
 import { applyPatch, TILE } from './pixel-diff.js';
 
 const HISTORY = 1000;
@@ -69,7 +71,11 @@ export class ChangeTracker {
     const damage = this.takeDamage();
     this.hasDamage = damage !== undefined;
     if (!this.screen || !sameRect(this.screen.bounds, desktop)) {
-      const bgra = new Uint8Array(this.source.grab(desktop).bgra.subarray(0, desktop.width * desktop.height * 4));
+      const bgra = new Uint8Array(area(desktop) * PIXEL_BYTES);
+      for (const band of bandsOf(desktop)) {
+        const pixels = this.source.grab(band).bgra.subarray(0, area(band) * PIXEL_BYTES);
+        bgra.set(pixels, (band.y - desktop.y) * desktop.width * PIXEL_BYTES);
+      }
       this.screen = { bounds: desktop, bgra };
       return this.record([desktop]);
     }
@@ -79,6 +85,7 @@ export class ChangeTracker {
     this.screen = undefined;
     const rects = (suspects.length > SEPARATE_GRABS ? [enclose(suspects)] : suspects)
       .flatMap((suspect) => intersect(suspect, desktop) ?? [])
+      .flatMap(bandsOf)
       .flatMap((region) => applyPatch(screen, this.source.grab(region)));
     this.screen = screen;
     if (rects.length > 0) this.record(rects);

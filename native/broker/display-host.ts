@@ -1,4 +1,4 @@
-import type { Display, Frame, InputGuard, InputResult } from '../contract/desktop.js';
+import type { Display, Frame, InputGuard, InputResult, PictureRequest, ScreenPicture } from '../contract/desktop.js';
 import type {
   DisplayBackend,
   Programs,
@@ -12,13 +12,14 @@ import { digestsOf, type FrameDigests } from '../frames/frame-digest.js';
 import { enclose, intersect, overlaps, type Rect } from '../contract/geometry.js';
 import type { InputEvent } from '../contract/input.js';
 import { COLOUR, pixelsOf, swapRedAndBlue } from '../frames/pixels.js';
-import { encodePng } from '../frames/png.js';
 import { ChangeTracker } from './change-tracker.js';
 import { HeldInput } from './held-input.js';
+import { Pictures } from './pictures.js';
 
 /** What both platforms share in the capture and input broker, on top of a back end. */
 export class DisplayHost implements Omit<Display, keyof WindowSystem | keyof Programs> {
   private readonly tracker: ChangeTracker;
+  private readonly pictures = new Pictures((region) => this.grab(region));
   private readonly held = new HeldInput();
   /** What to put back, should the service die while it has borrowed a selection. */
   private readonly loans = new Map<Selection, SavedClipboard>();
@@ -29,22 +30,29 @@ export class DisplayHost implements Omit<Display, keyof WindowSystem | keyof Pro
   }
 
   async capture(region: Rect): Promise<Frame> {
-    return toFrame(this.grab(region, await this.desktop()));
+    return toFrame(this.grab(await this.visible(region)));
   }
 
-  async capturePng(region: Rect): Promise<{ bounds: Rect; png: Uint8Array }> {
-    const raw = this.grab(region, await this.desktop());
-    return { bounds: raw.bounds, png: await encodePng(raw) };
+  async picture(request: PictureRequest): Promise<ScreenPicture> {
+    return this.pictures.take({ ...request, region: await this.visible(request.region) });
+  }
+
+  original(ticket: string): Promise<Uint8Array> {
+    return this.pictures.original(ticket);
   }
 
   async digests(region: Rect): Promise<FrameDigests> {
-    return digestsOf(this.grab(region, await this.desktop()));
+    return digestsOf(this.grab(await this.visible(region)));
   }
 
-  private grab(region: Rect, desktop: Rect): RawFrame {
-    const visible = intersect(region, desktop);
+  private async visible(region: Rect): Promise<Rect> {
+    const visible = intersect(region, await this.desktop());
     if (!visible) throw new DesktopError('invalid_argument', 'That region lies off the screen.');
-    const raw = this.backend.grab(visible);
+    return visible;
+  }
+
+  private grab(region: Rect): RawFrame {
+    const raw = this.backend.grab(region);
     this.tracker.see(raw);
     return raw;
   }

@@ -2,7 +2,7 @@ import type { AccessibilityBackend } from './accessibility.js';
 import type { Platform } from './backend.js';
 import type { Frame, SavedClipboard, Selection, Programs, WindowHandle, WindowSystem } from './display.js';
 import type { FrameDigests } from '../frames/frame-digest.js';
-import type { Point, Rect } from './geometry.js';
+import type { Point, Rect, Size } from './geometry.js';
 import type { InputEvent, Press } from './input.js';
 
 export type { Frame };
@@ -32,12 +32,36 @@ export interface InputGuard {
 /** `sent`, or the part of the guard that failed, in which case nothing was sent. */
 export type InputResult = 'sent' | keyof InputGuard;
 
+export interface Picture extends Size {
+  mimeType: 'image/png' | 'image/jpeg';
+  bytes: Buffer;
+}
+
+export interface PictureRequest {
+  region: Rect;
+  /** Painted over, in the original too. */
+  masks: readonly Rect[];
+  maxEdge?: number;
+  maxBytes?: number;
+  keepsOriginal?: boolean;
+}
+
+export interface ScreenPicture {
+  /** The region, clipped to the virtual desktop. */
+  bounds: Rect;
+  picture: Picture;
+  /** What fetches the exact pixels, where those were to be kept and the picture does not hold them. */
+  original?: string;
+}
+
 /** The capture and input broker. */
 export interface Display extends WindowSystem, Programs {
   /** The screen's pixels, clipped to the virtual desktop. */
   capture(region: Rect): Promise<Frame>;
-  /** The same as a PNG, which is a sixteenth as much to carry. */
-  capturePng(region: Rect): Promise<{ bounds: Rect; png: Uint8Array }>;
+  /** The same as an image, which is a sixteenth as much to carry. */
+  picture(request: PictureRequest): Promise<ScreenPicture>;
+  /** A picture's exact pixels as a PNG. They can be had once, within a few seconds. */
+  original(ticket: string): Promise<Uint8Array>;
   /** What `capture` would give, as digests, so that a known screen need not cross the process boundary. */
   digests(region: Rect): Promise<FrameDigests>;
   /** A window's own pixels even when it is covered; undefined when they cannot be had. */

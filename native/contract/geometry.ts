@@ -84,3 +84,9 @@ export function gapBetween(a: Rect, b: Rect): number {
   const dy = Math.max(0, a.y - bottom(b), b.y - bottom(a));
   return Math.hypot(dx, dy);
 }
+
+/** The size that keeps the shape and has no edge over `maxEdge`. */
+export function fit({ width, height }: Size, maxEdge: number): Size {
+  const scale = Math.min(1, maxEdge / Math.max(width, height));
+  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+}

@@ -1,6 +1,8 @@
 export const PIXEL_BYTES = 4;
 /** The bits of a pixel without its fourth byte, which a system leaves undefined. */
 export const COLOUR = 0x00ffffff;
+/** Every channel of what is painted over. */
+export const MASK_GREY = 0x80;
 
 /** A view of whole pixels, or a copy where the bytes are not aligned for one, as another process's may not be. */
 export function pixelsOf(bytes: Uint8Array, count: number): Int32Array {

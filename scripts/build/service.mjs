@@ -1,8 +1,9 @@
 // Everything that runs under plain Node. Each `NAME.entry.ts` is a process or worker of its own: dist/NAME.js.
-import { chmodSync, existsSync, readdirSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
+import wabt from 'wabt';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const SUFFIX = '.entry.ts';
@@ -27,4 +28,7 @@ await build({
     rolldownOptions: { input, output: { entryFileNames: '[name].js', chunkFileNames: 'chunks/[name]-[hash].js' } },
   },
 });
+const rows = (await wabt()).parseWat('rows.wat', readFileSync(join(root, 'native/frames/rows.wat'), 'utf8'));
+rows.validate();
+writeFileSync(join(root, 'dist/rows.wasm'), rows.toBinary({}).buffer);
 if (existsSync(join(root, 'dist/cli.js'))) chmodSync(join(root, 'dist/cli.js'), 0o755);

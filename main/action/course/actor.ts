@@ -1,5 +1,4 @@
 import type { NodeAction } from '../../../native/contract/accessibility.js';
-import type { Desktop } from '../../../native/contract/desktop.js';
 import type { Client } from '../../core/client.js';
 import type { Deadline } from '../../core/deadline.js';
 import { unless } from '../../core/errors.js';
@@ -28,7 +27,6 @@ export interface Machine extends FinderParts {
 /** A finder that may change things, through its gate. */
 export class Actor extends Finder {
   declare readonly gate: Gate;
-  readonly desktop: Desktop;
   readonly predictions: Predictions;
   readonly holds: Holds;
   readonly clipboard: Queue;
@@ -39,7 +37,7 @@ export class Actor extends Finder {
 
   constructor(machine: Machine, client: Client, gate: Gate, deadline: Deadline) {
     super(machine, client, gate, deadline);
-    ({ desktop: this.desktop, predictions: this.predictions, holds: this.holds } = machine);
+    ({ predictions: this.predictions, holds: this.holds } = machine);
     ({ clipboard: this.clipboard, opened: this.opened, settings: this.settings } = machine);
   }
 

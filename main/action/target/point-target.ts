@@ -2,9 +2,10 @@ import { area, containsPoint, inflate, sameRect, type Point } from '../../../nat
 import { ToolError } from '../../core/errors.js';
 import { describeRect, describeWindow } from '../../perception/describe.js';
 import { isListed, type DeskWindow, type Element } from '../../perception/element.js';
-import { frameOf, pointOnScreen, type StoredImage } from '../../perception/image-store.js';
+import { pointOnScreen, type StoredImage } from '../../perception/image-store.js';
 import { crop } from '../../perception/imaging/bitmap.js';
 import { prefer } from '../../perception/match.js';
+import { unpack } from '../../perception/pictures.js';
 import type { Look } from '../../perception/screen-model.js';
 import { hostOf, isShown, popupsOf } from '../../perception/window-relations.js';
 import type { Located, Target } from '../course/aim.js';
@@ -96,7 +97,7 @@ async function shownInImage(sight: Sight, image: StoredImage, point: Point): Pro
 }
 
 async function checkSurroundings(sight: Sight, image: StoredImage, window: DeskWindow, point: Point): Promise<void> {
-  const then = crop(await frameOf(image), inflate({ ...point, width: 1, height: 1 }, SURROUNDINGS));
+  const then = await unpack(image.frame, inflate({ ...point, width: 1, height: 1 }, SURROUNDINGS));
   // A covered window is raised before the act, and its target is then found again.
   if (image.window && (await windowAt(sight, point))?.id !== window.id) return;
   const now = await sight.display.capture(then.bounds);

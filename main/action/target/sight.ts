@@ -16,6 +16,7 @@ export interface SightParts {
 
 /** The desktop as one call may read it: within its deadline, and without what is closed to its client. */
 export class Sight {
+  readonly desktop: Desktop;
   readonly display: Display;
   readonly accessibility: Accessibility;
   readonly registry: WindowRegistry;
@@ -30,6 +31,7 @@ export class Sight {
     readonly gate: Pick<Gate, 'hides' | 'uncover' | 'reading' | 'masksBackground'>,
     readonly deadline: Deadline,
   ) {
+    this.desktop = desktop;
     this.display = desktop.display(deadline);
     this.accessibility = desktop.accessibility(deadline);
     this.registry = registry;

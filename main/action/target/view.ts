@@ -1,11 +1,13 @@
-import type { Frame } from '../../../native/contract/desktop.js';
+import type { Frame, PictureRequest, ScreenPicture } from '../../../native/contract/desktop.js';
 import { enclose, inflate, intersect, overlaps, subtract, type Rect } from '../../../native/contract/geometry.js';
+import { withDeadline } from '../../core/deadline.js';
 import { ToolError } from '../../core/errors.js';
 import { describe, describeRect, describeWindow } from '../../perception/describe.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
 import { regionOnScreen } from '../../perception/image-store.js';
 import { crop } from '../../perception/imaging/bitmap.js';
-import { fill, unpack, type Capture } from '../../perception/pictures.js';
+import { maskedPicture } from '../../perception/masked-picture.js';
+import { fill, type Capture, type Packed } from '../../perception/pictures.js';
 import { coversOf, hostOf, isShown, popupsOf } from '../../perception/window-relations.js';
 import { chooseWindow, isDesktop } from './choose-window.js';
 import type { Finder } from './finder.js';
@@ -19,6 +21,12 @@ export interface Shot<Pixels extends Capture = Frame> {
   windows?: readonly DeskWindow[];
   note?: string;
 }
+
+/** The limits of a picture that goes to a client as it is. */
+export type Sending = Required<Pick<PictureRequest, 'maxEdge' | 'maxBytes'>>;
+
+/** A picture's exact pixels are fetched once the reply has had the machine to itself. */
+const ORIGINAL = { afterMs: 50, limitMs: 10_000 };
 
 export async function wholeDesktop(sight: Sight): Promise<Rect> {
   return enclose((await sight.display.monitors()).map(({ bounds }) => bounds));
@@ -43,10 +51,10 @@ export function maskedAreas(sight: Sight, windows: readonly DeskWindow[], region
   return sight.gate.masksBackground ? subtract(region, solid).concat(masked) : masked;
 }
 
-/** The screen, with what is closed to this client masked. One with no edge over `sentAsIs` is fetched as a PNG. */
+/** The screen, with what is closed to this client masked. With `sent`, it comes ready to send. */
 export function regionShot(sight: Sight, part: Rect | 'all'): Promise<Shot>;
-export function regionShot(sight: Sight, part: Rect | 'all', sentAsIs: number): Promise<Shot<Capture>>;
-export async function regionShot(sight: Sight, part: Rect | 'all', sentAsIs = 0): Promise<Shot<Capture>> {
+export function regionShot(sight: Sight, part: Rect | 'all', sent: Sending | undefined): Promise<Shot<Capture>>;
+export async function regionShot(sight: Sight, part: Rect | 'all', sent?: Sending): Promise<Shot<Capture>> {
   const [before, desktop] = await Promise.all([sight.list(), wholeDesktop(sight)]);
   const region = part === 'all' ? desktop : part;
   if (!intersect(region, desktop)) {
@@ -55,21 +63,36 @@ export async function regionShot(sight: Sight, part: Rect | 'all', sentAsIs = 0)
       `${describeRect(region)} is off the screen, which is ${describeRect(desktop)}.`,
     );
   }
-  const packed = sentAsIs > 0 && Math.max(region.width, region.height) <= sentAsIs;
-  const capture = packed ? await sight.display.capturePng(region) : await sight.display.capture(region);
-  // A window may have opened or moved during the grab.
-  const windows = await sight.list();
-  const masked = [before, windows].flatMap((listing) => maskedAreas(sight, listing, capture.bounds));
-  if (masked.length === 0) return { frame: capture, windows };
-  const frame = await unpack(capture);
-  for (const area of masked) fill(frame, area);
-  return { frame, windows, note: 'Grey areas are closed to you.' };
+  const masks = maskedAreas(sight, before, region);
+  let windows = before;
+  const masksNow = async (): Promise<Rect[]> => maskedAreas(sight, (windows = await sight.list()), region);
+  let frame: Capture;
+  if (sent) {
+    const request = { region, masks, ...sent, keepsOriginal: true };
+    frame = packed(sight, await maskedPicture(sight.display, request, masksNow));
+  } else {
+    frame = await sight.display.capture(region);
+    // A window may have opened or moved during the grab.
+    for (const area of [...masks, ...(await masksNow())]) fill(frame, area);
+  }
+  const isMasked = masks.length > 0 || maskedAreas(sight, windows, region).length > 0;
+  return { frame, windows, note: isMasked ? 'Grey areas are closed to you.' : undefined };
+}
+
+function packed({ desktop }: Sight, { bounds, picture, original: ticket }: ScreenPicture): Packed {
+  if (ticket === undefined) return { bounds, picture, original: async () => picture.bytes };
+  let fetched: Promise<Uint8Array> | undefined;
+  const original = (): Promise<Uint8Array> =>
+    (fetched ??= withDeadline(ORIGINAL.limitMs, (deadline) => desktop.display(deadline).original(ticket)));
+  // Whoever needs the pixels meets the failure again.
+  setTimeout(() => void original().catch(() => undefined), ORIGINAL.afterMs).unref();
+  return { bounds, picture, original };
 }
 
 /** A window with its open menus, and its own pixels where another covers it. */
 export function windowShot(sight: Sight, window: DeskWindow): Promise<Shot>;
-export function windowShot(sight: Sight, window: DeskWindow, sentAsIs: number): Promise<Shot<Capture>>;
-export async function windowShot(sight: Sight, window: DeskWindow, sentAsIs = 0): Promise<Shot<Capture>> {
+export function windowShot(sight: Sight, window: DeskWindow, sent: Sending | undefined): Promise<Shot<Capture>>;
+export async function windowShot(sight: Sight, window: DeskWindow, sent?: Sending): Promise<Shot<Capture>> {
   sight.admit(window, sight.model.latest(window.id)?.elements);
   if (!isShown(window))
     throw new ToolError('obscured', `${describeWindow(window)} is ${window.state}. Focus it with set_window.`);
@@ -77,7 +100,7 @@ export async function windowShot(sight: Sight, window: DeskWindow, sentAsIs = 0)
   const covered = coversOf(window, sight.windows).some(({ kind }) => kind !== 'tooltip');
   const own = covered && popups.length === 0 ? await sight.display.captureWindow(window.handle) : undefined;
   if (own) return { frame: own, window, windows: sight.windows };
-  const shot = await regionShot(sight, enclose([window, ...popups].map(({ bounds }) => bounds)), sentAsIs);
+  const shot = await regionShot(sight, enclose([window, ...popups].map(({ bounds }) => bounds)), sent);
   return { ...shot, window, note: shot.note ?? (covered ? 'Other windows cover part of it.' : undefined) };
 }
 

@@ -1,9 +1,10 @@
 import type { Frame } from '../../../native/contract/desktop.js';
 import { intersect, type Rect, type Size } from '../../../native/contract/geometry.js';
 import { PIXEL_BYTES, pixelsOf } from '../../../native/frames/pixels.js';
-import type { Colour } from '../pictures.js';
 
 const COLOUR_SAMPLES = 997;
+
+export type Colour = readonly [red: number, green: number, blue: number];
 
 /** A frame's pixels, one number each, from its own top left corner. */
 export interface Bitmap extends Size {

@@ -3,7 +3,8 @@ import type { Frame } from '../../../native/contract/desktop.js';
 import { hasCode, messageOf, ToolError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
-import { checkFormat, type Colour, decode, SIGNATURE_BYTES } from '../pictures.js';
+import { checkFormat, decode, SIGNATURE_BYTES } from '../pictures.js';
+import type { Colour } from './bitmap.js';
 
 /** An uncompressed PNG at the limit of pixels is smaller than this. */
 const MAX_FILE_BYTES = 5 * LIMITS.imagePixels;

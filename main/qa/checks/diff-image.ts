@@ -1,7 +1,7 @@
 import type { Frame } from '../../../native/contract/desktop.js';
 import { inflate, intersect, subtract, translate } from '../../../native/contract/geometry.js';
-import { blankFrame, paste } from '../../perception/imaging/bitmap.js';
-import { fill, type Colour } from '../../perception/pictures.js';
+import { blankFrame, paste, type Colour } from '../../perception/imaging/bitmap.js';
+import { fill } from '../../perception/pictures.js';
 import type { Difference } from './baseline.js';
 
 const GAP = 12;

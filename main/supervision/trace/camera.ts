@@ -1,8 +1,9 @@
-import type { Desktop, Display, ScreenVersion } from '../../../native/contract/desktop.js';
-import type { NativeWindow, WindowHandle } from '../../../native/contract/display.js';
+import type { Desktop, Display, Frame, ScreenVersion } from '../../../native/contract/desktop.js';
+import type { WindowHandle } from '../../../native/contract/display.js';
 import { enclose, overlaps, type Rect } from '../../../native/contract/geometry.js';
 import { withDeadline } from '../../core/deadline.js';
-import { type Capture, encode, fill, unpack } from '../../perception/pictures.js';
+import { maskedPicture } from '../../perception/masked-picture.js';
+import { encode, fill } from '../../perception/pictures.js';
 import { isShown } from '../../perception/window-relations.js';
 import type { Discretion } from './discretion.js';
 
@@ -79,20 +80,14 @@ export class Camera {
   }
 
   private async shoot(display: Display, region: Rect, masks: Rect[], discretion: Discretion): Promise<Shot> {
-    // A window may have opened or moved since the masks were worked out.
-    const [capture, windows]: [Capture, NativeWindow[]] = await Promise.all([
-      display.capturePng(region),
-      display.windows(),
-    ]);
-    return develop(capture, [...masks, ...discretion.masks(windows, region)]);
+    const masksNow = async (): Promise<Rect[]> => discretion.masks(await display.windows(), region);
+    const { bounds, picture } = await maskedPicture(display, { region, masks, maxBytes: SHOT_BYTES }, masksNow);
+    return { bounds, type: picture.mimeType, content: picture.bytes };
   }
 }
 
-async function develop(capture: Capture, masks: readonly Rect[]): Promise<Shot> {
-  const frame = masks.length > 0 ? await unpack(capture) : undefined;
-  for (const mask of masks) fill(frame!, mask);
-  const { bounds } = capture;
-  const size = { width: bounds.width, height: bounds.height };
-  const { mimeType, bytes } = await encode(frame ?? capture, { size, maxBytes: SHOT_BYTES });
-  return { bounds, type: mimeType, content: bytes };
+async function develop(frame: Frame, masks: readonly Rect[]): Promise<Shot> {
+  for (const mask of masks) fill(frame, mask);
+  const { mimeType, bytes } = await encode(frame, { size: frame.bounds, maxBytes: SHOT_BYTES });
+  return { bounds: frame.bounds, type: mimeType, content: bytes };
 }

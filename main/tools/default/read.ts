@@ -11,8 +11,7 @@ import { cut, plural, quote } from '../../core/text.js';
 import { describe, describeRect, describeWindow, elementLine, shownStates } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
-import { frameOf } from '../../perception/image-store.js';
-import { crop } from '../../perception/imaging/bitmap.js';
+import { unpack } from '../../perception/pictures.js';
 import { takesText } from '../../perception/roles.js';
 import { elementData } from '../reply.js';
 import * as shape from '../shapes.js';
@@ -196,7 +195,7 @@ async function readRegion(call: Call, given: Rect, image: string | undefined, st
   const frame =
     image === undefined
       ? (await regionShot(actor, region)).frame
-      : crop(await frameOf(actor.images.get(actor.client, image)), region);
+      : await unpack(actor.images.get(actor.client, image).frame, region);
   const lines = await call.services.pixels.readText(frame, actor.deadline);
   call.reply.line(`${plural(lines.length, 'line')} at ${describeRect(frame.bounds)}, by OCR`);
   if (lines[0]?.caveat) call.reply.line(lines[0].caveat);

@@ -4,18 +4,24 @@ import { lookAtAll } from '../../action/target/cascade.js';
 import { chooseWindow, desktopWindows, isDesktop } from '../../action/target/choose-window.js';
 import type { Finder } from '../../action/target/finder.js';
 import { locateElement } from '../../action/target/target.js';
-import { elementShot, regionShot, screenRegion, windowShot, type Shot } from '../../action/target/view.js';
+import {
+  elementShot,
+  regionShot,
+  screenRegion,
+  windowShot,
+  type Sending,
+  type Shot,
+} from '../../action/target/view.js';
 import { ToolError, unless } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { plural, quote } from '../../core/text.js';
 import { describeWindow, elementLine } from '../../perception/describe.js';
 import { isListed, type Element } from '../../perception/element.js';
-import { crop } from '../../perception/imaging/bitmap.js';
 import { unpack, type Capture } from '../../perception/pictures.js';
 import { isControl } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
 import { coversOf } from '../../perception/window-relations.js';
-import { permittedPath, renderShot, sendShot, writeNewFile } from '../images.js';
+import { permittedPath, renderShot, sending, sendShot, writeNewFile } from '../images.js';
 import * as shape from '../shapes.js';
 import { type Arguments, defineTool } from '../tool.js';
 
@@ -49,7 +55,7 @@ export const screenshot = defineTool({
     const { actor, reply } = call;
     const path = args.save_path === undefined ? undefined : await permittedPath(call, args.save_path, 'write');
     const plain = !args.marks && !args.role && args.tile === undefined;
-    let shot = await capture(actor, args, plain ? (args.max_edge ?? LIMITS.imageEdge) : 0);
+    let shot = await capture(actor, args, plain ? sending(args.max_edge) : undefined);
     let tiles: Rect[] = [];
     if (args.tile !== undefined) {
       tiles = tilesOf(shot.frame.bounds, args.max_edge ?? LIMITS.imageEdge);
@@ -59,7 +65,7 @@ export const screenshot = defineTool({
           'invalid_argument',
           `There is no tile ${args.tile}. This picture has ${plural(tiles.length, 'tile')}.`,
         );
-      shot = { ...shot, frame: crop(await unpack(shot.frame), tile) };
+      shot = { ...shot, frame: await unpack(shot.frame, tile) };
     }
     const groups = args.marks || args.role ? await markable(actor, shot, args) : undefined;
     const marked = groups?.flatMap(({ elements }) => elements).slice(0, MOST_MARKS);
@@ -80,7 +86,7 @@ export const screenshot = defineTool({
   },
 });
 
-async function capture(finder: Finder, framing: Framing, sentAsIs: number): Promise<Shot<Capture>> {
+async function capture(finder: Finder, framing: Framing, sent: Sending | undefined): Promise<Shot<Capture>> {
   const { window, monitor, mark, image } = framing;
   const region = shape.regionOf(framing);
   if (!region && (framing.x ?? framing.y) !== undefined)
@@ -88,8 +94,7 @@ async function capture(finder: Finder, framing: Framing, sentAsIs: number): Prom
   if (image !== undefined) {
     const { frame, window: shown, windows } = finder.images.get(finder.client, image);
     if (shown) finder.admit(shown);
-    const part = region && crop(await unpack(frame), screenRegion(finder, region, image));
-    return { window: shown, windows, frame: part ?? frame };
+    return { window: shown, windows, frame: await unpack(frame, region && screenRegion(finder, region, image)) };
   }
   if (mark !== undefined) {
     const { look, element } = await locateElement(finder, { window, mark });
@@ -103,19 +108,19 @@ async function capture(finder: Finder, framing: Framing, sentAsIs: number): Prom
         'not_found',
         `There is no monitor ${monitor}. They are numbered 0 to ${monitors.length - 1}.`,
       );
-    return regionShot(finder, (region && intersect(region, bounds)) ?? bounds, sentAsIs);
+    return regionShot(finder, (region && intersect(region, bounds)) ?? bounds, sent);
   }
-  if (region && (window === undefined || isDesktop(window))) return regionShot(finder, region, sentAsIs);
+  if (region && (window === undefined || isDesktop(window))) return regionShot(finder, region, sent);
   // With no window to default to, the desktop is what there is to see.
   const chosen = isDesktop(window)
     ? undefined
     : await unless(chooseWindow(finder, window), ...(window === undefined ? ['not_found'] : []));
-  if (!chosen) return regionShot(finder, 'all', sentAsIs);
+  if (!chosen) return regionShot(finder, 'all', sent);
   finder.workIn(chosen);
-  const shot = await windowShot(finder, chosen, region ? 0 : sentAsIs);
+  const shot = await windowShot(finder, chosen, region ? undefined : sent);
   if (region && !overlaps(region, shot.frame.bounds))
     throw new ToolError('invalid_argument', `That region lies outside ${chosen.id}. It is in screen pixels.`);
-  return region ? { ...shot, frame: crop(await unpack(shot.frame), region) } : shot;
+  return region ? { ...shot, frame: await unpack(shot.frame, region) } : shot;
 }
 
 function tilesOf(whole: Rect, edge: number): Rect[] {

@@ -1,10 +1,9 @@
 import { intersect, type Rect } from '../../../native/contract/geometry.js';
 import { screenRegion, type Shot } from '../../action/target/view.js';
 import { ToolError } from '../../core/errors.js';
-import { frameOf } from '../../perception/image-store.js';
-import { crop } from '../../perception/imaging/bitmap.js';
+import { crop, type Colour } from '../../perception/imaging/bitmap.js';
 import { loadImage } from '../../perception/imaging/image-file.js';
-import type { Colour } from '../../perception/pictures.js';
+import { unpack } from '../../perception/pictures.js';
 import { permittedPath } from '../images.js';
 import * as shape from '../shapes.js';
 import type { Call } from '../tool.js';
@@ -19,7 +18,7 @@ export async function openPicture(call: Call, given: string, region?: Rect, back
   if (/^i\d+$/.test(given)) {
     const image = actor.images.get(actor.client, given);
     if (image.window) actor.admit(image.window);
-    shot = { ...image, frame: await frameOf(image) };
+    shot = { ...image, frame: await unpack(image.frame) };
     part &&= screenRegion(actor, part, given);
   } else {
     shot = { frame: await actor.deadline.race(loadImage(await permittedPath(call, given, 'read'), backdrop)) };

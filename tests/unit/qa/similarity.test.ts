@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import type { Rect } from '../../../native/contract/geometry.js';
-import { blankFrame } from '../../../main/perception/imaging/bitmap.js';
+import { blankFrame, type Colour } from '../../../main/perception/imaging/bitmap.js';
 import { scoreChanges } from '../../../main/perception/imaging/similarity.js';
-import { fill, type Colour } from '../../../main/perception/pictures.js';
+import { fill } from '../../../main/perception/pictures.js';
 
 const WHOLE = { x: 0, y: 0, width: 301, height: 203 };
 
