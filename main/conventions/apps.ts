@@ -21,6 +21,7 @@ const CONSOLE: ClipboardKeys = { paste: SHORTCUTS.classicPaste, copy: SHORTCUTS.
  */
 type AppKind =
   | 'editor'
+  | 'office'
   | 'terminal'
   | 'launcher'
   | 'password manager'
@@ -59,6 +60,7 @@ const APPS: { kind: AppKind; clipboard?: ClipboardKeys; apps: string[] }[] = [
     'consent', 'logonui', 'lockapp', 'winlogon', 'credentialuibroker', 'gcr-prompter', 'pinentry*', '*polkit*',
     '*screensaver*', '*screenlocker*', 'i3lock', 'xsecurelock',
   ] },
+  { kind: 'office', apps: ['soffice*', 'libreoffice*'] },
   { kind: 'shell', apps: ['explorer'] },
   { kind: 'agent client', apps: ['claude', 'claude-desktop', 'chatgpt', 'codex', 'goose', 'lm*studio'] },
   { kind: 'collection', apps: [

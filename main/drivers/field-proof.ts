@@ -16,6 +16,17 @@ const FIELD_MS = 2500;
 /** The element as a target that goes stale if it is relabelled. */
 export const markOf = ({ mark, name }: Element): Target => ({ mark, name: name || undefined });
 
+/** The same act, which is always sent, judged by the state of its window. */
+export function judgedBy(act: Act, holds: (look: Look) => boolean): Act {
+  return {
+    ...act,
+    async attempt(actor, aim, tried) {
+      const sent = await act.attempt(actor, aim, tried);
+      return sent && { ...sent, proof: { by: 'state', holds } };
+    },
+  };
+}
+
 /** The same act, judged by the field's state alone. */
 export function proving(act: Act, mark: number, holds: (field: Element) => boolean): Act {
   const proof = ({ elements }: Look): boolean => elements.some((each) => each.mark === mark && holds(each));

@@ -7,7 +7,7 @@ import { ToolError, unless } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
-import { isAt, numberAmong, positionOf } from '../perception/ranges.js';
+import { isAt, numberAmong, positionOf, unitOf } from '../perception/ranges.js';
 import { takesText } from '../perception/roles.js';
 import type { Driver } from './driver.js';
 import { giveValue, markOf } from './field-proof.js';
@@ -44,8 +44,21 @@ function numberFor(element: Element, value: string): number | undefined {
   // It may be given as it is shown, with its unit.
   const number = Number.isNaN(plain) ? numberAmong(value) : plain;
   if (value === '' && takesText(element)) return undefined;
+  if (Number.isNaN(plain) && !Number.isNaN(number)) checkUnit(element, value);
   checkValue(element, 'set_value', Number.isNaN(number) ? value : String(number));
   return Number.isNaN(number) ? undefined : number;
+}
+
+/** Two centimetres are not two inches. */
+function checkUnit(element: Element, value: string): void {
+  const shown = element.range?.shown?.text ?? element.value ?? '';
+  const [given, own] = [unitOf(value), Number.isNaN(numberAmong(shown)) ? '' : unitOf(shown)];
+  const [shorter, longer] = [given, own].sort((a, b) => a.length - b.length) as [string, string];
+  if (shorter === '' || given === own || (shorter.length > 2 && longer.startsWith(shorter))) return;
+  throw new ToolError(
+    'invalid_argument',
+    `${describe(element)} shows ${quote(shown, 40)}, and ${quote(value, 40)} is in another unit. Give the number in its own.`,
+  );
 }
 
 async function move(actor: Actor, field: LocatedElement, number: number | undefined, text: string): Promise<Sent> {

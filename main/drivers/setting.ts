@@ -15,6 +15,7 @@ import { pageOf } from '../perception/pages.js';
 import { FIELDS, takesText } from '../perception/roles.js';
 import { isOption } from './choice/options.js';
 import { suggesting } from './choice/suggestions.js';
+import { toolbarChoice } from './choice/toolbar.js';
 import { inOwnFormat, partsOf, thumbsOf, type Part } from './compound.js';
 import { markOf } from './field-proof.js';
 import { driversFor } from './index.js';
@@ -47,7 +48,8 @@ async function setLocated(actor: Actor, located: LocatedElement, value: string, 
   if (isUpload(element, value) && !isOffered()) return upload(actor, located, value, expected);
   const parts = partsOf(located, value);
   if (parts) return setParts(actor, parts, expected);
-  for (const driver of suggesting.matches(element, look) ? [suggesting] : driversFor(element, look)) {
+  const lists = [suggesting, toolbarChoice].filter((driver) => driver.matches(element, look));
+  for (const driver of lists.length > 0 ? lists : driversFor(element, look)) {
     if (!driver.set) break;
     const outcome = await driver.set(actor, located, value, expected);
     if (outcome) return outcome;
@@ -76,7 +78,10 @@ export async function setValue(actor: Actor, target: Target, value: string, expe
   const suits = ({ actions }: Element): boolean => actions.includes('set_value');
   const located = await unless(locateElement(actor, target, { suits }), 'not_found', 'ambiguous');
   const isPlain =
-    located && !pageOf(located.look, located.element) && !['slider', 'spinbutton'].includes(located.element.role);
+    located &&
+    !pageOf(located.look, located.element) &&
+    !toolbarChoice.matches(located.element, located.look) &&
+    !['slider', 'spinbutton'].includes(located.element.role);
   const set =
     isPlain && (await unless(perform(actor, controlAct(target, 'set_value', value), expected), 'unsupported'));
   return set || setField(actor, target, value, expected);

@@ -40,6 +40,8 @@ export interface Sighting {
   value?: string;
   /** The whole text's length, where `value` holds only its start. */
   valueLength?: number;
+  /** Its value, or an option's name, is read from the pixels. */
+  drawn?: true;
   states: State[];
   actions: NodeAction[];
   /** The part in view; all of it when it is `offscreen`. */

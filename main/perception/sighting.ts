@@ -28,6 +28,7 @@ export function toSighting(node: AccessibleNode, clip: Rect, inner: string[] | u
     role: node.role,
     value: states.includes('password') || (node.value === name && !isField) ? undefined : node.value,
     valueLength: node.valueLength,
+    drawn: node.drawn,
     actions: node.actions,
     aliases: aliases.length > 0 ? aliases : undefined,
     parent: holder?.key,

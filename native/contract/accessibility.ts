@@ -55,6 +55,8 @@ export interface AccessibleNode {
   value?: string;
   /** The whole text's length in characters, where `value` holds only its start. */
   valueLength?: number;
+  /** The app only draws an option's name or a combo box's choice, inside `bounds`. */
+  drawn?: true;
   /** May be left out of a tree where it costs a request for each node and `detail` is not asked for. */
   automationId?: string;
   className?: string;

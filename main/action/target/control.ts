@@ -4,7 +4,7 @@ import { quote } from '../../core/text.js';
 import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
-import { fold } from '../../perception/names.js';
+import { fold, lookalike } from '../../perception/names.js';
 import { pageOf } from '../../perception/pages.js';
 import { isAt, positionOf } from '../../perception/ranges.js';
 import type { Look } from '../../perception/screen-model.js';
@@ -41,6 +41,7 @@ export function holdsValue(element: Element, value: string): boolean {
   const held = element.value ?? '';
   if (element.range && value.trim() !== '') return isAt(positionOf(element), Number(value));
   if (element.valueLength !== undefined) return value.startsWith(held) && element.valueLength >= [...value].length;
+  if (element.drawn) return element.value !== undefined && lookalike(fold(held)) === lookalike(fold(value));
   return element.role === 'combobox' ? fold(held) === fold(value) : held === value;
 }
 

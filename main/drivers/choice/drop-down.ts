@@ -1,6 +1,5 @@
 // Options that show only once their control has been opened, or typed into.
 import { center, containsPoint, inflate, overlaps } from '../../../native/contract/geometry.js';
-import type { Act } from '../../action/course/act.js';
 import type { Actor } from '../../action/course/actor.js';
 import type { LocatedElement } from '../../action/course/aim.js';
 import { perform } from '../../action/course/perform.js';
@@ -9,17 +8,20 @@ import { menuAct } from '../../action/pointer/menu.js';
 import { click } from '../../action/pointer/pointer.js';
 import { controlAct, holdsValue } from '../../action/target/control.js';
 import type { Expected } from '../../action/verdict/expectation.js';
-import type { Outcome } from '../../action/verdict/outcome.js';
-import { unless } from '../../core/errors.js';
+import { Disappointment, type Outcome } from '../../action/verdict/outcome.js';
+import { hasCode, ToolError, unless } from '../../core/errors.js';
+import { quote } from '../../core/text.js';
+import { describe } from '../../perception/describe.js';
 import { isListed, type Element } from '../../perception/element.js';
+import { Family } from '../../perception/family.js';
 import { match } from '../../perception/match.js';
 import { fold } from '../../perception/names.js';
 import { pageOf } from '../../perception/pages.js';
 import { takesText } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
-import { giveValue, proving } from '../field-proof.js';
+import { giveValue, judgedBy, proving } from '../field-proof.js';
 import { hasEntry } from '../field.js';
-import { isOption, noSuchOption, oneOf } from './options.js';
+import { isChosen, isOption, noSuchOption, oneOf } from './options.js';
 
 export const OPEN_MS = 3000;
 /** How long a list without the option must stay as it is, since it may be that of an earlier key. */
@@ -86,14 +88,7 @@ export function pick(actor: Actor, field: Element, option: Element, now: Look, e
     const [current, entry] = [field, option].map(({ mark }) => after.elements.find((each) => each.mark === mark));
     return !!current && !(entry && isListed(entry) && !entry.states.includes('selected')) && shows(current, after);
   };
-  const proved: Act = {
-    ...act,
-    async attempt(by, aim, tried) {
-      const sent = await act.attempt(by, aim, tried);
-      return sent && { ...sent, proof: { by: 'state', holds } };
-    },
-  };
-  return giveValue(actor, field, proved, expected).then((outcome) => ({ ...outcome, target: field }));
+  return giveValue(actor, field, judgedBy(act, holds), expected).then((outcome) => ({ ...outcome, target: field }));
 }
 
 /** Escape goes only to a list that is open, since it would otherwise close the dialog around the field. */
@@ -120,9 +115,57 @@ export async function pickFromDropDown(
     if (isShut && pageOf(look, element)) await press(actor, { window, chords: [['alt', 'down']] });
   }
   const { now, options } = await awaitOptions(actor, field, value, OPEN_MS);
+  const list = detachedList(now, element);
+  if (list) return pickFromList(actor, { look: now, element }, list, value, expected);
   if (now.popups.length > 0) return pickFromPopup(actor, { look: now, element }, value, expected);
   if (match(options, { name: value }).length === 0) await close(actor, field);
   return pick(actor, element, oneOf(options, value, element), now, expected);
+}
+
+/** LibreOffice's list is a window of its own, which lists only the rows in view. */
+function detachedList({ elements }: Look, field: Element): Element | undefined {
+  const list = elements.find(({ popup, table }) => popup !== undefined && table !== undefined);
+  return list && !new Family(elements).ancestors(list).some(({ mark }) => mark === field.mark) ? list : undefined;
+}
+
+async function pickFromList(
+  actor: Actor,
+  field: LocatedElement,
+  list: Element,
+  value: string,
+  expected: Expected,
+): Promise<Outcome> {
+  const { look, element } = field;
+  const chosenRow = (): Promise<Element | undefined> =>
+    actor.deadline.poll(RESTING_MS, async () => {
+      const { elements } = await actor.lookAgain(look.window);
+      return match(
+        elements.filter((each) => each.popup !== undefined && isChosen(each)),
+        { name: value },
+      )[0];
+    });
+  let row: Element | undefined;
+  try {
+    await perform(actor, controlAct({ mark: list.mark }, 'select', value));
+    row = await chosenRow();
+    if (!row) throw new ToolError('unsupported', `${describe(element)} does not select its options. Use click.`);
+  } catch (error) {
+    if (hasCode(error, 'not_found', 'unsupported')) await close(actor, field);
+    throw error;
+  }
+  const isShut = ({ states }: Element): boolean => !states.includes('expanded');
+  const holds = (each: Element): boolean => isShut(each) && (!!each.drawn || holdsValue(each, row.name));
+  const act = proving(controlAct({ mark: row.mark }, 'invoke'), element.mark, holds);
+  const outcome = { ...(await giveValue(actor, element, act, expected)), target: element };
+  const after = outcome.looks.flatMap(({ elements }) => elements).find(({ mark }) => mark === element.mark);
+  if (outcome.verdict !== 'confirmed' || !after || holdsValue(after, row.name)) return outcome;
+
+  // A drawn choice may be cut short or misread, and the list tells it exactly.
+  await perform(actor, controlAct({ mark: element.mark }, 'expand'));
+  const isHeld = await chosenRow();
+  await close(actor, field);
+  if (isHeld) return { ...outcome, looks: [await actor.lookAgain(look.window)] };
+  throw new Disappointment(outcome, `it now holds ${quote(after.value ?? '', 80)}.`);
 }
 
 /** Only the popup is searched: the window behind it may hold a control of the option's name. */

@@ -15,8 +15,9 @@ import { ScreenMemory } from '../memory/screens.js';
 import { type LanguagePlan, planLanguages, systemLanguages } from '../ocr/languages.js';
 import { modelStamp } from '../ocr/model-files.js';
 import { Reader } from '../ocr/reader.js';
-import type { Fused, PixelPerception, PixelView } from '../pixel-perception.js';
+import type { Fused, PixelPerception, PixelView, TextLine } from '../pixel-perception.js';
 import { type Figure, findFigures, moved, movedWord } from './controls.js';
+import { DrawnTexts } from './drawn-texts.js';
 import { readFrame } from './frame-reader.js';
 import { inColumnOrder } from './order.js';
 import { SheetReader } from './sheet-reader.js';
@@ -69,6 +70,7 @@ export function createPixelPerception({ desktop, database, settings, log, folder
   const memory = settings.memory ? stored : undefined;
   const sheets = new SheetReader(reader, memory, mayRemember);
   const windows = new Map<string, WindowReader>();
+  const drawnTexts = new Map<string, DrawnTexts>();
   const holdingPixels = new Lru<string, WindowReader>(WINDOWS_WITH_PIXELS, (window) => window.release());
   const imaging = createImaging();
   const icons = new Icons(desktop, database);
@@ -83,27 +85,32 @@ export function createPixelPerception({ desktop, database, settings, log, folder
     return window.fuse(view, desktop.display(deadline), deadline);
   }
 
+  async function readText(frame: Frame, deadline: Deadline): Promise<TextLine[]> {
+    const { tiles, note } = await readFrame(frame, reader, deadline);
+    if (note) throw new ToolError('timeout', note);
+    const lines = tiles.flatMap(({ origin, lines: read, owns }) => {
+      const placed = (word: Word): Word => movedWord(word, origin);
+      return read
+        .flatMap(({ content }) => (content ? [{ ...placed(content), words: content.words.map(placed) }] : []))
+        .filter(({ bounds }) => owns(bounds));
+    });
+    const caveat = reader.caveat(tiles.flatMap(({ layout }) => layout.lines));
+    return inColumnOrder(caveat ? lines.map((line) => ({ ...line, caveat })) : lines);
+  }
+
   return {
     imaging,
     icons,
 
     async fuse(view, deadline) {
       const fused = await readWindow(view, deadline);
-      return settings.pixels ? icons.name(fused, view, deadline) : fused;
+      if (!settings.pixels) return fused;
+      const texts = drawnTexts.get(view.window.id) ?? new DrawnTexts(readText);
+      drawnTexts.set(view.window.id, texts);
+      return icons.name(await texts.fill(fused, view, desktop.display(deadline), deadline), view, deadline);
     },
 
-    async readText(frame, deadline) {
-      const { tiles, note } = await readFrame(frame, reader, deadline);
-      if (note) throw new ToolError('timeout', note);
-      const lines = tiles.flatMap(({ origin, lines: read, owns }) => {
-        const placed = (word: Word): Word => movedWord(word, origin);
-        return read
-          .flatMap(({ content }) => (content ? [{ ...placed(content), words: content.words.map(placed) }] : []))
-          .filter(({ bounds }) => owns(bounds));
-      });
-      const caveat = reader.caveat(tiles.flatMap(({ layout }) => layout.lines));
-      return inColumnOrder(caveat ? lines.map((line) => ({ ...line, caveat })) : lines);
-    },
+    readText,
 
     async scan(frame, deadline) {
       const { tiles, note } = await readFrame(frame, reader, deadline);
@@ -120,6 +127,7 @@ export function createPixelPerception({ desktop, database, settings, log, folder
 
     forget(windowId) {
       windows.delete(windowId);
+      drawnTexts.delete(windowId);
       icons.forget(windowId);
       holdingPixels.delete(windowId);
     },

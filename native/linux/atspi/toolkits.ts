@@ -62,6 +62,7 @@ const QUIRKS = {
 
   // Combo boxes and actions
   choiceIsName: ['qt'],
+  drawsChoices: ['gtk4'], // The old combo box has no text for its choice or its options.
   choiceInList: ['chromium'],
   closedSelectInert: ['firefox'], // Its options take no action, and its list always claims to show.
   comboTakesNoChoice: ['qt', 'gtk4'],

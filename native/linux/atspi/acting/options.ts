@@ -59,10 +59,10 @@ export function matchOption(options: Option[], text: string): Option {
   const same = options.find((option) => option.text === text) ?? options.find((option) => fold(option.text) === wanted);
   if (same) return same;
   const holding = wanted ? options.filter((option) => fold(option.text).includes(wanted)) : [];
-  const near = (holding.length > 0 ? holding : options).filter((option) => option.text);
-  const away = (option: Option): number => distance(fold(option.text).slice(0, COMPARED), wanted.slice(0, COMPARED));
+  const near = [...new Set((holding.length > 0 ? holding : options).map((option) => option.text))].filter(Boolean);
+  const away = (name: string): number => distance(fold(name).slice(0, COMPARED), wanted.slice(0, COMPARED));
   if (near.length > OPTIONS_QUOTED) near.sort((a, b) => away(a) - away(b));
-  const quoted = near.slice(0, OPTIONS_QUOTED).map((option) => JSON.stringify(option.text));
+  const quoted = near.slice(0, OPTIONS_QUOTED).map((name) => JSON.stringify(name));
   const more = near.length > quoted.length ? ` and ${near.length - quoted.length} more` : '';
   throw new DesktopError('not_found', `No option is ${JSON.stringify(text)}. There are ${quoted.join(', ')}${more}.`);
 }

@@ -3,6 +3,7 @@ import { DesktopError } from '../../../contract/errors.js';
 import { subtree } from '../cache/item.js';
 import { awaitMenuEntry, chooseOption } from './options.js';
 import { Accessible, Action, Component, has, ROLE, Selection, STATE, Text, Value } from '../bus/protocol.js';
+import { assemblyOf } from '../listing/assembled.js';
 import { scrollIntoView } from './scrolling.js';
 import type { LiveNode } from './live-node.js';
 
@@ -60,10 +61,11 @@ async function runAction({ app, item, command }: LiveNode, wanted: string[], pat
   return index !== undefined && command(path, Action.run(index));
 }
 
-/** A GTK 4 combo box is opened by the button inside it. */
+/** A combo box of GTK 4 or LibreOffice is opened by the button inside it. */
 async function expand(live: LiveNode): Promise<boolean> {
   const { app, item, node } = live;
-  const inner = app.toolkit.comboActsInside && node.role === 'combobox' ? subtree(item) : [];
+  const actsInside = app.toolkit.comboActsInside || assemblyOf(item, app.toolkit);
+  const inner = actsInside && node.role === 'combobox' ? subtree(item) : [];
   const button = inner.find(({ facts }) => facts.role === ROLE.pushButton || facts.role === ROLE.toggleButton);
   return runAction(live, OPEN, button?.path);
 }
@@ -71,7 +73,9 @@ async function expand(live: LiveNode): Promise<boolean> {
 function collapse(live: LiveNode): Promise<boolean> {
   const { app, item, node } = live;
   const gtkMenu = app.toolkit.clickKeepsMenuOpen && node.role === 'menuitem' && item.parent;
-  return gtkMenu ? live.command(gtkMenu.path, Selection.clear) : runAction(live, OPEN);
+  return gtkMenu
+    ? live.command(gtkMenu.path, Selection.clear)
+    : runAction(live, OPEN, assemblyOf(item, app.toolkit)?.button.path);
 }
 
 async function select(live: LiveNode): Promise<boolean> {

@@ -108,6 +108,9 @@ export async function readNode(
   };
   if (toolkit.neverShowing) await checkMapped(app, path, facts);
   const reading: NodeRead = { facts, hidden: isHidden(toolkit, role, facts, parent), children: [] };
+  // LibreOffice leaves a drop-down's label with the hidden combo box that it has replaced.
+  const isReplaced = toolkit.hostsOffice && role === ROLE.comboBox && parent?.facts.role === ROLE.filler;
+  if (reading.hidden && isReplaced) await readRelations(app, path, facts);
   if (reading.hidden) return reading;
 
   const more = readByRole(app, path, facts, parent, properties.ChildCount);

@@ -10,6 +10,7 @@ import { isSubmenuEntry } from '../cache/facts.js';
 import { type Facts, isUnreadFrame, type Item, subtree } from '../cache/item.js';
 import { textOfPage, withoutObjects } from '../content/prose.js';
 import { EMBEDDED_OBJECT, has, ROLE, STATE } from '../bus/protocol.js';
+import { type Assembly, assemblyOf, isDrawn, nameOfAssembly } from './assembled.js';
 import { roleOf } from './roles.js';
 import type { Toolkit } from '../toolkits.js';
 
@@ -53,6 +54,8 @@ export function describe(
   inDisabled = false,
 ): Description {
   const { facts } = item;
+  const assembly = assemblyOf(item, toolkit);
+  if (assembly) return describeAssembly(item, assembly, labelOf);
   const role = roleOf(item, toolkit);
   const states = statesOf(item, role, toolkit, inDisabled);
   const name = nameOf(item, role, toolkit);
@@ -77,6 +80,26 @@ export function describe(
   if (node.range && attributes.valuetext) node.range.shown = { number: numberOf(facts), text: attributes.valuetext };
   if (facts.table) node.table = facts.table;
   if (facts.url) node.url = facts.url;
+  if (isDrawn(item, toolkit)) node.drawn = true;
+  return node;
+}
+
+function describeAssembly(item: Item, assembly: Assembly, labelOf: (path: string) => string | undefined): Description {
+  const { entry, standIn, button } = assembly;
+  const isOpen = has(button.facts.states, STATE.checked);
+  const isEnabled = has(button.facts.states, STATE.sensitive);
+  const node: Description = {
+    role: 'combobox',
+    name: nameOfAssembly(item, assembly),
+    states: [isOpen ? 'expanded' : 'collapsed'],
+    actions: isEnabled ? [isOpen ? 'collapse' : 'expand'] : [],
+  };
+  const label = standIn.facts.labelledBy && labelOf(standIn.facts.labelledBy);
+  if (label) node.label = label;
+  if (!isEnabled) node.states.push('disabled');
+  if (has(button.facts.states, STATE.focused)) node.states.push('focused');
+  if (entry) node.value = entry.facts.text ?? '';
+  else node.drawn = true;
   return node;
 }
 

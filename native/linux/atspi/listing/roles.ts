@@ -3,6 +3,7 @@ import { isEmpty, overlaps } from '../../../contract/geometry.js';
 import { isSubmenuEntry } from '../cache/facts.js';
 import { isSheet, isUnreadFrame, type Item, subtree } from '../cache/item.js';
 import { has, ROLE, STATE } from '../bus/protocol.js';
+import { assemblyOf, isDrawnOption } from './assembled.js';
 import type { Toolkit } from '../toolkits.js';
 
 const ROLE_NAMES: Partial<Record<Role, (keyof typeof ROLE)[]>> = {
@@ -59,6 +60,8 @@ export function roleOf(item: Item, toolkit: Toolkit): Role {
   if (toolkit.noScrollPanes && facts.role === ROLE.scrollPane) return 'group';
   if (toolkit.noScrollPanes && role === 'group' && cutsOff(item)) return 'scrollarea';
   if (toolkit.showsPages) return isUnreadFrame(item) ? 'document' : webRole(item, role);
+  if (assemblyOf(item, toolkit)) return 'combobox';
+  if (isDrawnOption(item, toolkit)) return 'menuitem';
   if (toolkit.classAsName && facts.name === 'GtkDrawingArea') return 'canvas';
   if (toolkit.classAsName && facts.name === 'GtkSwitch') return 'switch';
   // LibreOffice's input line, and a cell being edited.
