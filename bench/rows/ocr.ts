@@ -6,7 +6,8 @@ import { type Result, spread, usage } from '../measure.js';
 type Line = { text: string; bounds: Rect };
 /** tesseract.js has only its English model here, so the Chinese page serves to load both engines. */
 const WARM_UP = 'zh';
-const RECALL = 0.92;
+const RECALL = 0.97;
+const FASTER = 2.5;
 const SLACK_PIXELS = 3;
 
 /** Lenient about where lines are cut, since tesseract.js joins neighbours. */
@@ -49,12 +50,12 @@ export const ocr = () =>
       }));
       return [
         {
-          work: 'Cold OCR of a screen (stretch)',
+          work: 'Cold OCR of a screen',
           deskhand: us!.text,
           against: `tesseract.js ${them!.text}`,
           ratio: `${(them!.cpu / us!.cpu).toFixed(1)}×, recall ${Math.floor(us!.recall * 100)}%`,
-          target: `2×, ${RECALL * 100}%`,
-          holds: them!.cpu >= 2 * us!.cpu && us!.recall >= RECALL,
+          target: `${FASTER}×, ${RECALL * 100}%`,
+          holds: them!.cpu >= FASTER * us!.cpu && us!.recall >= RECALL,
         },
       ];
     },

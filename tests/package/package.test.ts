@@ -112,7 +112,7 @@ describe.each(Object.keys(LAYOUTS))('the %s layout', (platform) => {
     expect(files()).toEqual(
       expect.arrayContaining([main, 'dist/cli.js', 'LICENSE', 'THIRD-PARTY-NOTICES.md', ...pages, ...icons]),
     );
-    expect(files().filter((file) => /(det|rec)_infer\.onnx$/.test(file))).toHaveLength(2);
+    expect(files().filter((file) => /ocr-models.(det|rec)\.onnx$/.test(file))).toHaveLength(2);
     expect(existsSync(at(platform, LAYOUTS[platform].shim))).toBe(true);
     expect(
       readdirSync(app('node_modules')).filter((name) => /^(electron|vite|react|typescript|better-sqlite3-)/.test(name)),

@@ -66,7 +66,10 @@ function decode({ data, dims }: Tensor, strip: Strip, alphabet: readonly string[
   for (let step = 0; step < steps; step++) {
     const odds = data.subarray(step * classes, (step + 1) * classes);
     let best = BLANK;
-    for (let index = 1; index < classes; index++) if (odds[index]! > odds[best]!) best = index;
+    // The odds add up to 1, so none can beat one that is over a half.
+    for (let index = 1, most = odds[BLANK]!; index < classes && most <= 0.5; index++) {
+      if (odds[index]! > most) most = odds[(best = index)]!;
+    }
     spaceOdds = Math.max(spaceOdds, odds[space]!);
     if (best !== BLANK && best !== space) {
       const last = letters.at(-1);
