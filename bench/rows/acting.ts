@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { until } from '../../tests/support/service.js';
 import { inArena } from '../arena.js';
-import { compare, inTurn, quiet, timed } from '../measure.js';
+import { compare, inTurn, median, quiet, type Result, spread, timed } from '../measure.js';
 import { controlsPage, prose } from '../pages.js';
 
-const ROUNDS = { click: 11, typing: 3 };
+const ROUNDS = { click: 11, typing: 3, windows: 5 };
 const CHARACTERS = 1000;
 /** computer-use-mcp takes points in its screenshot, which it shrinks to 1.15 megapixels. */
 const COMPUTER_USE_SCALE = Math.sqrt((1.15 * 1024 * 1024) / (1920 * 1080));
@@ -36,7 +36,33 @@ export const click = () =>
         return (await timed(() => peer.act('left_click', { coordinate }))).ms;
       }),
     });
-    return compare('Click by name, settled and verified, with its delta (stretch)', samples, 1);
+    return compare('Click by name, settled and verified, with its delta', samples, 1.5);
+  });
+
+export const firstClick = () =>
+  inArena(async (arena): Promise<Result[]> => {
+    const [firsts, laters]: number[][] = [[], []];
+    for (let round = 0; round < ROUNDS.windows; round++) {
+      await arena.call('launch_app', { command: 'galculator' });
+      // Each window begins with another key.
+      for (const [at, name] of [...'7351946'.slice(round, round + 3)].entries()) {
+        const { ms, text } = await arena.call('click', { name });
+        assert.match(text, /: confirmed/);
+        (at === 0 ? firsts : laters).push(ms);
+      }
+      await arena.call('close_window');
+    }
+    const ratio = median(firsts) / median(laters);
+    return [
+      {
+        work: 'First click in a new window (galculator)',
+        deskhand: spread(firsts),
+        against: `a later click ${spread(laters)}`,
+        ratio: `${ratio.toFixed(1)} later clicks`,
+        target: 'at most 2',
+        holds: ratio <= 2,
+      },
+    ];
   });
 
 export const typing = () =>

@@ -45,7 +45,7 @@ export function judgeElements(
     const ticks = ticking.some((place) => overlaps(place, rewrite.after.bounds));
     const byItself = ticks || (isClock(rewrite) && !(isTarget && rewrite.before.value !== rewrite.after.value));
     const isVoid = byItself || isRemade(rewrite);
-    if (!isVoid && !after.tickers.isDoubtful(rewrite)) continue;
+    if (!isVoid && (!after.tickers.isDoubtful(rewrite) || isEchoOf(target, rewrite))) continue;
     if (!isVoid) doubts.push(rewrite);
     discounted.add(rewrite.before).add(rewrite.after);
   }
@@ -65,6 +65,13 @@ export function judgeElements(
     return { evidence: 'strong', doubts };
   if (delta.removed.some(tells)) return { evidence: 'weak', doubts };
   return { evidence: doubts.length > 0 ? 'doubtful' : 'none', doubts };
+}
+
+/** A keypad's display takes on the digit that was pressed, where a counter would have gone on by one. */
+function isEchoOf(target: Element | undefined, { before, after }: Rewrite): boolean {
+  if (target?.role !== 'button' || !/^\d$/.test(target.name)) return false;
+  const [was, is] = [before.value ?? before.name, after.value ?? after.name];
+  return was === '0' ? is === target.name && is !== '1' : is === was + target.name;
 }
 
 /** A page may make a control anew, just as it was. That changes no pixel, so it may first be noticed after an act. */

@@ -31,10 +31,18 @@ function verdictOn({ from = [save, status], to = from, windows = [window], proof
 }
 
 const counter = (count) => [save, element(2, 'text', `Visitors: ${count}`)];
+const keyed = (digit, was, is) => {
+  const key = element(1, 'button', digit);
+  return { target: key, from: [key, element(2, 'text', was)], to: [key, element(2, 'text', is)] };
+};
 const state = { by: 'state', holds: () => true };
 
 test.each([
   ['nothing', {}, 'no change'],
+  ['a display that shows the key', keyed('7', '0', '7'), 'confirmed'],
+  ['a display that adds the key', keyed('2', '41', '412'), 'confirmed'],
+  ['a number that reaches the key by counting', keyed('7', '6', '7'), 'unverified'],
+  ['a number that starts to count', keyed('1', '0', '1'), 'unverified'],
   ['a new text', { to: [save, status, element(3, 'text', 'Saved')] }, 'confirmed'],
   ['a text that went', { to: [save] }, 'confirmed'],
   ['a dialog of the app', { windows: [{ ...window, id: 'w2', kind: 'dialog' }, window] }, 'confirmed'],
