@@ -2,14 +2,14 @@
 import { cpus, loadavg } from 'node:os';
 import type { Result } from './measure.js';
 import { installPeers } from './peers.js';
-import { click, typing } from './rows/acting.js';
+import { click, firstClick, typing } from './rows/acting.js';
 import { documents, longDocument } from './rows/documents.js';
 import { idle } from './rows/idle.js';
 import { libraries } from './rows/libraries.js';
 import { ocr } from './rows/ocr.js';
 import { largePage, page, widgets } from './rows/reading.js';
 import { largeScreen, screenshot } from './rows/screenshot.js';
-import { parts, tokens } from './rows/suite.js';
+import { everyday, parts, tokens } from './rows/suite.js';
 import { toolLists } from './rows/tool-lists.js';
 import { wayland } from './rows/wayland.js';
 import { longRun, traceCost } from './rows/trace.js';
@@ -19,6 +19,7 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   widgets,
   page,
   click,
+  'first-click': firstClick,
   typing,
   'trace-cost': traceCost,
   'long-run': longRun,
@@ -31,6 +32,7 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   ocr,
   libraries,
   tokens,
+  everyday,
   parts,
   wayland,
 };

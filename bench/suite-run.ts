@@ -2,6 +2,7 @@
 import { appendFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { afterAll, beforeAll, test } from 'vitest';
+import { everydayJobs } from '../tests/apps/everyday-jobs.js';
 import { type Rig, startRig } from '../tests/support/service.js';
 import { runJob } from '../tests/tasks/job.js';
 import { jobs } from '../tests/tasks/jobs/index.js';
@@ -27,7 +28,7 @@ afterAll(async () => {
   await rig.close();
 });
 
-test.for(jobs)('$name', async (job) => {
+test.for(process.env.BENCH_EVERYDAY ? everydayJobs : jobs)('$name', async (job) => {
   const cost: JobCost = { name: job.name, passed: false, ms: 0, calls: [] };
   const connect: Rig['connect'] = async (options) => {
     const agent = await rig.connect(options);

@@ -82,7 +82,7 @@ export const page = () =>
         10,
       )[0]!,
       {
-        work: '`observe` when nothing changed (stretch)',
+        work: '`observe` when nothing changed',
         deskhand: spread(unchanged.Deskhand!.rest),
         against: `MCP ping ${spread(unchanged.ping!.rest)}`,
         ratio: `${pings.toFixed(1)} pings`,

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { WRITER_JOB } from '../../tests/apps/everyday-jobs.js';
 import { figure, median, type Result } from '../measure.js';
 import { imageTokens } from '../tokens.js';
 
@@ -16,6 +17,7 @@ export interface JobCost {
 const PARTS = ['accessibility', 'pixels', 'memory', 'expectations'];
 const MEDIAN_TOKENS = 45;
 const FEWER = 10;
+const EVERYDAY = { writer: 900, fewer: 15, percentile: 150 };
 
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 
@@ -72,6 +74,39 @@ export async function tokens(): Promise<Result[]> {
       work: '(the same)',
       target: undefined,
       holds: undefined,
+    },
+  ];
+}
+
+export async function everyday(): Promise<Result[]> {
+  const { jobs, calls, failed, passing, tokens } = runSuite({ BENCH_EVERYDAY: '1' });
+  const replies = calls.flatMap((call) => (call.acts ? call.tokens : [])).sort((a, b) => a - b);
+  const percentile = replies[Math.ceil(0.95 * replies.length) - 1]!;
+  const pictures = replies.length * imageTokens(1920, 1080);
+  const writerCalls = jobs.find(({ name }) => name === WRITER_JOB)!.calls;
+  const fromFirstLook = writerCalls.slice(writerCalls.findIndex(({ tool }) => tool === 'observe'));
+  const writer = sum(fromFirstLook.map((call) => call.tokens));
+  return [
+    { work: 'The real-app jobs pass', deskhand: [passing, ...failed].join('; '), holds: failed.length === 0 },
+    {
+      work: 'Writer: a first look, a Replace All and three small edits',
+      deskhand: `${figure(writer)} tokens`,
+      target: `at most ${EVERYDAY.writer}`,
+      holds: writer <= EVERYDAY.writer,
+    },
+    {
+      work: 'Tokens for the real-app jobs, first looks included',
+      deskhand: figure(tokens),
+      against: `a screenshot after each of ${replies.length} actions: ${figure(pictures)}`,
+      ratio: `${(pictures / tokens).toFixed(1)}×`,
+      target: `${EVERYDAY.fewer}×`,
+      holds: pictures >= EVERYDAY.fewer * tokens,
+    },
+    {
+      work: 'The 95th percentile of an action’s reply in them',
+      deskhand: `${percentile} tokens; median ${median(replies)}; largest ${replies.slice(-5).join(', ')}`,
+      target: `at most ${EVERYDAY.percentile}`,
+      holds: percentile <= EVERYDAY.percentile,
     },
   ];
 }

@@ -1,16 +1,18 @@
-import { describe, elementLine, shownStates } from './describe.js';
+import { shownStates } from './describe.js';
 import { isListed, isSure, type Element } from './element.js';
+
+export interface Change {
+  before: Element;
+  after: Element;
+}
 
 export interface Delta {
   added: Element[];
-  changed: { before: Element; after: Element }[];
+  changed: Change[];
   removed: Element[];
 }
 
-/** More removals than this are given by their marks alone, since the reader has seen their lines. */
-const SPELT_REMOVALS = 6;
-
-function sameContent(a: Element, b: Element): boolean {
+export function sameContent(a: Element, b: Element): boolean {
   return (
     a.role === b.role &&
     a.name === b.name &&
@@ -47,38 +49,7 @@ export function isUnchanged({ added, changed, removed }: Delta): boolean {
 }
 
 /** Whether the element only gained or lost the focus. */
-export function onlyFocus({ before, after }: Delta['changed'][number]): boolean {
+export function onlyFocus({ before, after }: Change): boolean {
   const rest = (element: Element): string => statesOf(element).replace(/,?focused/, '');
   return sameContent(before, after) && rest(before) === rest(after);
-}
-
-export interface DeltaLineOptions {
-  boxes?: boolean;
-  /** The element that was just acted on, which takes the focus as a matter of course. */
-  target?: number;
-}
-
-export function deltaLines(delta: Delta, { boxes, target }: DeltaLineOptions = {}): string[] {
-  // There is one focus, so where it went also says where it left.
-  const told = delta.changed.filter(
-    (change) => !onlyFocus(change) || (change.after.states.includes('focused') && change.after.mark !== target),
-  );
-  return [
-    ...delta.added.map((element) => `+ ${elementLine(element, { boxes })}`),
-    ...told.map(({ before, after }) => `~ ${elementLine(after, { boxes, formerValue: before.value })}`),
-    ...(delta.removed.length <= SPELT_REMOVALS
-      ? delta.removed.map((element) => `- ${describe(element)}`)
-      : [`- ${markRuns(delta.removed)}`]),
-  ];
-}
-
-/** `[30]..[45] [50]` */
-function markRuns(elements: readonly Element[]): string {
-  const runs: [number, number][] = [];
-  for (const mark of elements.map((element) => element.mark).sort((a, b) => a - b)) {
-    const run = runs.at(-1);
-    if (run?.[1] === mark - 1) run[1] = mark;
-    else runs.push([mark, mark]);
-  }
-  return runs.map(([first, last]) => (first === last ? `[${first}]` : `[${first}]..[${last}]`)).join(' ');
 }

@@ -50,25 +50,46 @@ export interface LineOptions {
   boxes?: boolean;
   /** The value that the reader last saw, so that a long one is shown from where it changed. */
   formerValue?: string;
+  /** The line that changed, where that lies beyond the part of the value that is held. */
+  excerpt?: string;
 }
 
 /** `[7] edit "Amount" = "41.00" focused` */
-export function elementLine(element: Element, { boxes, formerValue }: LineOptions = {}): string {
+export function elementLine(element: Element, { boxes, formerValue, excerpt }: LineOptions = {}): string {
   const parts = [describe(element, NAME_LENGTH)];
-  if (element.value || (element.value === '' && formerValue)) parts.push(`= ${describeValue(element, formerValue)}`);
+  if (element.value || (element.value === '' && formerValue))
+    parts.push(`= ${describeValue(element, formerValue, excerpt)}`);
   if (element.table) parts.push(`${element.table.rows} rows ${element.table.columns} columns`);
   parts.push(...shownStates(element));
   if (boxes) parts.push(`@${describeRect(element.bounds)}`);
   return parts.join(' ');
 }
 
-function describeValue({ value = '', valueLength, role }: Element, former: string | undefined): string {
+function describeValue({ value = '', valueLength, role }: Element, former?: string, excerpt?: string): string {
   const limit = role === 'terminal' ? TERMINAL_LENGTH : VALUE_LENGTH;
   if (value.length <= VALUE_LENGTH && valueLength === undefined) return quote(value);
+  const length = `(${valueLength ?? [...value].length} characters)`;
+  if (excerpt !== undefined) return `${quote(`…${excerpt}…`, limit)} ${length}`;
+  if (value === former && role !== 'terminal') return `"…" ${length}`;
+  if (former && role !== 'terminal')
+    return `${quote(changedPart(former, value, valueLength !== undefined), limit)} ${length}`;
   let start = 0;
   if (former) while (start < value.length && value[start] === former[start]) start++;
   start = Math.max(0, start - LEAD_IN, role === 'terminal' ? value.length - limit : 0);
   if ((value.codePointAt(start - 1) ?? 0) > 0xffff) start++;
   const piece = (start > 0 ? '…' : '') + value.slice(start);
-  return `${quote(piece, limit)} (${valueLength ?? [...value].length} characters)`;
+  return `${quote(piece, limit)} ${length}`;
+}
+
+/** What differs from `former`, with a little on either side. Where both are cut short, their ends do not line up. */
+function changedPart(former: string, value: string, isCut: boolean): string {
+  let start = 0;
+  while (start < value.length && value[start] === former[start]) start++;
+  const landmark = former.slice(start + VALUE_LENGTH, start + 2 * VALUE_LENGTH);
+  const found = isCut && landmark ? value.indexOf(landmark, start) : -1;
+  let [formerEnd, end] = found < 0 ? [former.length, value.length] : [start + VALUE_LENGTH, found];
+  while (Math.min(formerEnd, end) > start && value[end - 1] === former[formerEnd - 1])
+    [formerEnd, end] = [formerEnd - 1, end - 1];
+  const piece = value.slice(Math.max(0, start - LEAD_IN), end + LEAD_IN).replace(/^\p{Cs}|\p{Cs}$/gu, '');
+  return `${start > LEAD_IN ? '…' : ''}${piece}${isCut || end + LEAD_IN < value.length ? '…' : ''}`;
 }

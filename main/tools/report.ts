@@ -3,11 +3,12 @@ import { windowShot } from '../action/target/view.js';
 import type { Outcome } from '../action/verdict/outcome.js';
 import { unless } from '../core/errors.js';
 import { plural, quote } from '../core/text.js';
-import { deltaLines, diff } from '../perception/delta.js';
+import { barsOf } from '../perception/bars.js';
 import { describeWindow, elementLine } from '../perception/describe.js';
 import { isListed, type DeskWindow } from '../perception/element.js';
 import type { Look } from '../perception/screen-model.js';
 import { dialogsOf, isShown } from '../perception/window-relations.js';
+import { changesSince } from './changes.js';
 import { sending, sendShot } from './images.js';
 import { elementData, windowData } from './reply.js';
 import type { Call } from './tool.js';
@@ -63,30 +64,33 @@ export async function tellChanges(call: Call, { looks, target }: Pick<Outcome, '
   const lateDialogs = open
     .flatMap((window) => dialogsOf(window, actor.windows))
     .filter(({ id }) => !attention.told.has(id));
-  // The lines of the window that was acted in need no heading, so they come first.
   const main = open.find(({ id }) => id === (actor.aims.at(-1)?.look?.window.id ?? attention.lastWindows[0]));
   const windows = [...new Set([...(main ? [main] : []), ...open, ...lateDialogs])].filter(
     (window) => actor.sees(window) && isShown(window),
   );
   reply.data.windows = windows.map(windowData);
-  for (const window of observation === 'screenshot' ? [] : windows) {
+  // A new window matters most. Without one, the lines of the window that was acted in come first, and need no heading.
+  const opened = windows.filter((window) => window !== main && !attention.told.has(window.id));
+  for (const window of observation === 'screenshot' ? [] : new Set([...opened, ...windows])) {
     const look =
       looks.find((each) => each.window.id === window.id) ??
       (await unless(actor.look(window), 'stale', 'denied', 'app_hung'));
-    if (look) tellWindow(call, look, window !== main, target?.mark);
+    if (look) await tellWindow(call, look, window !== main || opened.length > 0, target?.mark);
   }
   const shown = windows.at(-1);
   if (observation !== 'delta' && shown) await sendShot(call, await windowShot(actor, shown, sending()), {});
 }
 
-function tellWindow({ actor, reply }: Call, look: Look, named: boolean, target: number | undefined): void {
+function tableOf({ elements }: Look): string[] {
+  const bars = barsOf(elements);
+  return bars.fold(elements.filter(isListed)).map((each) => bars.line(each) ?? elementLine(each));
+}
+
+async function tellWindow({ actor, reply }: Call, look: Look, named: boolean, target?: number): Promise<void> {
   const { attention } = actor;
   const { window } = look;
   const told = attention.told.get(window.id);
-  const listed = told ? [] : look.elements.filter(isListed);
-  const lines = told
-    ? deltaLines(diff(told.elements, look.elements), { target })
-    : listed.map((each) => elementLine(each));
+  const lines = told ? await changesSince(actor, told, look, { target }) : tableOf(look);
   if (!told) reply.line(`+ ${windowLine(window)}`);
   else if (told.window.title !== window.title || (named && lines.length > 0)) reply.line(`~ ${describeWindow(window)}`);
   const rest = (left: number): string => `${plural(left, 'more line')}: observe ${window.id} for all`;

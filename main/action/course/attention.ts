@@ -7,6 +7,8 @@ export interface Told {
   elements: readonly Element[];
   /** Whether the client asked for the whole table. If not, this is only where its deltas start. */
   complete: boolean;
+  /** Whether it has been shown the commands in the window's bars. */
+  unfolded: boolean;
 }
 
 /** What one client is working in, and what it has been told. */
@@ -24,8 +26,14 @@ export class Attention {
   notices = new Notices();
   readonly dialogs = new DialogAges();
 
-  tell({ window, elements }: Snapshot, complete: boolean): void {
-    this.told.set(window.id, { window, elements, complete: complete || (this.told.get(window.id)?.complete ?? false) });
+  tell({ window, elements }: Snapshot, complete: boolean, unfolded = false): void {
+    const former = this.told.get(window.id);
+    this.told.set(window.id, {
+      window,
+      elements,
+      complete: complete || !!former?.complete,
+      unfolded: unfolded || !!former?.unfolded,
+    });
     this.shownNames.clear();
   }
 

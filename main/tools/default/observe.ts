@@ -4,12 +4,13 @@ import { isDesktop } from '../../action/target/choose-window.js';
 import { scopeOf } from '../../action/target/target.js';
 import { ToolError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
-import { deltaLines, diff } from '../../perception/delta.js';
+import { Bars, barsOf } from '../../perception/bars.js';
 import { describeRect, describeWindow, elementLine } from '../../perception/describe.js';
 import { isListed, type Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import type { Look } from '../../perception/screen-model.js';
 import { dialogsOf } from '../../perception/window-relations.js';
+import { changesSince } from '../changes.js';
 import { elementData, windowData } from '../reply.js';
 import { windowLine } from '../report.js';
 import * as shape from '../shapes.js';
@@ -29,7 +30,7 @@ type TableOptions = Arguments<typeof input>;
 export const observe = defineTool({
   name: 'observe',
   description:
-    'Read a window as a table: [mark] role "name" = "value" states. The first look is full; later ones give only what changed. Far cheaper than a screenshot.',
+    'Read a window as a table: [mark] role "name" = "value" states. Later looks give only what changed. Large toolbars fold to a line: click their buttons by name, or list them with find within or mode full. Far cheaper than a screenshot.',
   effect: 'read',
   input,
   logged: ['window', 'mode', 'role', 'ocr', 'cursor'],
@@ -53,7 +54,7 @@ export const observe = defineTool({
         args.role ?? args.tree ?? args.cursor ?? args.boxes ?? (args.ocr === 'auto' ? undefined : args.ocr);
       const wantsDelta =
         args.mode === 'delta' ? !(args.role ?? args.tree ?? args.cursor) : args.mode === undefined && !special;
-      if (!(wantsDelta && tellDelta(call, look, args.boxes))) {
+      if (!(wantsDelta && (await tellDelta(call, look, args.boxes)))) {
         if (!tellTable(call, look, { ...args, cursor: index === start ? args.cursor : undefined })) break;
       }
       const dialog = everything ? undefined : dialogsOf(look.window, actor.windows).find((each) => actor.sees(each));
@@ -64,11 +65,11 @@ export const observe = defineTool({
 });
 
 /** False when the client has no table to apply a delta to, or the table is the shorter. */
-function tellDelta({ actor, reply }: Call, look: Look, boxes: boolean | undefined): boolean {
-  const { window, elements } = look;
+async function tellDelta({ actor, reply }: Call, look: Look, boxes: boolean | undefined): Promise<boolean> {
+  const { window } = look;
   const told = actor.attention.told.get(window.id);
   if (!told?.complete) return false;
-  const lines = deltaLines(diff(told.elements, elements), { boxes });
+  const lines = await changesSince(actor, told, look, { boxes });
   if (lines.join('\n').length > reply.room) return false;
   if (lines.length === 0 && told.window.title === window.title) reply.line(`${window.id}: no change`);
   else reply.line(describeWindow(window));
@@ -78,17 +79,20 @@ function tellDelta({ actor, reply }: Call, look: Look, boxes: boolean | undefine
 }
 
 /** False when it did not fit. */
-function tellTable({ actor, reply }: Call, look: Look, { role, boxes, ocr, tree, cursor }: TableOptions): boolean {
+function tellTable({ actor, reply }: Call, look: Look, options: TableOptions): boolean {
+  const { mode, role, boxes, ocr, tree, cursor } = options;
+  const unfolded = mode === 'full' || !!(role ?? (tree || boxes));
   const { window, elements } = look;
   const shows = (each: Element): boolean => {
     if (each.states.includes('offscreen') || (role && each.role !== role)) return false;
     return isListed(each) || (each.extra ? ocr === 'always' : !!tree || (each.role === role && role !== 'text'));
   };
   const from = cursor === undefined ? 0 : elements.findIndex(({ mark }) => mark === Number(cursor));
-  const rows = elements.slice(from).filter(shows);
+  const bars = unfolded ? new Bars() : barsOf(elements);
+  const rows = bars.fold(elements.slice(from).filter(shows));
   const family = tree ? new Family(elements) : undefined;
   const toLine = (each: Element): string =>
-    ' '.repeat(family?.ancestors(each).length ?? 0) + elementLine(each, { boxes });
+    bars.line(each) ?? ' '.repeat(family?.ancestors(each).length ?? 0) + elementLine(each, { boxes });
   const rest = (left: readonly Element[]): string => {
     reply.data.cursor = String(left[0]!.mark);
     return `${plural(left.length, 'more element')}: observe with cursor "${left[0]!.mark}", or use find`;
@@ -96,7 +100,8 @@ function tellTable({ actor, reply }: Call, look: Look, { role, boxes, ocr, tree,
 
   reply.line(`${windowLine(window)}${boxes ? ` @${describeRect(window.bounds)}` : ''}`);
   const count = reply.lines(rows, toLine, rest);
-  reply.data.elements = [...(reply.data.elements ?? []), ...rows.slice(0, count).map(elementData)];
+  const shown = rows.slice(0, count).flatMap((each) => bars.unfold(each));
+  reply.data.elements = [...(reply.data.elements ?? []), ...shown.map(elementData)];
   const away = elements.filter(
     (each) => !each.structural && each.states.includes('offscreen') && (!role || each.role === role),
   );
@@ -105,6 +110,6 @@ function tellTable({ actor, reply }: Call, look: Look, { role, boxes, ocr, tree,
   for (const note of look.notes) reply.line(note);
   // A part of the table is no base for deltas.
   if (role || ocr === 'never') for (const each of rows) actor.attention.shownNames.set(each.mark, each.name);
-  else actor.attention.tell(look, true);
+  else actor.attention.tell(look, true, unfolded);
   return count === rows.length;
 }
