@@ -71,8 +71,10 @@ export class DisplayHost implements Omit<Display, keyof WindowSystem | keyof Pro
   input(events: InputEvent[], guard: InputGuard): Promise<InputResult> {
     const send = async (): Promise<InputResult> => {
       const failed = await this.check(guard);
-      if (!failed) await this.backend.send(events);
-      return failed ?? 'sent';
+      if (failed) return failed;
+      if (guard.under) await this.backend.confirmReach?.(guard.under.point, guard.under.window);
+      if (events.length > 0) await this.backend.send(events);
+      return 'sent';
     };
     const result = this.sending.then(() => this.held.track(events, send));
     this.sending = result.catch(() => undefined);

@@ -195,6 +195,11 @@ export interface DisplayBackend extends WindowSystem {
    * "nothing changed". Undefined when the platform has no cheap way to know.
    */
   damage(): Rect[] | undefined;
+  /**
+   * Where `windowAt` overlooks some covers: moves the pointer there, and refuses if it does not reach the window.
+   * It is the last check before input.
+   */
+  confirmReach?(point: Point, window: WindowHandle): Promise<void>;
   /** Resolves once the system has taken every event. Releasing what is not down is harmless. */
   send(events: InputEvent[]): Promise<void>;
   /** Puts right what a dead broker left, given the last state that it passed to `remember`. */

@@ -3,6 +3,7 @@ export type DesktopErrorCode =
   | 'stale'
   | 'not_found'
   | 'invalid_argument'
+  | 'obscured'
   | 'focus_lost'
   | 'app_hung'
   | 'timeout'

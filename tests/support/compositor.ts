@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import {
   chmodSync,
+  copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -85,7 +86,7 @@ export async function startCompositor(name: string, options: SessionOptions = {}
     writeFileSync(join(seat, 'bus.conf'), `<busconfig><listen>unix:tmpdir=${seat}</listen>${policy}</busconfig>`);
     script = `export DBUS_SYSTEM_BUS_ADDRESS=${bus('system')} DBUS_SESSION_BUS_ADDRESS=${bus('bus')}
       GSETTINGS_BACKEND=keyfile NO_AT_BRIDGE=1 XDG_CURRENT_DESKTOP=GNOME XDG_SESSION_TYPE=wayland \
-      exec gnome-shell --headless --wayland --no-x11 ${`--virtual-monitor ${mode} `.repeat(outputs)}`;
+      exec gnome-shell --headless --wayland ${xwayland ? '' : '--no-x11'} ${`--virtual-monitor ${mode} `.repeat(outputs)}`;
   }
   const id = (flag) => Number(execFileSync('id', [flag, 'nobody']));
   const user = process.getuid!() === 0 ? { uid: id('-u'), gid: id('-g') } : undefined;
@@ -113,12 +114,15 @@ export async function startCompositor(name: string, options: SessionOptions = {}
     }
     const socket = (pattern) =>
       readdirSync(seat).flatMap((file) => (pattern.test(file) ? join(seat, file) : []))[0] ?? '';
+    if (xwayland && name === 'gnome') copyFileSync(socket(/^\.mutter-Xwaylandauth/), apps.XAUTHORITY);
+    const display = () =>
+      name === 'sway' ? readFileSync(join(seat, 'ready'), 'utf8').trim() : /public X11 display (:\d+)/.exec(said())![1];
     const env: Record<string, string> = {
       ...apps,
       AT_SPI_BUS_ADDRESS,
       WAYLAND_DISPLAY: socket(/^wayland-\d+$/),
       SWAYSOCK: socket(/^sway-ipc/),
-      DISPLAY: xwayland ? readFileSync(join(seat, 'ready'), 'utf8').trim() : '',
+      DISPLAY: xwayland ? display() : '',
       XDG_SESSION_TYPE: 'wayland',
       XDG_CURRENT_DESKTOP: name === 'sway' ? 'sway' : 'GNOME',
       GDK_BACKEND: 'wayland',

@@ -44,6 +44,16 @@ describe('sway', () => {
   });
 });
 
+test('GNOME, with a window under Xwayland', async () => {
+  const rig = await startRig({ compositor: 'gnome', size: { width: 1000, height: 700 }, session: { xwayland: true } });
+  try {
+    const agent = await rig.connect();
+    await expectRightPixels(agent, await openProbe(rig, agent, ['GDK_BACKEND=x11']));
+  } finally {
+    await rig.close();
+  }
+});
+
 test('GNOME at 200%, with two monitors', async () => {
   const session = { outputs: 2, config: '[org/gnome/desktop/interface]\nscaling-factor=uint32 2\n' };
   const rig = await startRig({ compositor: 'gnome', size: { width: 1600, height: 1200 }, session });

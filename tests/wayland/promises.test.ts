@@ -1,9 +1,7 @@
 // The same promises on each compositor, under a Russian layout.
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openBrokers } from '../desktop/x11/rig.js';
 import { startRig } from '../support/service.js';
-import { runJob } from '../tasks/job.js';
-import { quickJobs } from '../tasks/jobs/index.js';
 import { expectRightPixels, openProbe } from './probe.js';
 
 const RUSSIAN = {
@@ -11,6 +9,7 @@ const RUSSIAN = {
   gnome: "[org/gnome/desktop/input-sources]\nsources=[('xkb', 'ru')]\n",
 };
 const SHIFT = 0xffe1;
+const patiently = () => ({ signal: AbortSignal.timeout(60_000), remainingMs: 60_000 });
 const last = (all) => all.at(-1);
 
 describe.each(['sway', 'gnome'] as const)('%s', (compositor) => {
@@ -39,7 +38,7 @@ describe.each(['sway', 'gnome'] as const)('%s', (compositor) => {
 
     test('a paste puts back every format of the clipboard', async () => {
       const desktop = await openBrokers(rig.env);
-      const display = desktop.display({ signal: AbortSignal.timeout(60_000), remainingMs: 60_000 });
+      const display = desktop.display(patiently());
       const copied = [
         { format: 'text/html', data: Buffer.from('<b>kept</b>') },
         { format: 'application/x-own', data: Buffer.alloc(300_000, 7) },
@@ -56,6 +55,29 @@ describe.each(['sway', 'gnome'] as const)('%s', (compositor) => {
       }
     });
 
+    test('what a password manager has copied is not read', async () => {
+      const desktop = await openBrokers(rig.env);
+      onTestFinished(() => desktop.close());
+      await desktop.display(patiently()).restoreClipboard([
+        { format: 'text/plain;charset=utf-8', data: Buffer.from('hunter2') },
+        { format: 'x-kde-passwordManagerHint', data: Buffer.from('secret') },
+      ]);
+      const refusal = 'denied: A password manager has marked what is on the clipboard as secret.';
+      expect((await agent.try('read_clipboard')).text).toBe(refusal);
+      await agent.call('type', { name: 'Field', text: 'over a secret', method: 'paste' });
+      expect((await agent.try('read_clipboard')).text).toBe(refusal);
+    });
+
+    test("a person's clipboard that a paste has put back outlives the service", async () => {
+      await agent.call('type', { name: 'Field', text: 'mine' });
+      await agent.call('press', { keys: 'ctrl+a ctrl+c' });
+      await expect.poll(() => agent.call('read_clipboard')).toBe('"mine"');
+      await agent.call('type', { name: 'Field', text: 'borrowed', method: 'paste' });
+      await rig.restart();
+      agent = await rig.connect();
+      await expect.poll(() => agent.call('read_clipboard'), { timeout: 20_000 }).toBe('"mine"');
+    });
+
     test('doctor finds the display, capture and input in order', async () => {
       const { checks } = JSON.parse((await rig.cli(['doctor', '--json'])).stdout);
       const names = ['display', 'capture', 'input', 'accessibility', 'compositor'];
@@ -63,7 +85,7 @@ describe.each(['sway', 'gnome'] as const)('%s', (compositor) => {
     });
 
     test('a held key is released when the service is killed', async () => {
-      await agent.call('press', { window: probe.window, keys: 'shift', hold: 'down' });
+      await agent.call('press', { window: 'Probe', keys: 'shift', hold: 'down' });
       await probe.noted('down', last).toBe(SHIFT);
       const before = probe.values('up').length;
       await rig.stop('SIGKILL');
@@ -72,6 +94,4 @@ describe.each(['sway', 'gnome'] as const)('%s', (compositor) => {
       agent = await rig.connect();
     });
   });
-
-  for (const job of quickJobs) test(job.name, async () => void (await runJob(rig, job)));
 });

@@ -64,6 +64,9 @@ export function dragAct(
       if (!reached) return undefined;
 
       const { display, deadline } = actor;
+      // Some covers show only to a guard, and none can be checked in mid-drag.
+      const last = await display.windowAt(end);
+      if (last && (await display.input([], { under: { point: end, window: last } })) !== 'sent') return undefined;
       const grip = await display.input(
         [{ type: 'move', ...reached.point }, ...keysDown(modifiers), { type: 'button', button: 'left', down: true }],
         reached.guard,

@@ -51,9 +51,9 @@ async function findSwatch(bench: Bench, { window }: Fixture): Promise<(Point & {
 const swatchOf = (bench: Bench, fixture: Fixture): Promise<Point & { image: string }> =>
   bench.expect(() => findSwatch(bench, fixture), "A screenshot lacks the window's colours.");
 
-async function clickCount(bench: Bench, fixture: Fixture): Promise<void> {
+async function clickCount(bench: Bench, fixture: Fixture, place?: Point): Promise<void> {
   const before = fixture.state.clicks;
-  await bench.call('click', { window: fixture.window, name: FIXTURE.caption, method: 'pointer' });
+  await bench.call('click', { window: fixture.window, ...(place ?? { name: FIXTURE.caption }), method: 'pointer' });
   await bench.expect(() => fixture.state.clicks === before + 1, 'The button was not pressed exactly once.');
 }
 
@@ -133,7 +133,9 @@ export const FIXTURE_CHECKS: Check[] = [
       // Each monitor has a point of its own, so that an earlier press cannot pass for this one.
       const aside = index * 2 * (LANDING_SLACK + 1);
       const swatch = await swatchOf(bench, fixture);
-      await bench.call('click', { ...swatch, x: swatch.x + aside });
+      // A compositor enlarges the window on a scaled monitor.
+      const zoom = (await bench.windows(fixture.window))[0]!.bounds.width / FIXTURE.size.width;
+      await bench.call('click', { ...swatch, x: swatch.x + Math.round(aside * zoom) });
       const landed = ({ x, y }: Point): boolean => Math.hypot(x - middle.x - aside, y - middle.y) <= LANDING_SLACK;
       const missed = `On monitor ${index}, a click did not land where the screenshot showed.`;
       await bench.expect(() => fixture.state.press && landed(fixture.state.press), missed);
@@ -144,7 +146,14 @@ export const FIXTURE_CHECKS: Check[] = [
     const [under] = await bench.windows(fixture.window);
     await bench.call('set_window', { window: cover.window, action: 'move', ...under?.bounds });
     await focus(bench, cover);
-    await clickCount(bench, fixture);
+    // Where a covered window cannot be read, its button is known only by its place.
+    const isUnread = (await describeMachine(bench)).paths.some(
+      ({ name, fallback }) => name === 'covered windows' && fallback,
+    );
+    const { x, y, width } = under!.bounds;
+    const [middle, zoom] = [center(FIXTURE.button), width / FIXTURE.size.width];
+    const place = { x: x + Math.round(middle.x * zoom), y: y + Math.round(middle.y * zoom) };
+    await clickCount(bench, fixture, isUnread ? place : undefined);
     if (cover.state.clicks > 0) throw new Failed('The click went to the window on top.');
   }),
   onFixture('foreground', async (bench, fixture) => {

@@ -5,7 +5,6 @@ import { appName } from '../../../native/contract/app-name.js';
 import type { FixtureState } from '../../../native/contract/fixture.js';
 import { built } from '../../core/installation.js';
 import type { Bench } from './bench.js';
-import { Skipped } from './endings.js';
 
 export interface Fixture {
   /** Its window's id. */
@@ -34,7 +33,6 @@ function runtime(scratch: string): string {
 /** It ends with the check. */
 export async function openFixture(bench: Bench): Promise<Fixture> {
   const env = { ...process.env, ...bench.parts.env, ELECTRON_RUN_AS_NODE: '1' } as NodeJS.ProcessEnv;
-  if (process.platform === 'linux' && !env.DISPLAY) throw new Skipped('The test window needs X11 or XWayland.');
   const title = bench.scratchFile().name;
   const state = { clicks: 0, text: '', wheel: 0, shown: false, focused: false };
   const fixture: Fixture = { window: '', title, state, hasEnded: false };

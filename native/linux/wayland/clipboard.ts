@@ -1,4 +1,6 @@
 import type { DisplayBackend, SavedClipboard, Selection } from '../../contract/display.js';
+import { bequeath } from '../x11/clipboard-heir.js';
+import { SECRET_TARGET } from '../x11/clipboard.js';
 import { MAX_CLIPBOARD_BYTES, tooLarge } from '../x11/selection-reader.js';
 import type { Formats, Selections } from './compositor.js';
 
@@ -14,20 +16,28 @@ export type Offered = Partial<Record<Selection, SavedClipboard>>;
 export const toSaved = (formats: Formats): SavedClipboard => [...formats].map(([format, data]) => ({ format, data }));
 const toFormats = (saved: SavedClipboard): Formats => new Map(saved.map(({ format, data }) => [format, data]));
 
-export function clipboardOver(selections: Selections): Clipboard {
+/** `leave` hands on what would be lost with this broker. */
+export function clipboardOver(selections: Selections): Clipboard & { leave: () => Promise<void> } {
+  /** What was last written for an agent. Anything else that is held is the person's, and was only put back. */
+  let written: Formats | undefined;
   return {
     async readClipboard() {
       const types = await selections.types('clipboard');
+      if (types.includes(SECRET_TARGET)) return { secret: true };
       const first = async (wanted: string[]): Promise<Uint8Array | undefined> => {
         const type = wanted.find((each) => types.includes(each));
         return type === undefined ? undefined : selections.fetch('clipboard', type);
       };
       const [text, image] = [await first(TEXT_TYPES), await first(IMAGE_TYPES)];
+      // A secret may have been copied between the two requests.
+      if ((await selections.types('clipboard')).includes(SECRET_TARGET)) return { secret: true };
       return { ...(text && { text: Buffer.from(text).toString() }), ...(image && { image }) };
     },
     writeClipboard(text, selection = 'clipboard') {
       const data = Buffer.from(text);
-      return selections.offer(selection, new Map(TEXT_TYPES.map((type) => [type, data])));
+      const formats = new Map(TEXT_TYPES.map((type) => [type, data]));
+      if (selection === 'clipboard') written = formats;
+      return selections.offer(selection, formats);
     },
     async saveClipboard(selection = 'clipboard') {
       const formats: Formats = new Map();
@@ -44,6 +54,13 @@ export function clipboardOver(selections: Selections): Clipboard {
     },
     restoreClipboard: (saved, selection = 'clipboard') => selections.offer(selection, toFormats(saved)),
     clipboardFetches: (selection = 'clipboard') => selections.fetches(selection),
+    async leave() {
+      const held = await selections.held?.('clipboard');
+      // A password manager empties the clipboard after a while only if it still owns it.
+      if (!held || held === written || held.has(SECRET_TARGET)) return;
+      await selections.offer('clipboard', new Map());
+      await bequeath(toSaved(held));
+    },
   };
 }
 

@@ -19,6 +19,8 @@ export interface Selections {
   offer(selection: Selection, formats: Formats): Promise<void>;
   /** How often what was last offered has been fetched, where that is known. */
   fetches(selection: Selection): Promise<number | undefined>;
+  /** What is on offer and would end with this process. */
+  held?(selection: Selection): Promise<Formats | undefined>;
 }
 
 type Shared =
@@ -38,7 +40,7 @@ type Shared =
   | 'lastPressInjected';
 
 /** What differs from one compositor to the next. */
-export type Compositor = Omit<DisplayBackend, Shared> & { selections: Selections };
+export type Compositor = Omit<DisplayBackend, Shared> & { selections: Selections; beforeLaunch?: () => Promise<void> };
 
 /** Edges are rounded, not sizes, so that neighbours still touch. */
 export function scaled({ x, y, width, height }: Rect, scale: number): Rect {

@@ -23,7 +23,7 @@ export class DataControlSelections implements Selections {
 
   constructor(
     private readonly wayland: Connection,
-    private readonly host: BackendHost,
+    private readonly host: Pick<BackendHost, 'remember'>,
   ) {
     this.control = wayland.bind(DataControl);
     const seat = wayland.bind(Seat);
@@ -65,6 +65,11 @@ export class DataControlSelections implements Selections {
   async fetches(selection: Selection): Promise<number | undefined> {
     await this.wayland.sync();
     return this.own[selection]?.fetches;
+  }
+
+  async held(selection: Selection): Promise<Formats | undefined> {
+    await this.wayland.sync();
+    return this.own[selection]?.formats;
   }
 
   private createSource(selection: Selection, formats: Formats): number {

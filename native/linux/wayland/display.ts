@@ -39,12 +39,14 @@ async function openCompositor(wayland: Connection, host: BackendHost): Promise<C
 
 export async function openDisplay(host: BackendHost): Promise<DisplayBackend> {
   const wayland = await connect(host);
-  const { selections, ...compositor } = await openCompositor(wayland, host);
+  const { selections, beforeLaunch, ...compositor } = await openCompositor(wayland, host);
+  const { leave, ...clipboard } = clipboardOver(selections);
   return {
     ...compositor,
-    ...clipboardOver(selections),
+    ...clipboard,
     paths: async () => [
       ...(await compositor.paths()),
+      { name: 'covered windows', using: "the screen's pixels", fallback: "the compositor gives no window's own" },
       { name: "person's input", using: 'nothing', fallback: 'the compositor does not tell of it' },
     ],
     focusedWindow: async () => (await compositor.windows()).find(({ focused }) => focused)?.handle,
@@ -58,13 +60,16 @@ export async function openDisplay(host: BackendHost): Promise<DisplayBackend> {
     personIdleMs: async () => undefined,
     lastPressInjected: async () => undefined,
 
-    launch,
+    async launch(request) {
+      await beforeLaunch?.();
+      return launch(request);
+    },
     processes: async () => listProcesses(),
     lineage: async (pid) => lineage(pid),
     processOnPort: async (port) => processOnPort(port),
     kill: async (pid, force) => kill(pid, force),
 
     recover: (remembered) => offerAgain(selections, remembered as Offered),
-    close: () => compositor.close().finally(() => wayland.close()),
+    close: () => leave().finally(() => compositor.close().finally(() => wayland.close())),
   };
 }

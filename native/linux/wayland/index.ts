@@ -11,6 +11,7 @@ export const platform: Platform = {
     fallbacks: {
       accessibility: x11.advice.fallbacks.accessibility!,
       compositor: 'Do as it says, or log in to sway, GNOME or an Xorg session, or use --virtual.',
+      'covered windows': 'Nothing is needed. Agents focus a covered window before they read its pixels.',
       "person's input": "Pause agents before you use the mouse or the keyboard: they do not wait for a person's hands.",
     },
     givens: { elevation: "The compositor lets input reach every user's windows." },

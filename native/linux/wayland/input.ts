@@ -4,7 +4,13 @@ import { assertKey, assertTypable } from '../x11/keyboard.js';
 import { isOnUsKeyboard, Keymap, type Stroke } from './keymap.js';
 
 /** The kernel's codes. */
-const BUTTON_CODES: Record<Button, number> = { left: 0x110, right: 0x111, middle: 0x112, back: 0x113, forward: 0x114 };
+export const BUTTON_CODES: Record<Button, number> = {
+  left: 0x110,
+  right: 0x111,
+  middle: 0x112,
+  back: 0x113,
+  forward: 0x114,
+};
 
 /** Input as a device gives it. */
 export type DeviceEvent =

@@ -24,7 +24,7 @@ const NOT_CONTENT = [
 /** These are ids of things that go when their owner lets go of the clipboard. */
 const RESOURCE_TYPES = ['PIXMAP', 'BITMAP', 'DRAWABLE', 'COLORMAP', 'WINDOW'];
 /** With this, a password manager asks that what it has copied be kept by nobody. */
-const SECRET_TARGET = 'x-kde-passwordManagerHint';
+export const SECRET_TARGET = 'x-kde-passwordManagerHint';
 const HANDOVER_TIMEOUT_MS = 1000;
 
 /** One selection. It has a connection of its own, since a transfer changes the events chosen on a window. */

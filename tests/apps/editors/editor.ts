@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { promisify } from 'node:util';
+import { pressKeys } from '../../support/hands.js';
 import { until } from '../../support/service.js';
 import type { Workbench } from '../../tasks/job.js';
 
@@ -20,8 +19,7 @@ export interface OpenEditor {
   select(start: number, end: number): Promise<void>;
 }
 
-export const pressByHand = (bench: Workbench, ...keys: string[]) =>
-  promisify(execFile)('xdotool', ['key', '--delay', '4', ...keys], { env: bench.rig.env });
+export const pressByHand = (bench: Workbench, ...keys: string[]) => pressKeys(bench.rig.env, keys);
 
 export const selectByHand = (bench: Workbench) => async (start: number, end: number) =>
   void (await pressByHand(

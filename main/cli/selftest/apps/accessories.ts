@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Check } from '../check.js';
 import { Failed, Skipped } from '../endings.js';
-import { contentOf, openApp } from './app.js';
+import { type Command, contentOf, openApp } from './app.js';
 
 /** It makes Notepad keep to UTF-8. */
 const BYTE_ORDER_MARK = '\uFEFF';
@@ -83,10 +83,12 @@ export const terminal: Check = {
   name: 'terminal',
   async run(bench) {
     const { name, path } = bench.scratchFile();
+    const { DISPLAY, WAYLAND_DISPLAY } = { ...process.env, ...bench.parts.env };
     const { command, window } = await openApp(bench, {
       win32: [['cmd', '/d']],
       linux: [
-        ['xterm', '-e', 'sh'],
+        ...(WAYLAND_DISPLAY ? [['foot', 'sh'] as Command] : []),
+        ...(DISPLAY ? [['xterm', '-e', 'sh'] as Command] : []),
         ['xfce4-terminal', '--disable-server', '-x', 'sh'],
         ['konsole', '--separate', '-e', 'sh'],
         ['gnome-terminal', '--', 'sh'],

@@ -8,7 +8,7 @@ const PATIENCE_MS = 150;
 /** An app that has not named a window's frame by then has none. */
 const FRAME_WAIT_MS = 10_000;
 
-type Listed = NativeWindow & { floating: boolean };
+type Listed = NativeWindow & { floating: boolean; xid?: number };
 type Nature = Pick<NativeWindow, 'kind' | 'modal'>;
 
 interface Known {
@@ -34,14 +34,15 @@ export class WindowDetails {
     this.apps = new Apps(env);
   }
 
-  async complete(listed: Listed[]): Promise<NativeWindow[]> {
+  /** `ofXwayland` are the popups that the X server has told of, if it could be asked. */
+  async complete(listed: Listed[], ofXwayland: NativeWindow[] | undefined): Promise<NativeWindow[]> {
     this.track(listed);
     const focused = listed.find((window) => window.focused);
     const [popups, ...windows] = await Promise.all([
-      focused ? this.popupsOf(focused, listed) : [],
+      focused && !(focused.xid && ofXwayland) ? this.popupsOf(focused, listed) : [],
       ...listed.map((window) => this.classify(window)),
     ]);
-    return [...popups, ...windows];
+    return [...(ofXwayland ?? []), ...popups, ...windows];
   }
 
   close(): void {
@@ -67,7 +68,7 @@ export class WindowDetails {
   }
 
   /** sway floats a window that has a parent. */
-  private async classify({ floating, ...window }: Listed): Promise<NativeWindow> {
+  private async classify({ floating, xid: _, ...window }: Listed): Promise<NativeWindow> {
     const { since, opener, nature } = this.known.get(window.handle)!;
     if (!floating || opener === undefined || !this.known.has(opener)) return window;
     const unasked = !nature.answer && performance.now() - since < FRAME_WAIT_MS;
@@ -85,7 +86,7 @@ export class WindowDetails {
   }
 
   /** A popup closes when its window loses the keyboard, so only that window's app is asked. */
-  private async popupsOf({ floating: _, ...window }: Listed, listed: Listed[]): Promise<NativeWindow[]> {
+  private async popupsOf({ floating: _, xid: __, ...window }: Listed, listed: Listed[]): Promise<NativeWindow[]> {
     const others = listed.filter(({ pid, handle }) => pid === window.pid && handle !== window.handle);
     const ask = async (): Promise<Popup[]> =>
       (await Promise.all((await this.watch(window)).map((popups) => popups.over(window, others)))).flat();

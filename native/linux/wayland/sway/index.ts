@@ -1,14 +1,17 @@
 import type { BackendHost } from '../../../contract/backend.js';
 import type { NativeWindow, WindowHandle } from '../../../contract/display.js';
+import { DesktopError } from '../../../contract/errors.js';
 import { containsPoint, sameRect } from '../../../contract/geometry.js';
 import { WindowDetails } from '../accessible/window-details.js';
 import { comesTrue, type Compositor, programNames, scaled, windowIn } from '../compositor.js';
 import { DataControlSelections } from '../data-control.js';
 import type { Connection } from '../wire/connection.js';
 import { Capture } from './capture.js';
+import { HitTest } from './hit-test.js';
 import type { SwayIpc } from './ipc.js';
 import { type Layout, layoutOf } from './tree.js';
 import { VirtualInput } from './virtual-input.js';
+import { isXwaylandPopup, Xwayland } from './xwayland.js';
 
 const NO_FOCUS = 'A screen locker or a launcher has the keyboard.';
 
@@ -16,10 +19,15 @@ export function openSway(wayland: Connection, ipc: SwayIpc, host: BackendHost): 
   const capture = new Capture(wayland);
   const input = new VirtualInput(wayland);
   const programName = programNames();
+  const hitTest = new HitTest(ipc, input);
+  const xwayland = new Xwayland(programName);
   const layout = async (): Promise<Layout> => layoutOf(await ipc.tree(), programName);
   const catchUp = async (): Promise<void> => capture.catchUp(await layout());
   const details = new WindowDetails(process.env, () => catchUp().then(() => capture.screen.frame));
-  const windows = async (): Promise<NativeWindow[]> => details.complete((await layout()).windows);
+  const windows = async (): Promise<NativeWindow[]> => {
+    const { windows: listed, scale } = await layout();
+    return details.complete(listed, xwayland.popups(listed, scale));
+  };
   const now = async (handle: WindowHandle): Promise<NativeWindow> => windowIn((await layout()).windows, handle);
   const comesTo = (handle: WindowHandle, holds: (window: NativeWindow) => boolean): Promise<boolean> =>
     comesTrue(async () => holds(await now(handle)), host.signal());
@@ -28,6 +36,7 @@ export function openSway(wayland: Connection, ipc: SwayIpc, host: BackendHost): 
 
   return {
     selections: new DataControlSelections(wayland, host),
+    beforeLaunch: () => input.takeSeat(),
     paths: async () => [
       { name: 'compositor', using: 'sway' },
       { name: 'capture', using: 'wlr-screencopy' },
@@ -50,7 +59,7 @@ export function openSway(wayland: Connection, ipc: SwayIpc, host: BackendHost): 
     },
     async focusWindow(handle) {
       const target = windowIn(await windows(), handle);
-      const top = target.kind === 'menu' ? target.owner! : handle;
+      const top = target.kind === 'menu' ? (target.owner ?? handle) : handle;
       await command(top, 'focus');
       return comesTo(top, ({ focused }) => focused);
     },
@@ -78,9 +87,21 @@ export function openSway(wayland: Connection, ipc: SwayIpc, host: BackendHost): 
     catchUp,
     grab: (region) => capture.screen.grab(region),
     damage: () => capture.screen.damage(),
+    async confirmReach(point, handle) {
+      // While a button is down, sway gives everything to what was pressed.
+      if (input.holdsButton()) return;
+      const { desktop, scale } = await layout();
+      const isOnWindow = await hitTest.findsWindow(point, desktop);
+      if (isXwaylandPopup(handle) ? await xwayland.hasPointer(handle, point, scale) : isOnWindow) return;
+      throw new DesktopError(
+        'obscured',
+        `${point.x},${point.y} lies under a panel, a notification or a launcher. Wait until that has gone, or move the window.`,
+      );
+    },
     send: async (events) => input.send(events, (await layout()).desktop),
     async close() {
       details.close();
+      xwayland.close();
       ipc.close();
     },
   };

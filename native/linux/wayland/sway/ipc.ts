@@ -9,7 +9,8 @@ import { answered } from '../wire/connection.js';
 
 const MAGIC = Buffer.from('i3-ipc');
 const HEADER_BYTES = MAGIC.length + 8;
-const REQUEST = { command: 0, tree: 4 };
+const REQUEST = { command: 0, subscribe: 2, tree: 4, inputs: 100 };
+const BINDING_EVENT = 0x8000_0005;
 
 /** A node of sway's tree: the root, an output, a workspace, a container or a window. */
 export interface SwayNode {
@@ -48,6 +49,7 @@ export function swaySocket(env: NodeJS.ProcessEnv, pid: number): string | undefi
 export class SwayIpc {
   private readonly waiting: ((answer: unknown) => void)[] = [];
   private input = Buffer.alloc(0);
+  private hearBinding: ((command: string) => void) | undefined;
 
   private constructor(private readonly socket: Socket) {
     socket.on('data', (chunk: Buffer) => this.receive(chunk));
@@ -62,6 +64,15 @@ export class SwayIpc {
 
   tree(): Promise<SwayNode> {
     return this.ask(REQUEST.tree);
+  }
+
+  inputs(): Promise<{ identifier: string }[]> {
+    return this.ask(REQUEST.inputs);
+  }
+
+  async onBinding(hear: (command: string) => void): Promise<void> {
+    this.hearBinding = hear;
+    await this.ask(REQUEST.subscribe, '["binding"]');
   }
 
   async command(text: string): Promise<void> {
@@ -85,7 +96,9 @@ export class SwayIpc {
     while (this.input.length >= HEADER_BYTES) {
       const end = HEADER_BYTES + this.input.readUInt32LE(MAGIC.length);
       if (this.input.length < end) return;
-      this.waiting.shift()?.(JSON.parse(this.input.toString('utf8', HEADER_BYTES, end)));
+      const message: unknown = JSON.parse(this.input.toString('utf8', HEADER_BYTES, end));
+      if (this.input.readUInt32LE(MAGIC.length + 4) !== BINDING_EVENT) this.waiting.shift()?.(message);
+      else this.hearBinding?.((message as { binding: { command: string } }).binding.command);
       this.input = this.input.subarray(end);
     }
   }

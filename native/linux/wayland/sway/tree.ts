@@ -13,6 +13,8 @@ export interface SwayOutput extends Monitor {
 
 export interface SwayWindow extends NativeWindow {
   floating: boolean;
+  /** Under Xwayland. */
+  xid: number | undefined;
 }
 
 export interface Layout {
@@ -64,6 +66,7 @@ export function layoutOf(root: SwayNode, programName: (pid: number) => string): 
           focused: node.focused,
           surface: { scale },
           floating: top.type === 'floating_con',
+          xid: node.window ?? undefined,
         };
       });
   const layer = (tops: (workspace: SwayNode) => SwayNode[]): SwayWindow[] =>

@@ -17,7 +17,7 @@ export const CopyFrame = {
 };
 
 export const Pointers = { name: 'zwlr_virtual_pointer_manager_v1', version: 1, create: 0 };
-export const Pointer = { motionAbsolute: 1, button: 2, frame: 4, axisSource: 5, axisDiscrete: 7 };
+export const Pointer = { motionAbsolute: 1, button: 2, frame: 4, axisSource: 5, axisStop: 6, axisDiscrete: 7 };
 export const Keyboards = { name: 'zwp_virtual_keyboard_manager_v1', version: 1, create: 0 };
 export const Keyboard = { keymap: 0, key: 1, modifiers: 2 };
 
