@@ -44,7 +44,7 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
   const holder = family.get(named.parent);
   // A list shares its name with its label, and an editable combo box with the field inside it.
   const labelled = named.role === 'text' ? labelledBy(named, look) : [];
-  const outer = holder?.role === 'combobox' && takesText(named) ? [holder] : labelled;
+  const outer = holder?.role === 'combobox' && (takesText(named) || named.role === 'combobox') ? [holder] : labelled;
   const element = outer.length === 1 ? outer[0]! : named;
   const inside = (container: Element | undefined): Element[] => optionsIn(look, container);
 
@@ -68,8 +68,16 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
     const fellows = inside(holder).filter(({ role }) => role === element.role);
     return choose(actor, oneOf(fellows, value, element), expected);
   }
+  if (opensList(element) && element.value === undefined && /^(true|false)$/.test(value))
+    return giveValue(actor, element, controlAct({ mark: element.mark }, isOn(value) ? 'expand' : 'collapse'), expected);
   if (opensList(element)) return pickFromDropDown(actor, { look, element }, value, expected);
   if (isToggle(element)) return setToggle(actor, element, value, expected);
+
+  const toggles = element.structural
+    ? look.elements.filter((each) => isToggle(each) && family.ancestors(each).includes(element))
+    : [];
+  if (toggles.length > 0 && toggles.every(({ role }) => role === 'button'))
+    return setToggle(actor, oneOf(toggles, value, element), 'true', expected);
 
   // The name is a group's caption, and the value one of its radio buttons.
   const radiosIn = (container: Element): Element[] => inside(container).filter(({ role }) => role === 'radio');
@@ -88,12 +96,15 @@ export async function selectOption(actor: Actor, target: Target, value: string, 
   );
 }
 
-/** A button that opens a list is named by its label and then its choice. */
+/** A button that opens a list is named by its label and its choice, in either order. */
 function labelledBy({ name }: Element, { elements }: Look): Element[] {
   const choosers = match(elements.filter(isChooser), { name });
-  const start = `${plainName(name)} `;
-  const follows = (each: Element): boolean => `${fold(each.name).replace(':', '')} `.startsWith(start);
-  return choosers.length > 0 ? choosers : elements.filter((each) => opensList(each) && follows(each));
+  if (choosers.length > 0) return choosers;
+  const label = ` ${plainName(name)} `;
+  const openers = elements.filter((each) => opensList(each) || each.role === 'combobox');
+  const words = (each: Element): string => ` ${fold(each.name).replace(':', '')} `;
+  const following = openers.filter((each) => words(each).startsWith(label));
+  return following.length > 0 ? following : openers.filter((each) => words(each).endsWith(label));
 }
 
 /** The radio buttons from a caption's line down to the next caption that is flush with it. */
@@ -104,7 +115,7 @@ function captioned(radios: readonly Element[], caption: Element, { elements }: L
     ({ role, bounds, structural }) =>
       role === caption.role && !structural && Math.abs(bounds.x - x) <= FLUSH && bounds.y >= bottom(caption.bounds),
   );
-  const below = radios.filter(({ bounds }) => center(bounds).y >= y && right(bounds) > x);
+  const below = radios.filter(({ bounds }) => center(bounds).y >= y && right(bounds) > x - FLUSH);
   // A line of help may come between the caption and its first button.
   const first = Math.min(...below.map(({ bounds }) => center(bounds).y));
   const end = Math.min(...later.map(({ bounds }) => bounds.y).filter((top) => top > first));

@@ -30,6 +30,9 @@ export function thumbsOf(elements: readonly Element[], value: string): Part[] | 
 export function partsOf({ look, element }: LocatedElement, value: string): Part[] | undefined {
   const { elements } = look;
   const isCaption = element.role === 'text' || element.role === 'heading';
+  const sliders = isCaption ? slidersAfter(element, elements) : [];
+  const ends = sliders.length === 1 ? [{ element: sliders[0]!, value }] : thumbsOf(sliders, value);
+  if (ends) return ends;
   const holder = isCaption ? elements.find(({ key }) => key === element.parent) : element;
   const inside = holder?.role === 'group' ? insideOf(elements, elements.indexOf(holder)) : undefined;
   if (!holder || !inside) return undefined;
@@ -56,6 +59,15 @@ export function partsOf({ look, element }: LocatedElement, value: string): Part[
   }
   const first = inside.find(takesText);
   return first && boxesFrom(first, look).length > 0 ? [{ element: first, value }] : undefined;
+}
+
+/** The nameless thumbs that come straight after a caption. They move, so their place says nothing of their label. */
+function slidersAfter(caption: Element, elements: readonly Element[]): Element[] {
+  const later = elements
+    .slice(elements.indexOf(caption) + 1)
+    .filter(({ structural, role, name }) => !structural && (role !== 'text' || /\p{L}/u.test(name)));
+  const end = later.findIndex(({ role, name }) => role !== 'slider' || name !== '');
+  return end < 0 ? later : later.slice(0, end);
 }
 
 /** An ISO date, as a text field's placeholder or label spells its format: `DD/MM/YYYY`. Any other value is unchanged. */

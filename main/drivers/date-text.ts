@@ -6,7 +6,7 @@ import { ControlKeys } from '../action/keyboard/control-keys.js';
 import { Disappointment, PROVEN, unprovable, type Sent } from '../action/verdict/outcome.js';
 import { ToolError } from '../core/errors.js';
 import { quote } from '../core/text.js';
-import { monthNamed, parseIso, periodIn } from '../perception/date-parts.js';
+import { monthNamed, parseIso, periodIn, type Moment } from '../perception/date-parts.js';
 import { describe } from '../perception/describe.js';
 import type { DatePart } from '../perception/element.js';
 import { digitsOf, momentFor, PARTS_IN_TURN } from './date.js';
@@ -60,6 +60,16 @@ export function sectionsOf(text: string, dayFirst: boolean): Section[] {
     ...clock.map((each, at) => ({ ...each, part: (['hour', 'minute', 'second'] as const)[at]! })),
     ...period.map((each) => ({ ...each, part: 'dayPeriod' as const })),
   ];
+}
+
+/** Whether a text is that day in some order of its parts. */
+export function showsDate(text: string, date: Moment): boolean {
+  const fits = (section: Section): boolean =>
+    numberOf(section) === (section.part === 'year' && section.text.length === 2 ? date.year! % 100 : date[section.part]);
+  return [true, false].some((dayFirst) => {
+    const sections = sectionsOf(text, dayFirst).filter(({ part }) => ['year', 'month', 'day'].includes(part));
+    return sections.length === 3 && sections.every(fits);
+  });
 }
 
 function numberOf({ part, text }: Section): number | undefined {

@@ -1,3 +1,4 @@
+import { overlaps } from '../../native/contract/geometry.js';
 import type { Act } from '../action/course/act.js';
 import type { Actor } from '../action/course/actor.js';
 import type { Target } from '../action/course/aim.js';
@@ -8,13 +9,32 @@ import { Unanswered } from '../action/verdict/settle.js';
 import { quote } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
+import { prefer } from '../perception/match.js';
+import { takesText } from '../perception/roles.js';
 import type { Look } from '../perception/screen-model.js';
 
 /** How long a field is given to show its new value. The wait ends when it does. */
 const FIELD_MS = 2500;
 
+const SPECK = 2;
+
+/** Whether a page has hidden it by its size. A field that grows with its text may be as narrow. */
+export function isSpeck(element: Element): boolean {
+  const { width, height } = element.bounds;
+  return (takesText(element) ? Math.max(width, height) : Math.min(width, height)) <= SPECK;
+}
+
 /** The element as a target that goes stale if it is relabelled. */
 export const markOf = ({ mark, name }: Element): Target => ({ mark, name: name || undefined });
+
+/** The field in a later look. A page that hides itself behind a list or a dialog makes all of its nodes anew. */
+export function successorOf(field: Element, { elements }: Look): Element | undefined {
+  const same = elements.find(({ mark }) => mark === field.mark);
+  if (same) return same;
+  const inPlace = elements.filter(({ role, bounds }) => role === field.role && overlaps(bounds, field.bounds));
+  const [successor, rival] = prefer(inPlace, ({ name }) => name === field.name);
+  return rival ? undefined : successor;
+}
 
 /** The same act, which is always sent, judged by the state of its window. */
 export function judgedBy(act: Act, holds: (look: Look) => boolean): Act {

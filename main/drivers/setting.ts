@@ -4,8 +4,8 @@ import { throughFrames } from '../action/course/frames.js';
 import { perform } from '../action/course/perform.js';
 import { chooseWindow } from '../action/target/choose-window.js';
 import { controlAct } from '../action/target/control.js';
-import { locateElement } from '../action/target/target.js';
-import type { Expected } from '../action/verdict/expectation.js';
+import { locateElement, windowOfMark } from '../action/target/target.js';
+import { isExpecting, type Expected } from '../action/verdict/expectation.js';
 import { Disappointment, type Outcome } from '../action/verdict/outcome.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
@@ -13,18 +13,22 @@ import type { Element } from '../perception/element.js';
 import { match } from '../perception/match.js';
 import { pageOf } from '../perception/pages.js';
 import { FIELDS, takesText } from '../perception/roles.js';
+import { pickDate } from './calendar.js';
 import { isOption } from './choice/options.js';
 import { suggesting } from './choice/suggestions.js';
 import { toolbarChoice } from './choice/toolbar.js';
 import { inOwnFormat, partsOf, thumbsOf, type Part } from './compound.js';
-import { markOf } from './field-proof.js';
+import { isSpeck, markOf } from './field-proof.js';
 import { driversFor } from './index.js';
+import { checkParsed, dayIn } from './parsed.js';
 import { isToggle } from './toggle.js';
 import { typeAct } from './typing.js';
 import { inputsLabelled, isUpload, upload } from './upload.js';
 
+/** A script that draws its own select keeps the real one, shrunk to a speck, under the same label. */
 const isField = (element: Element): boolean =>
-  FIELDS.has(element.role) || takesText(element) || isToggle(element) || element.role === 'list';
+  !(element.role === 'combobox' && isSpeck(element)) &&
+  (FIELDS.has(element.role) || takesText(element) || isToggle(element) || element.role === 'list');
 
 /** Gives a field a value in whatever way its kind takes one, and checks that it holds. */
 export async function setField(actor: Actor, target: Target, value: string, expected: Expected = {}): Promise<Outcome> {
@@ -48,6 +52,11 @@ async function setLocated(actor: Actor, located: LocatedElement, value: string, 
   if (isUpload(element, value) && !isOffered()) return upload(actor, located, value, expected);
   const parts = partsOf(located, value);
   if (parts) return setParts(actor, parts, expected);
+  const setPart = (part: Element, text: string): Promise<Outcome> => setField(actor, { mark: part.mark }, text);
+  const day = dayIn(value);
+  const opensPicker = element.role === 'button' || (element.role === 'edit' && element.states.includes('readonly'));
+  const picked = day && opensPicker && pageOf(look, element) && !isOffered() && (await pickDate(actor, located, day, expected, setPart));
+  if (picked) return picked;
   const lists = [suggesting, toolbarChoice].filter((driver) => driver.matches(element, look));
   for (const driver of lists.length > 0 ? lists : driversFor(element, look)) {
     if (!driver.set) break;
@@ -59,13 +68,15 @@ async function setLocated(actor: Actor, located: LocatedElement, value: string, 
     did: `set ${describe(element)}`,
   };
   if (outcome.verdict === 'no change') throw new Disappointment(outcome, 'it did not take the value.');
-  return outcome;
+  return isExpecting(expected) ? outcome : checkParsed(actor, located, value, outcome, setPart);
 }
 
 /** The whole is only as sure as its least sure part. */
 async function setParts(actor: Actor, parts: Part[], expected: Expected): Promise<Outcome> {
   const outcomes: Outcome[] = [];
   for (const part of parts) {
+    // One thumb's limits follow the other, with no word from the app.
+    await actor.node(await windowOfMark(actor, part.element.mark), part.element);
     const located = await locateElement(actor, markOf(part.element));
     outcomes.push(await setLocated(actor, located, part.value, part === parts.at(-1) ? expected : {}));
   }

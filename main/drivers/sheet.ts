@@ -5,6 +5,7 @@ import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { plural } from '../core/text.js';
 import { describe } from '../perception/describe.js';
 import type { Element } from '../perception/element.js';
+import { pageOf } from '../perception/pages.js';
 import type { Look } from '../perception/screen-model.js';
 import type { Driver } from './driver.js';
 import { editField } from './field.js';
@@ -98,12 +99,17 @@ async function fillEditor(edit: Edit): Promise<string | undefined> {
   const cell = entry.element;
   const first = String.fromCodePoint(text.codePointAt(0)!);
   const opening = edit.method === 'keys' || text.length <= KEYS_UP_TO ? text : first;
-  if (append) await entry.strike(SHORTCUTS.editCell);
-  else await entry.keys(opening, edit.interval_ms);
-  const look = await actor.deadline.poll(EDITOR_MS, async () => {
-    const now = await entry.lookAgain();
-    return tellsFocus(focusedIn(now)) && now;
-  });
+  const editor = (): Promise<Look | undefined> =>
+    actor.deadline.poll(EDITOR_MS, async () => {
+      const now = await entry.lookAgain();
+      return tellsFocus(focusedIn(now)) && now;
+    });
+  // A page's grid need not open its editor for a letter, and may take that for a command.
+  const asksFirst = append || (cell !== undefined && pageOf(edit.look, cell) !== undefined);
+  if (asksFirst) await entry.strike(SHORTCUTS.editCell);
+  const opened = asksFirst ? await editor() : undefined;
+  if (!opened && !append) await entry.keys(opening, edit.interval_ms);
+  const look = opened ?? (append ? undefined : await editor());
   if (!look) {
     if (append) throw unselectable(`The end of ${describe(cell!)}`, 'Read it, and type its whole text.');
     await entry.keys(text.slice(opening.length), edit.interval_ms);
@@ -111,7 +117,7 @@ async function fillEditor(edit: Edit): Promise<string | undefined> {
   }
   entry.follow(look);
   const field = new FieldText(actor, entry);
-  if (!append && opening === text) {
+  if (!opened && opening === text) {
     await actor.deadline.sleep(COMPLETION_MS);
     if ((await field.read())?.text === text) return text;
   }

@@ -58,7 +58,9 @@ export function withDatesJoined(given: Sighting[]): Sighting[] {
     const marks = inside.filter(({ role, name }) => role === 'text' && !/[\p{L}\p{N}]/u.test(name));
     const spins = parts.filter(([part]) => part !== 'dayPeriod').map(([, field]) => field);
     // Number fields that merely stand together, as in a duration, stay apart.
-    const isOne = marks.length > 0 || spins.every(({ states }) => !states.includes('editable'));
+    const { name: label } = given[index]!;
+    const sharesName = label !== '' && spins.every(({ name }) => name.includes(label));
+    const isOne = marks.length > 0 || sharesName || spins.every(({ states }) => !states.includes('editable'));
     if (!isOne || spins.some(({ role }) => role !== 'spinbutton')) continue;
 
     for (const each of [...marks, ...parts.map(([, field]) => field)])

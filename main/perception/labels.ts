@@ -9,6 +9,8 @@ const SIDE_GAP = 240;
 const TOP_GAP = 16;
 const ALIGNMENT = 12;
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
+/** A page may draw a label's colon or star as a text of its own. */
+const TRIMMING = /^[:：*]$/;
 
 const bare = (label: string): string => label.replace(/\s*[:：]$/, '');
 
@@ -39,7 +41,7 @@ export function withFieldsNamed(given: readonly Sighting[]): Sighting[] {
 function labelByPlace(field: Sighting, texts: Sighting[], around: Sighting[], all: Sighting[]): Sighting | undefined {
   const box = field.bounds;
   const trails = field.role === 'checkbox' || field.role === 'radio';
-  const others = around.filter((each) => each !== field && !each.structural && each.key !== field.parent);
+  const others = around.filter((each) => each !== field && !each.structural && each.key !== field.parent && !TRIMMING.test(each.name));
   const closest = (fits: (other: Rect) => boolean): Sighting | undefined =>
     others
       .filter((other) => fits(other.bounds))

@@ -5,7 +5,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Browser, openPage } from './page.js';
 import { startRig } from './service.js';
 
-const PATTERNS = readFileSync(new URL('../fixtures/widgets/patterns.js', import.meta.url), 'utf8');
+const PATTERNS = ['patterns', 'grids']
+  .map((name) => readFileSync(new URL(`../fixtures/widgets/${name}.js`, import.meta.url), 'utf8'))
+  .join(';');
 const PORTS = JSON.stringify(['Bergen', 'Cadiz', 'Dover', 'Genoa', 'Haifa', 'Hamburg', 'Hanko', 'Kiel', 'Oslo']);
 const VALUES = '[...document.querySelectorAll("input, textarea")].map((each) => each.value)';
 
@@ -136,6 +138,93 @@ export function widgetSuite(browser: Browser) {
     expect(await call('menu', { path: 'Cargo > Load > Salt' })).toMatch(/^not_found.*"Tea", "Rice"/);
     expect(await call('menu', { path: 'Cargo > Load > Rice' })).toMatch(/: confirmed/);
     expect(await held()).toMatchObject({ Logs: false, Files: 'Reports/Spring/Old', menu: 'Cargo/Load/Rice' });
+  });
+
+  test('a date picker takes an ISO date, typed in its format or picked from its calendar', async () => {
+    await patterns(`datePicker('Arrival', 'typed'); datePicker('Leaving', 'parsed'); datePicker('Paid', 'picked');
+      datePicker('Due', 'picked')`);
+    await filled({ Arrival: '2031-11-23', Leaving: '2029-03-04', Paid: '2031-04-30', 'Choose Due': '2030-02-01' });
+    expect(await fill({ Paid: '2031-04-05' })).toMatch(/^not_found[^]*does not offer 2031-04-05/);
+    expect(await held()).toEqual({ Arrival: '2031-11-23', Leaving: '2029-03-04', Paid: '2031-04-30', Due: '2030-02-01' });
+  });
+
+  test("a grid's cell is edited, and a tree grid folds and takes a path", async () => {
+    await patterns(`grid('Stock', ['Part', 'Count'], [['bolt', '40'], ['nut', '7']]);
+      treegrid('Mail', { Inbox: { Spring: { Hello: 0 } }, Sent: { Bye: 0 } })`);
+    expect(await call('type', { name: '7', text: '19' })).toMatch(/: confirmed/);
+    expect(await call('type', { name: 'nut', text: 'pin' })).not.toMatch(/: confirmed/);
+    await filled({ Mail: 'Inbox > Spring > Hello' });
+    expect(await call('act', { name: 'Sent', action: 'expand' })).toMatch(/: confirmed/);
+    expect(await call('act', { name: 'Spring', action: 'collapse' })).toMatch(/: confirmed/);
+    const Stock = [['bolt', '40'], ['nut', '19']];
+    expect(await held()).toEqual({ Stock, Mail: 'Inbox/Spring/Hello', Inbox: true, Spring: false, Sent: true });
+  });
+
+  test('a disclosure, a toolbar, a splitter and a menu button each take one call', async () => {
+    await patterns(`disclosure('Notes', 'Tea'); disclosure('Terms', 'Salt'); pressedOne('Align', ['Left', 'Right']);
+      splitter('Panes'); menuButton('Actions', { Copy: 'menuitem', Wrap: 'menuitemcheckbox', Serif: 'menuitemradio' })`);
+    await filled({ Notes: 'true', Terms: 'false', Align: 'Right', Panes: '44' });
+    for (const item of ['Serif', 'Wrap'])
+      expect(await call('menu', { path: `Actions > ${item}` })).toMatch(/: confirmed/);
+    expect(await held()).toEqual({ Notes: true, Align: 'Right', Panes: 44, Actions: ['Serif', 'Wrap'] });
+  });
+
+  test('a link, a carousel, a sortable table and an alert dialog answer to a click', async () => {
+    await show(`<script>var held = []</script><span role="link" tabindex="0" onclick="held.push('link'); textContent = 'Read'">Terms</span>
+      <section aria-roledescription="carousel" aria-label="Ships"><button onclick="held.push((slide.textContent = 'Swallow'))">Next slide</button><p id="slide">Gull</section>
+      <table><tr><th aria-sort="none"><button onclick="held.push((parentNode.ariaSort = 'ascending')); textContent = 'Port ▲'">Port</button><tr><td>Kiel</table>
+      <button onclick="ask.showModal()">Discard</button>
+      <dialog id="ask" role="alertdialog" aria-label="Sure?"><button onclick="held.push('kept'); ask.close()">Keep</button></dialog>`);
+    for (const name of ['Terms', 'Next slide', 'Port', 'Discard', 'Keep'])
+      expect(await call('click', { name })).toMatch(/: confirmed/);
+    expect(await held()).toEqual(['link', 'Swallow', 'ascending', 'kept']);
+  });
+
+  test('a combo box may offer a grid, or only the options around the current one', async () => {
+    await patterns(`gridCombo('Food', [['Tea', 'Leaf'], ['Teff', 'Grain']]); sparseCombo('Port', ${PORTS})`);
+    await filled({ Food: 'Teff', Port: 'Kiel' });
+    await filled({ Port: 'Cadiz' });
+    expect(await fill({ Port: 'Rome' })).toMatch(/^not_found[^]*"Oslo"/);
+    expect(await held()).toEqual({ Food: 'Teff', Port: 'Cadiz' });
+  });
+
+  test('a select that hides the page behind its list, and has its choice in its name, is set', async () => {
+    await show(`<main id="rest"><span id="label">Port</span>
+      <div id="box" role="combobox" tabindex="0" aria-expanded="false" aria-labelledby="label box" onclick="fold(true)">Bergen</div></main>
+      <ul id="list" role="listbox" hidden onkeydown="event.key === 'Escape' && fold(false)" onclick="held = box.textContent = event.target.textContent; fold(false)">
+      <li role="option" tabindex="-1">Bergen<li role="option" tabindex="-1">Cadiz<li role="option" tabindex="-1">Dover<li role="option" tabindex="-1">Kiel</ul>
+      <script>var fold = (open) => { list.hidden = !open; rest.ariaHidden = box.ariaExpanded = open; (open ? list.children[0] : box).focus() }</script>`);
+    await filled({ Port: 'Kiel' });
+    expect(await fill({ Port: 'Rome' })).toMatch(/^not_found[^]*"Cadiz"/);
+    expect(await page.run('[held, list.hidden]')).toEqual(['Kiel', true]);
+  });
+
+  test('what a page corrects or drops when its field is left is not confirmed', async () => {
+    await show(`<script>var held = {}</script><label>Guests <input onchange="held.Guests = value = Math.min(9, value)"></label>
+      <label>Paid <input onblur="value = ''"></label>
+      <label>Port <input role="combobox" aria-expanded="false" onblur="value = ''"></label>`);
+    await filled({ Guests: '4' });
+    expect(await held()).toEqual({ Guests: 4 });
+    expect(await fill({ Guests: '40' })).toMatch(/^expectation_failed[^]*held "9"/);
+    expect(await fill({ Paid: '2031-11-23' })).toMatch(/^expectation_failed/);
+    expect(await fill({ Port: 'X' })).toMatch(/^not_found/);
+  });
+
+  test('nameless thumbs belong to the caption before them', async () => {
+    await patterns(`document.write('<p>Price</p>'); range('Lowest', { now: 70 }); range('Highest', { now: 90 });
+      for (const thumb of document.querySelectorAll('[role=slider]')) thumb.ariaLabel = null`);
+    await filled({ Price: '40..60' });
+    expect(await held()).toEqual({ Lowest: 40, Highest: 60 });
+  });
+
+  test('a button under a banner that came late is not pressed, and its sentence reads whole', async () => {
+    await show(`<script>var held = []; onpointerdown = ({ target }) => held.push(target.id)</script>
+      <p>The ferry leaves from <a href="#pier">the north pier</a> every <b>hour</b>.</p><button id="book">Book seat</button>
+      <div id="banner" hidden style="position: fixed; inset: 0 0 auto; height: 150px; background: #fe9">Join our list</div>`);
+    await page.run('banner.hidden = false, new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+    expect(await call('click', { name: 'Book seat', method: 'pointer' })).toMatch(/^obscured/);
+    expect(await call('read', {})).toContain('The ferry leaves from the north pier every hour.');
+    expect(await held()).toEqual([]);
   });
 
   test('a code is spread over its boxes, and only over those', async () => {

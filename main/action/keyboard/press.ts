@@ -27,7 +27,7 @@ const BETWEEN_MS = 60;
 
 const nameOf = (keys: readonly Key[]): string => keys.map((key) => (/^\w+$/.test(key) ? key : quote(key))).join('+');
 
-function chordAct(window: string | undefined, keys: Key[], times: number, hold: Press['hold']): Act {
+export function chordAct(window: string | undefined, keys: Key[], times: number, hold: Press['hold']): Act {
   return {
     async aim(actor) {
       const held = actor.desktop.held().flatMap((press) => (press.type === 'key' ? press.key : []));

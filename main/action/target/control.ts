@@ -71,7 +71,7 @@ function goalOf(
       has(after, 'checked') ||
       elements.some((each) => each.key === after.parent && isCurrentTab(each, after.name));
   if (action === 'scroll_into_view') return (after) => !has(after, 'offscreen');
-  if (!has(before, 'expanded') && !has(before, 'collapsed')) return undefined;
+  if (!folds(before)) return undefined;
   if (action === 'expand' || action === 'collapse') return (after) => has(after, 'expanded') === (action === 'expand');
   return undefined;
 }
@@ -89,6 +89,14 @@ export function checkValue(element: Element, action: NodeAction, value: string |
   }
 }
 
+const folds = (element: Element): boolean => has(element, 'expanded') || has(element, 'collapsed');
+
+/** In a tree grid the name is a cell's, and it is the row that opens. */
+function foldingRow(element: Element, { elements }: Look): Element {
+  const row = element.role === 'cell' && !folds(element) && elements.find(({ key }) => key === element.parent);
+  return row && row.role === 'row' && folds(row) ? row : element;
+}
+
 /** A click on a page's tree item may only select it, or follow its link. Its arrow keys open and close it. */
 async function foldByKey(actor: Actor, look: Look, element: Element, opens: boolean): Promise<boolean> {
   const keys = await ControlKeys.focus(actor, look, element);
@@ -101,9 +109,10 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
   const value = action === 'set_value' || action === 'select' ? given : undefined;
   return {
     async aim(actor) {
-      const { look, element } = await locateElement(actor, target, {
+      const { look, element: named } = await locateElement(actor, target, {
         suits: ({ actions }) => actions.includes(action),
       });
+      const element = action === 'expand' || action === 'collapse' ? foldingRow(named, look) : named;
       checkValue(element, action, value);
       return {
         look,
@@ -121,8 +130,8 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
       }
       if (action !== 'scroll_into_view') checkEnabled(element);
       await checkReceptive(actor, look);
-      const folds = (action === 'expand' || action === 'collapse') && ['treeitem', 'row'].includes(element.role);
-      const byKeys = folds && (pageOf(look, element) !== undefined || !element.actions.includes(action));
+      const isBranch = (action === 'expand' || action === 'collapse') && ['treeitem', 'row', 'cell'].includes(element.role) && (element.role !== 'cell' || folds(element));
+      const byKeys = isBranch && (pageOf(look, element) !== undefined || !element.actions.includes(action));
       if ((action === 'focus' || byKeys) && !(await hasKeyboard(actor, look, tried))) return undefined;
       if (!(await isSteady(actor, look, tried))) return undefined;
 

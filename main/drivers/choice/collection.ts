@@ -4,6 +4,7 @@ import type { LocatedElement } from '../../action/course/aim.js';
 import { perform } from '../../action/course/perform.js';
 import { click } from '../../action/pointer/pointer.js';
 import { controlAct } from '../../action/target/control.js';
+import { locateElement } from '../../action/target/target.js';
 import type { Expected } from '../../action/verdict/expectation.js';
 import { Disappointment, type Outcome } from '../../action/verdict/outcome.js';
 import { unless } from '../../core/errors.js';
@@ -12,8 +13,9 @@ import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
 import { Family } from '../../perception/family.js';
 import { match } from '../../perception/match.js';
+import { pageOf } from '../../perception/pages.js';
 import type { Look } from '../../perception/screen-model.js';
-import { giveValue, proving } from '../field-proof.js';
+import { giveValue, judgedBy, proving } from '../field-proof.js';
 import { setToggle } from '../toggle.js';
 import { isChosen, isOption, oneOf } from './options.js';
 
@@ -28,6 +30,14 @@ export async function choose(actor: Actor, option: Element, expected: Expected):
   if (option.role === 'radio') return setToggle(actor, option, 'true', expected);
   const { mark } = option;
   const did = `selected ${describe(option)}`;
+  if (option.role === 'cell' && option.parent !== undefined) {
+    // A page's grid may select the row, and say nothing of its cells.
+    const { look } = await locateElement(actor, { mark });
+    const holds = ({ elements }: Look): boolean =>
+      elements.some((each) => (each.mark === mark || (each.role === 'row' && each.key === option.parent)) && isChosen(each));
+    if (pageOf(look, option))
+      return holds(look) ? { did, verdict: 'confirmed', looks: [look] } : giveValue(actor, option, judgedBy(click({ mark }), holds), expected, did);
+  }
   const selected = await unless(giveValue(actor, option, controlAct({ mark }, 'select'), expected, did), 'unsupported');
   return selected ?? giveValue(actor, option, proving(click({ mark }), mark, isChosen), expected);
 }

@@ -3,12 +3,12 @@ import { center, containsPoint, inflate, overlaps } from '../../../native/contra
 import type { Actor } from '../../action/course/actor.js';
 import type { LocatedElement } from '../../action/course/aim.js';
 import { perform } from '../../action/course/perform.js';
-import { press } from '../../action/keyboard/press.js';
+import { chordAct, press } from '../../action/keyboard/press.js';
 import { menuAct } from '../../action/pointer/menu.js';
 import { click } from '../../action/pointer/pointer.js';
 import { controlAct, holdsValue } from '../../action/target/control.js';
 import type { Expected } from '../../action/verdict/expectation.js';
-import { Disappointment, type Outcome } from '../../action/verdict/outcome.js';
+import { Disappointment, PROVEN, type Outcome, type Sent } from '../../action/verdict/outcome.js';
 import { hasCode, ToolError, unless } from '../../core/errors.js';
 import { quote } from '../../core/text.js';
 import { describe } from '../../perception/describe.js';
@@ -19,13 +19,16 @@ import { fold } from '../../perception/names.js';
 import { pageOf } from '../../perception/pages.js';
 import { takesText } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
-import { giveValue, judgedBy, proving } from '../field-proof.js';
+import { giveValue, isSpeck, judgedBy, proving, successorOf } from '../field-proof.js';
 import { hasEntry } from '../field.js';
+import { keyedAct } from '../keyed.js';
 import { isChosen, isOption, noSuchOption, oneOf } from './options.js';
+import { isCurrent, walkTo } from './walking.js';
 
 export const OPEN_MS = 3000;
 /** How long a list without the option must stay as it is, since it may be that of an earlier key. */
 const RESTING_MS = 1200;
+const STAND_INS = 3;
 const BESIDE = 12;
 
 /** The options that were not on offer before the control was opened. */
@@ -70,22 +73,28 @@ function showsChoice(before: Look, value: string): (field: Element, now: Look) =
     if (now === before || field.states.includes('expanded')) return false;
     if (holdsValue(field, value)) return true;
     if (field.role === 'button')
-      return [field.name, ...(field.aliases ?? [])].some((name) => endsIn(fold(name), wanted));
-    const place = inflate(field.bounds, BESIDE);
+      return [field.name, ...(field.aliases ?? [])].some((name) => hasAtAnEnd(fold(name), wanted));
+    const box = isSpeck(field) ? now.elements.find(({ key }) => key === field.parent) : field;
+    const place = inflate((box && box.role !== 'document' ? box : field).bounds, BESIDE);
+    // One of several choices may have others, and the buttons that remove them, between it and the field.
+    const isNewInLine = ({ mark, bounds }: Element): boolean =>
+      overlaps({ ...bounds, x: place.x }, place) && !before.elements.some((each) => each.mark === mark);
     const isShown = (each: Element): boolean =>
-      isListed(each) && !isOption(each) && fold(each.name) === wanted && overlaps(each.bounds, place);
+      each.parent === field.key && each.role === 'combobox'
+        ? holdsValue(each, value)
+        : isListed(each) && !isOption(each) && fold(each.name) === wanted && (overlaps(each.bounds, place) || isNewInLine(each));
     return !field.value && now.elements.some(isShown);
   };
 }
 
-const endsIn = (name: string, words: string): boolean => name === words || name.endsWith(` ${words}`);
+const hasAtAnEnd = (name: string, words: string): boolean =>
+  name === words || name.endsWith(` ${words}`) || name.startsWith(`${words} `);
 
 /** Clicks an option that a page draws. Its field may hold the text already, so the list must close too. */
-export function pick(actor: Actor, field: Element, option: Element, now: Look, expected: Expected): Promise<Outcome> {
-  const act = click({ mark: option.mark });
+export function pick(actor: Actor, field: Element, option: Element, now: Look, expected: Expected, act = click({ mark: option.mark })): Promise<Outcome> {
   const shows = showsChoice(now, option.name);
   const holds = (after: Look): boolean => {
-    const [current, entry] = [field, option].map(({ mark }) => after.elements.find((each) => each.mark === mark));
+    const [current, entry] = [successorOf(field, after), after.elements.find(({ mark }) => mark === option.mark)];
     return !!current && !(entry && isListed(entry) && !entry.states.includes('selected')) && shows(current, after);
   };
   return giveValue(actor, field, judgedBy(act, holds), expected).then((outcome) => ({ ...outcome, target: field }));
@@ -94,8 +103,31 @@ export function pick(actor: Actor, field: Element, option: Element, now: Look, e
 /** Escape goes only to a list that is open, since it would otherwise close the dialog around the field. */
 export async function close(actor: Actor, { look, element }: LocatedElement): Promise<void> {
   const node = await actor.node(look.window, element);
-  if (node?.states.includes('expanded')) await press(actor, { window: look.window.id, chords: [['escape']] });
+  // A page may hide all but the list, and the field with it.
+  const hasList = async (): Promise<boolean> =>
+    (await actor.lookAgain(look.window)).elements.some((each) => isOption(each) && isCurrent(each));
+  if (node ? node.states.includes('expanded') : await hasList()) await press(actor, { window: look.window.id, chords: [['escape']] });
 }
+
+async function open(actor: Actor, { look, element }: LocatedElement): Promise<void> {
+  const { mark } = element;
+  const window = look.window.id;
+  const inPage = pageOf(look, element) !== undefined;
+  // A click on an editable one only places the caret.
+  if (hasEntry(element, look) && (await unless(perform(actor, controlAct({ mark }, 'expand')), 'unsupported'))) {
+    if (!inPage) return;
+  } else if (!inPage) return void (await perform(actor, click({ mark })));
+  else if (isSpeck(element) || isUnderOwnChoice(element, look)) {
+    await perform(actor, controlAct({ mark }, 'focus'));
+    return void (await press(actor, { window, chords: [['down']] }));
+  } else await perform(actor, click({ mark }));
+  const isShut = takesText(element) && !(await actor.node(look.window, element))?.states.includes('expanded');
+  if (isShut) await press(actor, { window, chords: [['alt', 'down']] });
+}
+
+/** A page may draw the choice over an empty field, which a click then does not reach. */
+const isUnderOwnChoice = ({ value, parent, bounds }: Element, { elements }: Look): boolean =>
+  !value && elements.some((each) => each.role === 'text' && each.name !== '' && each.parent === parent && overlaps(each.bounds, bounds));
 
 export async function pickFromDropDown(
   actor: Actor,
@@ -103,23 +135,35 @@ export async function pickFromDropDown(
   value: string,
   expected: Expected,
 ): Promise<Outcome> {
-  const { look, element } = field;
+  const { element } = field;
   const { mark } = element;
-  const window = look.window.id;
-  if (!element.states.includes('expanded')) {
-    // A click on an editable one only places the caret.
-    const expanded =
-      hasEntry(element, look) && (await unless(perform(actor, controlAct({ mark }, 'expand')), 'unsupported'));
-    if (!expanded) await perform(actor, click({ mark }));
-    const isShut = takesText(element) && !(await actor.node(look.window, element))?.states.includes('expanded');
-    if (isShut && pageOf(look, element)) await press(actor, { window, chords: [['alt', 'down']] });
-  }
+  if (!element.states.includes('expanded')) await open(actor, field);
   const { now, options } = await awaitOptions(actor, field, value, OPEN_MS);
   const list = detachedList(now, element);
   if (list) return pickFromList(actor, { look: now, element }, list, value, expected);
   if (now.popups.length > 0) return pickFromPopup(actor, { look: now, element }, value, expected);
-  if (match(options, { name: value }).length === 0) await close(actor, field);
+  const isOffered = match(options, { name: value }).length > 0;
+  // A few stand-ins may tell of the current option, and lie elsewhere than the rows that are drawn.
+  const mayWalk = options.some(isCurrent) && now.elements.some((each) => each.mark === mark);
+  if (mayWalk && (!isOffered || options.length <= STAND_INS)) return pickByKeys(actor, field, value, expected);
+  if (!isOffered) await close(actor, field);
   return pick(actor, element, oneOf(options, value, element), now, expected);
+}
+
+async function pickByKeys(actor: Actor, field: LocatedElement, value: string, expected: Expected): Promise<Outcome> {
+  const { look, element } = field;
+  const offered = offeredSince(field);
+  let seen: Element[] = [];
+  const walk = async (by: Actor, open: LocatedElement): Promise<Sent> => {
+    seen = await walkTo(by, open, value, offered);
+    return { did: 'moved', proof: PROVEN };
+  };
+  await perform(actor, keyedAct({ ...element, name: '' }, value, walk));
+  const now = await actor.lookAgain(look.window);
+  const [option] = match(offered(now).filter(isCurrent), { name: value });
+  if (option) return pick(actor, element, option, now, expected, chordAct(look.window.id, ['enter'], 1, undefined));
+  await close(actor, field);
+  throw noSuchOption(seen, value, element);
 }
 
 /** LibreOffice's list is a window of its own, which lists only the rows in view. */

@@ -1,5 +1,6 @@
 import { perform } from '../../action/course/perform.js';
-import type { Expected } from '../../action/verdict/expectation.js';
+import { holdsValue } from '../../action/target/control.js';
+import { isExpecting, type Expected } from '../../action/verdict/expectation.js';
 import type { Outcome } from '../../action/verdict/outcome.js';
 import { describe } from '../../perception/describe.js';
 import type { Element } from '../../perception/element.js';
@@ -8,6 +9,7 @@ import { pageOf } from '../../perception/pages.js';
 import { takesText } from '../../perception/roles.js';
 import type { Driver } from '../driver.js';
 import { markOf } from '../field-proof.js';
+import { leave } from '../leaving.js';
 import { typeAct } from '../typing.js';
 import { awaitOptions, close, OPEN_MS, pick } from './drop-down.js';
 import { noSuchOption, oneOf } from './options.js';
@@ -40,6 +42,8 @@ export const suggesting: Driver = {
     }
     if (near.length === 0) {
       const outcome = { ...(await write(value, expected)), did: `set ${describe(element)}` };
+      const left = outcome.verdict === 'confirmed' && !isExpecting(expected) && (await leave(actor, field, true));
+      if (left && !holdsValue(left.element, value)) throw noSuchOption([], value, element, ' It keeps no other text.');
       return { ...outcome, note: 'as text: it suggested nothing' };
     }
     await close(actor, field);

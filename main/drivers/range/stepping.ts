@@ -16,6 +16,8 @@ const ACROSS: Pair = ['right', 'left'];
 const UPRIGHT: Pair = ['up', 'down'];
 const PAGES: Pair = ['pageup', 'pagedown'];
 const ANSWER_MS = 700;
+const KEY_MS = 60;
+const BUSY_MS = 3000;
 /** With more small steps than this to go, the large one is worth trying. */
 const FEW_STEPS = 60;
 const MAX_BURSTS = 8;
@@ -53,8 +55,11 @@ async function walk(keys: ControlKeys, [up, down]: Pair, step: number, count: nu
   let at = await position(keys);
   const goal = at + count * step;
   await keys.press(count > 0 ? up : down, Math.abs(count));
+  const { min, max } = keys.element.range ?? {};
   while (!isAt(at, goal)) {
-    const moved = await keys.until((node) => positionOf(node) !== at, ANSWER_MS);
+    // A page that redraws for every key may tell nothing until it has worked through them all.
+    const busyMs = at === min || at === max ? 0 : KEY_MS * Math.abs((goal - at) / step);
+    const moved = await keys.until((node) => positionOf(node) !== at, ANSWER_MS + Math.min(busyMs, BUSY_MS));
     if (!moved) return;
     at = positionOf(moved);
   }

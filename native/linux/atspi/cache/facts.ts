@@ -10,6 +10,7 @@ import {
 } from '../bus/protocol.js';
 import { withRuns } from '../content/runs.js';
 import { isHidden } from '../listing/visibility.js';
+import type { Toolkit } from '../toolkits.js';
 
 export interface NodeRead {
   facts: Facts;
@@ -169,6 +170,10 @@ export function isSubmenuEntry(facts: Facts, parent: Item | undefined): boolean 
   return facts.role === ROLE.menu && (parent?.facts.role === ROLE.menuBar || parent?.facts.role === ROLE.menu);
 }
 
+/** A page's separator that takes the focus is one that moves. */
+export const isSplitter = ({ role, states }: Facts, { showsPages }: Toolkit): boolean =>
+  showsPages && role === ROLE.separator && has(states, STATE.focusable);
+
 function readByRole(
   app: App,
   path: string,
@@ -187,7 +192,7 @@ function readByRole(
   if (FIELDS.has(role) || typedCombo || (PROSE.has(role) && !nameIsText)) reads.push(readText(app, path, facts));
   if (toolkit.hostsOffice && (role === ROLE.paragraph || role === ROLE.heading) && has(states, STATE.focused))
     reads.push(app.get(path, Text.caret).then((caret) => (facts.lacksCaret = caret === -1)));
-  if (RANGES.has(role)) reads.push(readRange(app, path, facts));
+  if (RANGES.has(role) || isSplitter(facts, toolkit)) reads.push(readRange(app, path, facts));
   if (GRIDS.has(role) && (role !== ROLE.list || !toolkit.showsPages)) reads.push(readSize(app, path, facts));
   if (role === ROLE.comboBox && !typedCombo) reads.push(readChoice(app, path, facts));
   if (toolkit.showsPages && role === ROLE.pushButton && has(states, STATE.expandable))

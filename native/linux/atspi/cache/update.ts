@@ -4,7 +4,7 @@ import type { App } from '../bus/app.js';
 import { makesCellsOnDemand, readNode, readPlacement } from './facts.js';
 import { type Child, closest, type Facts, isPlaced, isSheet, type Item, subtree } from './item.js';
 import { type ItemStore, UNREAD } from './item-store.js';
-import { Accessible } from '../bus/protocol.js';
+import { Accessible, has, STATE } from '../bus/protocol.js';
 import { cellPath, childrenInView, sheetCells } from '../content/tables.js';
 import { isHidden, isOutOfView, isSwitchedOff } from '../listing/visibility.js';
 
@@ -62,7 +62,9 @@ export class Update {
     item.hidden = hidden;
     const next = this.adopt(item, children);
     if (before !== UNREAD) next.push(...this.follow(item, before));
-    if (before !== UNREAD && !reading && item.parent) next.push(this.relist(item.parent));
+    // Chromium may put as many new children in the place of the old, unannounced, and goes on answering for those.
+    const isGone = !reading || (app.toolkit.rendererCopy && has(facts.states, STATE.defunct));
+    if (before !== UNREAD && isGone && item.parent) next.push(this.relist(item.parent));
     if (next.length > 0) await Promise.all(next);
   }
 

@@ -67,6 +67,9 @@ export function describe(
   const value = facts.role === ROLE.passwordText ? undefined : valueOf(item, role, toolkit);
   const automationId = facts.automationId || attributes.id;
   const className = attributes.class ?? (toolkit.classAsName && /^(Gtk|Adw)/.test(facts.name) ? facts.name : undefined);
+  // A page may name a combo box by its label and its choice.
+  if (toolkit.showsPages && role === 'combobox' && value && name.endsWith(` ${value}`))
+    node.name = name.slice(0, -value.length - 1);
   if (label) node.label = label;
   if (hint) node.hint = hint;
   if (value !== undefined)

@@ -1,6 +1,6 @@
 import type { Role } from '../../../contract/accessibility.js';
 import { isEmpty, overlaps } from '../../../contract/geometry.js';
-import { isSubmenuEntry } from '../cache/facts.js';
+import { isSplitter, isSubmenuEntry } from '../cache/facts.js';
 import { isSheet, isUnreadFrame, type Item, subtree } from '../cache/item.js';
 import { has, ROLE, STATE } from '../bus/protocol.js';
 import { assemblyOf, isDrawnOption } from './assembled.js';
@@ -59,6 +59,7 @@ export function roleOf(item: Item, toolkit: Toolkit): Role {
   if (toolkit.entryIsMenu && isSubmenuEntry(facts, parent)) return 'menuitem';
   if (toolkit.noScrollPanes && facts.role === ROLE.scrollPane) return 'group';
   if (toolkit.noScrollPanes && role === 'group' && cutsOff(item)) return 'scrollarea';
+  if (isSplitter(facts, toolkit)) return 'slider';
   if (toolkit.showsPages) return isUnreadFrame(item) ? 'document' : webRole(item, role);
   if (assemblyOf(item, toolkit)) return 'combobox';
   if (isDrawnOption(item, toolkit)) return 'menuitem';
