@@ -9,6 +9,7 @@ import { libraries } from './rows/libraries.js';
 import { ocr } from './rows/ocr.js';
 import { largePage, page, widgets } from './rows/reading.js';
 import { largeScreen, screenshot } from './rows/screenshot.js';
+import { scrolling } from './rows/scrolling.js';
 import { everyday, parts, tokens } from './rows/suite.js';
 import { toolLists } from './rows/tool-lists.js';
 import { wayland } from './rows/wayland.js';
@@ -21,6 +22,7 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   click,
   'first-click': firstClick,
   typing,
+  scrolling,
   'trace-cost': traceCost,
   'long-run': longRun,
   documents,

@@ -73,9 +73,15 @@ export async function pickDate(
   const holds = (now: Look): boolean => {
     const own = successorOf(element, now);
     if (own && shows(own)) return true;
-    return element.role !== 'edit' && now.elements.some((each) => each.role === 'edit' && shows(each) && !showed.has(each.mark));
+    return (
+      element.role !== 'edit' &&
+      now.elements.some((each) => each.role === 'edit' && shows(each) && !showed.has(each.mark))
+    );
   };
-  return { ...(await giveValue(actor, element, judgedBy(click({ mark: day.mark }), holds), expected)), target: element };
+  return {
+    ...(await giveValue(actor, element, judgedBy(click({ mark: day.mark }), holds), expected)),
+    target: element,
+  };
 }
 
 /** Takes the longest step towards the date's month that the picker offers. False when it offers none. */

@@ -65,7 +65,8 @@ export function sectionsOf(text: string, dayFirst: boolean): Section[] {
 /** Whether a text is that day in some order of its parts. */
 export function showsDate(text: string, date: Moment): boolean {
   const fits = (section: Section): boolean =>
-    numberOf(section) === (section.part === 'year' && section.text.length === 2 ? date.year! % 100 : date[section.part]);
+    numberOf(section) ===
+    (section.part === 'year' && section.text.length === 2 ? date.year! % 100 : date[section.part]);
   return [true, false].some((dayFirst) => {
     const sections = sectionsOf(text, dayFirst).filter(({ part }) => ['year', 'month', 'day'].includes(part));
     return sections.length === 3 && sections.every(fits);

@@ -12,7 +12,11 @@ const LEAVE_MS = 500;
 const ANSWER_MS = 150;
 
 /** Takes the focus off a field, and with `returns` puts it back. Gives the field as it then is, if it is still there. */
-export async function leave(actor: Actor, field: LocatedElement, returns: boolean): Promise<LocatedElement | undefined> {
+export async function leave(
+  actor: Actor,
+  field: LocatedElement,
+  returns: boolean,
+): Promise<LocatedElement | undefined> {
   const work = async (by: Actor, { look, element }: LocatedElement): Promise<Sent> => {
     const hasLeft = async (): Promise<boolean> => !(await by.node(look.window, element))?.states.includes('focused');
     const page = pageOf(look, element);

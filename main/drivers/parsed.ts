@@ -52,7 +52,8 @@ export async function checkParsed(
 
 /** An editor that has opened in a row, with the focus, may be cancelled by leaving it. */
 const isInRow = ({ look, element }: LocatedElement): boolean =>
-  element.states.includes('focused') && new Family(look.elements).ancestors(element).some(({ role }) => ITEMS.has(role));
+  element.states.includes('focused') &&
+  new Family(look.elements).ancestors(element).some(({ role }) => ITEMS.has(role));
 
 /** An ISO date without a time. */
 export function dayIn(value: string): ReturnType<typeof parseIso> {

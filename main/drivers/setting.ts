@@ -55,7 +55,12 @@ async function setLocated(actor: Actor, located: LocatedElement, value: string, 
   const setPart = (part: Element, text: string): Promise<Outcome> => setField(actor, { mark: part.mark }, text);
   const day = dayIn(value);
   const opensPicker = element.role === 'button' || (element.role === 'edit' && element.states.includes('readonly'));
-  const picked = day && opensPicker && pageOf(look, element) && !isOffered() && (await pickDate(actor, located, day, expected, setPart));
+  const picked =
+    day &&
+    opensPicker &&
+    pageOf(look, element) &&
+    !isOffered() &&
+    (await pickDate(actor, located, day, expected, setPart));
   if (picked) return picked;
   const lists = [suggesting, toolbarChoice].filter((driver) => driver.matches(element, look));
   for (const driver of lists.length > 0 ? lists : driversFor(element, look)) {

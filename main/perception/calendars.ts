@@ -16,7 +16,11 @@ const SHORTEST_MONTH = 28;
 const WEEK = 7;
 const YEAR = /\b\d{4}\b/;
 
-const monthIn = (text: string): number | undefined => text.match(/[\p{L}\p{M}]+/gu)?.map(monthNamed).find(Boolean);
+const monthIn = (text: string): number | undefined =>
+  text
+    .match(/[\p{L}\p{M}]+/gu)
+    ?.map(monthNamed)
+    .find(Boolean);
 
 /** A day is named by its number, or by its whole date in words. */
 function dayOf({ name, role }: Element): number | undefined {
@@ -34,7 +38,8 @@ export function calendarAmong(elements: readonly Element[]): Calendar | undefine
     numbered.some(
       (other) =>
         Math.abs(other.day - day) === WEEK &&
-        Math.abs(center(other.element.bounds).x - center(bounds).x) < Math.max(bounds.width, other.element.bounds.width),
+        Math.abs(center(other.element.bounds).x - center(bounds).x) <
+          Math.max(bounds.width, other.element.bounds.width),
     );
   const days: Element[] = [];
   for (const each of numbered) {

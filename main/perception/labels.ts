@@ -41,7 +41,9 @@ export function withFieldsNamed(given: readonly Sighting[]): Sighting[] {
 function labelByPlace(field: Sighting, texts: Sighting[], around: Sighting[], all: Sighting[]): Sighting | undefined {
   const box = field.bounds;
   const trails = field.role === 'checkbox' || field.role === 'radio';
-  const others = around.filter((each) => each !== field && !each.structural && each.key !== field.parent && !TRIMMING.test(each.name));
+  const others = around.filter(
+    (each) => each !== field && !each.structural && each.key !== field.parent && !TRIMMING.test(each.name),
+  );
   const closest = (fits: (other: Rect) => boolean): Sighting | undefined =>
     others
       .filter((other) => fits(other.bounds))

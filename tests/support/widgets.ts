@@ -145,7 +145,12 @@ export function widgetSuite(browser: Browser) {
       datePicker('Due', 'picked')`);
     await filled({ Arrival: '2031-11-23', Leaving: '2029-03-04', Paid: '2031-04-30', 'Choose Due': '2030-02-01' });
     expect(await fill({ Paid: '2031-04-05' })).toMatch(/^not_found[^]*does not offer 2031-04-05/);
-    expect(await held()).toEqual({ Arrival: '2031-11-23', Leaving: '2029-03-04', Paid: '2031-04-30', Due: '2030-02-01' });
+    expect(await held()).toEqual({
+      Arrival: '2031-11-23',
+      Leaving: '2029-03-04',
+      Paid: '2031-04-30',
+      Due: '2030-02-01',
+    });
   });
 
   test("a grid's cell is edited, and a tree grid folds and takes a path", async () => {
@@ -156,7 +161,10 @@ export function widgetSuite(browser: Browser) {
     await filled({ Mail: 'Inbox > Spring > Hello' });
     expect(await call('act', { name: 'Sent', action: 'expand' })).toMatch(/: confirmed/);
     expect(await call('act', { name: 'Spring', action: 'collapse' })).toMatch(/: confirmed/);
-    const Stock = [['bolt', '40'], ['nut', '19']];
+    const Stock = [
+      ['bolt', '40'],
+      ['nut', '19'],
+    ];
     expect(await held()).toEqual({ Stock, Mail: 'Inbox/Spring/Hello', Inbox: true, Spring: false, Sent: true });
   });
 
@@ -221,7 +229,9 @@ export function widgetSuite(browser: Browser) {
     await show(`<script>var held = []; onpointerdown = ({ target }) => held.push(target.id)</script>
       <p>The ferry leaves from <a href="#pier">the north pier</a> every <b>hour</b>.</p><button id="book">Book seat</button>
       <div id="banner" hidden style="position: fixed; inset: 0 0 auto; height: 150px; background: #fe9">Join our list</div>`);
-    await page.run('banner.hidden = false, new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+    await page.run(
+      'banner.hidden = false, new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))',
+    );
     expect(await call('click', { name: 'Book seat', method: 'pointer' })).toMatch(/^obscured/);
     expect(await call('read', {})).toContain('The ferry leaves from the north pier every hour.');
     expect(await held()).toEqual([]);

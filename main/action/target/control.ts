@@ -130,7 +130,10 @@ export function controlAct(target: Target, action: NodeAction, given?: string): 
       }
       if (action !== 'scroll_into_view') checkEnabled(element);
       await checkReceptive(actor, look);
-      const isBranch = (action === 'expand' || action === 'collapse') && ['treeitem', 'row', 'cell'].includes(element.role) && (element.role !== 'cell' || folds(element));
+      const isBranch =
+        (action === 'expand' || action === 'collapse') &&
+        ['treeitem', 'row', 'cell'].includes(element.role) &&
+        (element.role !== 'cell' || folds(element));
       const byKeys = isBranch && (pageOf(look, element) !== undefined || !element.actions.includes(action));
       if ((action === 'focus' || byKeys) && !(await hasKeyboard(actor, look, tried))) return undefined;
       if (!(await isSteady(actor, look, tried))) return undefined;

@@ -34,9 +34,13 @@ export async function choose(actor: Actor, option: Element, expected: Expected):
     // A page's grid may select the row, and say nothing of its cells.
     const { look } = await locateElement(actor, { mark });
     const holds = ({ elements }: Look): boolean =>
-      elements.some((each) => (each.mark === mark || (each.role === 'row' && each.key === option.parent)) && isChosen(each));
+      elements.some(
+        (each) => (each.mark === mark || (each.role === 'row' && each.key === option.parent)) && isChosen(each),
+      );
     if (pageOf(look, option))
-      return holds(look) ? { did, verdict: 'confirmed', looks: [look] } : giveValue(actor, option, judgedBy(click({ mark }), holds), expected, did);
+      return holds(look)
+        ? { did, verdict: 'confirmed', looks: [look] }
+        : giveValue(actor, option, judgedBy(click({ mark }), holds), expected, did);
   }
   const selected = await unless(giveValue(actor, option, controlAct({ mark }, 'select'), expected, did), 'unsupported');
   return selected ?? giveValue(actor, option, proving(click({ mark }), mark, isChosen), expected);

@@ -82,7 +82,10 @@ function showsChoice(before: Look, value: string): (field: Element, now: Look) =
     const isShown = (each: Element): boolean =>
       each.parent === field.key && each.role === 'combobox'
         ? holdsValue(each, value)
-        : isListed(each) && !isOption(each) && fold(each.name) === wanted && (overlaps(each.bounds, place) || isNewInLine(each));
+        : isListed(each) &&
+          !isOption(each) &&
+          fold(each.name) === wanted &&
+          (overlaps(each.bounds, place) || isNewInLine(each));
     return !field.value && now.elements.some(isShown);
   };
 }
@@ -91,7 +94,14 @@ const hasAtAnEnd = (name: string, words: string): boolean =>
   name === words || name.endsWith(` ${words}`) || name.startsWith(`${words} `);
 
 /** Clicks an option that a page draws. Its field may hold the text already, so the list must close too. */
-export function pick(actor: Actor, field: Element, option: Element, now: Look, expected: Expected, act = click({ mark: option.mark })): Promise<Outcome> {
+export function pick(
+  actor: Actor,
+  field: Element,
+  option: Element,
+  now: Look,
+  expected: Expected,
+  act = click({ mark: option.mark }),
+): Promise<Outcome> {
   const shows = showsChoice(now, option.name);
   const holds = (after: Look): boolean => {
     const [current, entry] = [successorOf(field, after), after.elements.find(({ mark }) => mark === option.mark)];
@@ -106,7 +116,8 @@ export async function close(actor: Actor, { look, element }: LocatedElement): Pr
   // A page may hide all but the list, and the field with it.
   const hasList = async (): Promise<boolean> =>
     (await actor.lookAgain(look.window)).elements.some((each) => isOption(each) && isCurrent(each));
-  if (node ? node.states.includes('expanded') : await hasList()) await press(actor, { window: look.window.id, chords: [['escape']] });
+  if (node ? node.states.includes('expanded') : await hasList())
+    await press(actor, { window: look.window.id, chords: [['escape']] });
 }
 
 async function open(actor: Actor, { look, element }: LocatedElement): Promise<void> {
@@ -127,7 +138,10 @@ async function open(actor: Actor, { look, element }: LocatedElement): Promise<vo
 
 /** A page may draw the choice over an empty field, which a click then does not reach. */
 const isUnderOwnChoice = ({ value, parent, bounds }: Element, { elements }: Look): boolean =>
-  !value && elements.some((each) => each.role === 'text' && each.name !== '' && each.parent === parent && overlaps(each.bounds, bounds));
+  !value &&
+  elements.some(
+    (each) => each.role === 'text' && each.name !== '' && each.parent === parent && overlaps(each.bounds, bounds),
+  );
 
 export async function pickFromDropDown(
   actor: Actor,

@@ -22,7 +22,7 @@ export async function walkTo(
   const seen = new Map<string, Element>();
   let options = offered(look);
   for (const key of ['down', 'up'] as const) {
-    for (const visited = new Set<string>(); seen.size < MAX_OPTIONS; ) {
+    for (const visited = new Set<string>(); seen.size < MAX_OPTIONS;) {
       for (const each of options) seen.set(each.name, each);
       const at = options.findIndex(isCurrent);
       const wanted = options.indexOf(match(options, { name: value })[0]!);
