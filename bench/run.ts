@@ -10,7 +10,7 @@ import { ocr } from './rows/ocr.js';
 import { largePage, page, widgets } from './rows/reading.js';
 import { largeScreen, screenshot } from './rows/screenshot.js';
 import { scrolling } from './rows/scrolling.js';
-import { everyday, parts, tokens } from './rows/suite.js';
+import { everyday, parts, secondRun, tokens } from './rows/suite.js';
 import { toolLists } from './rows/tool-lists.js';
 import { wayland } from './rows/wayland.js';
 import { longRun, traceCost } from './rows/trace.js';
@@ -35,11 +35,12 @@ const ROWS: Record<string, () => Promise<Result[]>> = {
   libraries,
   tokens,
   everyday,
+  'second-run': secondRun,
   parts,
   wayland,
 };
-/** The first runs the task suite five times, the second needs sway, and the third lays out 1,000 pages. */
-const ON_REQUEST = ['parts', 'wayland', 'long-document'];
+/** The first two run the task suite many times, the third needs sway, and the last lays out 1,000 pages. */
+const ON_REQUEST = ['second-run', 'parts', 'wayland', 'long-document'];
 
 const names =
   process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS).filter((name) => !ON_REQUEST.includes(name));

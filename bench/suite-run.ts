@@ -28,7 +28,9 @@ afterAll(async () => {
   await rig.close();
 });
 
-test.for(process.env.BENCH_EVERYDAY ? everydayJobs : jobs)('$name', async (job) => {
+const chosen = process.env.BENCH_EVERYDAY ? everydayJobs : jobs;
+
+test.for(process.env.BENCH_TWICE ? chosen.flatMap((job) => [job, job]) : chosen)('$name', async (job) => {
   const cost: JobCost = { name: job.name, passed: false, ms: 0, calls: [] };
   const connect: Rig['connect'] = async (options) => {
     const agent = await rig.connect(options);

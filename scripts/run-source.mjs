@@ -7,5 +7,5 @@ if (process.platform !== 'linux') {
   process.exit(1);
 }
 const demo = process.argv[2].endsWith('demo.ts');
-if (!setUp({ demo, tests: !demo }).built) runNode('scripts/build.mjs');
+if (!setUp({ demo, tests: !demo, wayland: process.argv.includes('wayland') }).built) runNode('scripts/build.mjs');
 runNode('--import', 'tsx', ...process.argv.slice(2));

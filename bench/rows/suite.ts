@@ -17,15 +17,16 @@ export interface JobCost {
 const PARTS = ['accessibility', 'pixels', 'memory', 'expectations'];
 const MEDIAN_TOKENS = 45;
 const FEWER = 10;
+const AGAIN = 1.3;
 const EVERYDAY = { writer: 900, fewer: 15, percentile: 150 };
 
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 
-function runSuite(env: Record<string, string>) {
+function runSuite(env: Record<string, string>, names = '') {
   const folder = mkdtempSync(join(tmpdir(), 'deskhand-bench-'));
   const file = join(folder, 'costs');
   try {
-    const args = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'bench/vitest.config.ts'];
+    const args = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'bench/vitest.config.ts', '-t', names];
     spawnSync(process.execPath, args, { env: { ...process.env, ...env, BENCH_COSTS: file }, stdio: 'ignore' });
     const jobs = readFileSync(file, 'utf8')
       .trim()
@@ -109,6 +110,32 @@ export async function everyday(): Promise<Result[]> {
       holds: percentile <= EVERYDAY.percentile,
     },
   ];
+}
+
+/** Against a second run without the two, since that too finds the code loaded and its lines of text cached. */
+export async function secondRun(): Promise<Result[]> {
+  const kinds: [string, Record<string, string>][] = [
+    ['with a tree', {}],
+    ['from pixels alone', { DESKHAND_ACCESSIBILITY: 'false' }],
+  ];
+  return kinds.map(([how, env]) => {
+    const [remembering, forgetting] = ['true', 'false'].map((on) =>
+      runSuite({ ...env, BENCH_TWICE: '1', DESKHAND_MEMORY: on, DESKHAND_EXPECTATIONS: on }, 'gtk3:'),
+    );
+    const failed = [...remembering!.failed, ...forgetting!.failed];
+    const runs = (jobs: JobCost[], run: number) =>
+      jobs.filter(({ name }, at) => at % 2 === run && !failed.includes(name)).map(({ ms }) => ms);
+    const [first, second, without] = [runs(remembering!.jobs, 0), runs(remembering!.jobs, 1), runs(forgetting!.jobs, 1)];
+    const ratio = sum(without) / sum(second);
+    return {
+      work: `The second run of ${second.length} jobs ${how}, with screen memory and expectations`,
+      deskhand: `${figure(sum(second))} ms; the first run ${figure(sum(first))} ms`,
+      against: `a second run without them ${figure(sum(without))} ms`,
+      ratio: `${ratio.toFixed(2)}×`,
+      target: `${AGAIN}×`,
+      holds: ratio >= AGAIN,
+    };
+  });
 }
 
 /** A job that fails stops early, so time and tokens are compared over the jobs that pass both ways. */

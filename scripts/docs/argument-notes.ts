@@ -24,7 +24,7 @@ const COMMON: Record<string, string> = {
 
 const BY_TOOL: Record<string, Record<string, string>> = {
   observe: {
-    mode: '`full` lists everything again; `delta` only what changed since your last look',
+    mode: '`full` lists everything again, with no toolbar folded; `delta` only what changed since your last look',
     ocr: 'When to read text from pixels; `auto` does where the tree leaves something out',
   },
   find: { regex: PATTERN, class_name: "The toolkit's class of the element" },

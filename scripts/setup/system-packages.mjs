@@ -12,7 +12,7 @@ export const PACKAGES = {
   tests: [
     'mousepad', 'galculator', 'gtk-3-examples', 'gtk-4-examples', 'featherpad', 'xterm', 'lxterminal', 'chromium',
     'libreoffice-calc', 'libreoffice-writer', 'libreoffice-gtk3', 'firefox-esr', 'kate', 'thunar', 'sqlitebrowser', 'gnumeric',
-    'python3-gi', 'gir1.2-gtk-3.0', 'gir1.2-gtk-4.0', 'python3-pyqt5', 'adwaita-icon-theme', 'librsvg2-common',
+    'konsole-kpart', 'python3-gi', 'gir1.2-gtk-3.0', 'gir1.2-gtk-4.0', 'python3-pyqt5', 'adwaita-icon-theme', 'librsvg2-common',
     'fonts-liberation', 'fonts-noto-cjk', 'fonts-noto-color-emoji',
     'tesseract-ocr', 'tesseract-ocr-deu', 'tesseract-ocr-rus', 'tesseract-ocr-jpn',
     'x11-xkb-utils', 'x11-utils', 'xdotool', 'procps',

@@ -32,6 +32,7 @@ test('passes on its own window, leaves nothing, and reports no name or title', a
 });
 
 test.each([
+  ['service', 'desktop_info', /no monitor/],
   ['windows', 'set_window', /not minimized/],
   ['click', 'click', /not pressed/],
   ['keys', 'type', /other text/],
