@@ -1,13 +1,13 @@
 // How often an icon is found by its meaning, and how often a wrong one would be clicked.
 // npx tsx bench/icons.ts validate|test|theme FOLDER, where FOLDER keeps the icon sets.
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import type { Element } from '../main/perception/element.js';
 import { iconHandlers, type Picture } from '../main/perception/icons/classifier.js';
 import { guessFrom, SURE } from '../main/perception/icons/guess.js';
 import { crop } from '../main/perception/imaging/bitmap.js';
 import { matchOrGuess } from '../main/perception/match.js';
 import { center, containsPoint, inflate } from '../native/contract/geometry.js';
-import { type Icon, iconsOf, SETS } from '../scripts/icon-model/sets.js';
+import { folderOf, type Icon, iconsOf, SETS } from '../scripts/icon-model/sets.js';
 import { PaintedScreen } from '../tests/unit/pixels/painted-screen.js';
 import { drawToolbar, type Toolbar } from './icon-toolbars.js';
 
@@ -24,7 +24,6 @@ const TOOLBARS = 40;
 const [MEANT, OTHERS] = [18, 6];
 
 const [use, folder] = process.argv.slice(2) as [string, string];
-const { classify } = iconHandlers();
 let seed = 1;
 const random = (): number => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
 const shuffled = <T>(items: readonly T[]): T[] =>
@@ -34,7 +33,7 @@ const shuffled = <T>(items: readonly T[]): T[] =>
     .map(({ item }) => item);
 
 const picturesOf = ({ frame, buttons }: Toolbar): Picture[] =>
-  buttons.map(({ bounds }) => ({ frame: crop(frame, inflate(bounds, 2)), bounds, tight: false }));
+  buttons.map(({ bounds }) => ({ frame: crop(frame, inflate(bounds, 2)), bounds, fit: 'control' }));
 
 class Tally {
   private readonly count = { present: 0, found: 0, requests: 0 };
@@ -60,8 +59,15 @@ class Tally {
   }
 }
 
-for (const set of SETS.filter((each) => each.use === use)) {
-  const icons = iconsOf(set, join(folder, 'sets'));
+// A theme is on the machine whose apps draw it, except through a remote desktop.
+const runs = SETS.filter((each) => each.use === use).flatMap((set) =>
+  (use === 'theme' ? [true, false] : [false]).map((isInstalled) => ({ set, isInstalled })),
+);
+for (const { set, isInstalled } of runs) {
+  const cache = resolve(folder, 'sets');
+  const icons = iconsOf(set, cache);
+  if (use === 'theme') process.env.XDG_DATA_DIRS = isInstalled ? resolve(folderOf(set, cache), '../..') : cache;
+  const { classify } = iconHandlers();
   const drawing = (name: string | undefined): Icon[] => icons.filter(({ meaning }) => meaning?.name === name);
   const had = COMMON.filter((name) => drawing(name).length > 0);
   const byOdds = new Map(
@@ -106,11 +112,8 @@ for (const set of SETS.filter((each) => each.use === use)) {
   }
   await screen.pixels.close();
 
-  const fifty = picturesOf(await drawToolbar(icons.slice(0, 50), 2));
-  const [started, cpu] = [performance.now(), process.cpuUsage()];
-  await classify(fifty);
-  const time = `${Math.round(performance.now() - started)} ms, ${Math.round(process.cpuUsage(cpu).user / 1000)} ms of CPU`;
-  console.log(`${set.source}, which has ${had.length} of the ${COMMON.length} meanings. 50 icons take ${time}.`);
+  const where = use === 'theme' ? (isInstalled ? ', installed' : ', not installed') : '';
+  console.log(`${set.source}${where}, which has ${had.length} of the ${COMMON.length} meanings.`);
   for (const [odds, tally] of byOdds) console.log(`  with a tree, at ${odds}: ${String(tally)}`);
   console.log(
     `    ${byOdds.get(SURE)?.wrong.join(', ')}\n  pixels only: ${String(fromPixels)}\n    ${fromPixels.wrong.join(', ')}`,

@@ -7,7 +7,7 @@ import { type Meaning, meaningOfFile, MEANINGS, stemOf } from '../../main/percep
 export type Use = 'train' | 'validate' | 'test' | 'theme';
 
 export interface IconSet {
-  /** An npm package with its version, or the folder of a Debian package. */
+  /** An npm package with its version, the folder of an installed Debian package, or `deb:PACKAGE:FOLDER`. */
   source: string;
   use: Use;
   files: RegExp;
@@ -57,6 +57,7 @@ export const SETS: IconSet[] = [
   { source: 'bootstrap-icons@1.13.2', use: 'test', files: /^icons\//, renames: { list: 'menu', phone: 'smartphone', 'phone-fill': 'smartphone', pin: 'pushpin', 'pin-fill': 'pushpin', dash: 'minus', 'dash-lg': 'minus', save: UNCLEAR, 'save-fill': UNCLEAR, save2: UNCLEAR, 'save2-fill': UNCLEAR, 'align-center': UNCLEAR, grid: 'apps', 'grid-fill': 'apps' } },
   { source: 'iconoir@7.12.1', use: 'test', files: /^icons\//, renames: { pin: 'pushpin', group: 'users' } },
   { source: '/usr/share/icons/Adwaita', use: 'theme', files: /^scalable\/(actions|ui|places|status|devices|emblems|categories|mimetypes)\// },
+  { source: 'deb:breeze-icon-theme:/usr/share/icons/breeze', use: 'theme', files: /^(actions|places|status|devices)\/(16|22)\// },
 ];
 
 /** A name that begins as a meaning's does is taken for that picture with a flourish, unless one of these changes it. */
@@ -65,8 +66,18 @@ const MODIFIER =
 const STEMS = MEANINGS.flatMap(({ files }) => files.map((file) => `${file.replace('*', '')}-`));
 
 /** The set's folder. A package is unpacked into the cache, and none of its code is run. */
-function folderOf({ source }: IconSet, cache: string): string {
+export function folderOf({ source }: IconSet, cache: string): string {
   if (source.startsWith('/')) return source;
+  if (source.startsWith('deb:')) {
+    const [, name, inside] = source.split(':') as [string, string, string];
+    const cwd = join(cache, name);
+    if (!existsSync(join(cwd, inside))) {
+      mkdirSync(cwd, { recursive: true });
+      execFileSync('apt-get', ['download', name], { cwd, stdio: 'pipe' });
+      execFileSync('dpkg-deb', ['--extract', readdirSync(cwd)[0]!, '.'], { cwd });
+    }
+    return join(cwd, inside);
+  }
   const folder = join(cache, source.replace(/^@|@[\d.]+$/g, '').replace('/', '-'));
   if (!existsSync(join(folder, 'package.json'))) {
     mkdirSync(folder, { recursive: true });

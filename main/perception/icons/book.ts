@@ -1,5 +1,5 @@
 import { type Database, migrate } from '../../store/database.js';
-import { GLYPH_EDGE } from './glyph.js';
+import { distance, SAME_PICTURE } from './glyph.js';
 
 interface Entry {
   id: number;
@@ -11,24 +11,6 @@ const MIGRATIONS = [
   `CREATE TABLE taught_icons (id INTEGER PRIMARY KEY, app TEXT NOT NULL, name TEXT NOT NULL, glyph BLOB NOT NULL) STRICT;
    CREATE INDEX taught_icons_by_app ON taught_icons (app);`,
 ];
-const PATCH = 4;
-/** Out of 255. Another size or colour stays below it, and a stroke more or less, as between + and −, does not. */
-const SAME_PICTURE = 64;
-
-/** The greatest difference in any small patch, or something above `SAME_PICTURE`. */
-function distance(a: Uint8Array, b: Uint8Array): number {
-  let worst = 0;
-  for (let top = 0; top <= GLYPH_EDGE - PATCH && worst <= SAME_PICTURE; top++) {
-    for (let left = 0; left <= GLYPH_EDGE - PATCH; left++) {
-      let sum = 0;
-      for (let y = top; y < top + PATCH; y++) {
-        for (let at = y * GLYPH_EDGE + left; at < y * GLYPH_EDGE + left + PATCH; at++) sum += a[at]! - b[at]!;
-      }
-      worst = Math.max(worst, Math.abs(sum) / PATCH ** 2);
-    }
-  }
-  return worst;
-}
 
 /** The names that were taught for pictures, each for one app. */
 export class IconBook {

@@ -3,6 +3,9 @@ import type { Ink } from '../ocr/engine.js';
 /** The side of the square that the model looks at. */
 export const GLYPH_EDGE = 24;
 const DRAWN_EDGE = 22;
+const PATCH = 4;
+/** Out of 255. Another size or colour stays below it, and a stroke more or less, as between + and −, does not. */
+export const SAME_PICTURE = 64;
 
 /** Tightly cut ink in the middle of the model's square, in its own proportions, with its strongest pixel at 255. */
 export function glyphOf({ width, height, data }: Ink): Uint8Array {
@@ -31,4 +34,22 @@ function taps(length: number, scale: number): { from: number; to: number; weight
     }
   }
   return list;
+}
+
+/** The greatest difference in any small patch, or something above `SAME_PICTURE`. */
+export function distance(a: Uint8Array, b: Uint8Array): number {
+  let worst = 0;
+  // Patches that do not overlap tell most pictures apart, at a twelfth of the cost.
+  for (const step of [PATCH, 1]) {
+    for (let top = 0; top <= GLYPH_EDGE - PATCH && worst <= SAME_PICTURE; top += step) {
+      for (let left = 0; left <= GLYPH_EDGE - PATCH; left += step) {
+        let sum = 0;
+        for (let y = top; y < top + PATCH; y++) {
+          for (let at = y * GLYPH_EDGE + left; at < y * GLYPH_EDGE + left + PATCH; at++) sum += a[at]! - b[at]!;
+        }
+        worst = Math.max(worst, Math.abs(sum) / PATCH ** 2);
+      }
+    }
+  }
+  return worst;
 }

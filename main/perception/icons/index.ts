@@ -49,8 +49,8 @@ export class Icons {
   }
 
   private readonly classify: Classify = async (pictures, deadline) => {
-    const hashes = pictures.map(({ frame, bounds, tight }) => {
-      const place = [frame.bounds.width, bounds.x - frame.bounds.x, bounds.y - frame.bounds.y, bounds.width, tight];
+    const hashes = pictures.map(({ frame, bounds, fit }) => {
+      const place = [frame.bounds.width, bounds.x - frame.bounds.x, bounds.y - frame.bounds.y, bounds.width, fit];
       return digest(place.join(), frame.rgba);
     });
     const known = new Map(hashes.map((hash) => [hash, this.seen.get(hash)]));

@@ -1,4 +1,15 @@
-import { area, inflate, intersect, type Rect, sameRect, translate, union } from '../../../native/contract/geometry.js';
+import {
+  area,
+  center,
+  containsPoint,
+  inflate,
+  intersect,
+  type Point,
+  type Rect,
+  sameRect,
+  translate,
+  union,
+} from '../../../native/contract/geometry.js';
 import { type Bitmap, brightness, contrast, pixelAt } from '../imaging/bitmap.js';
 import { type Ink, INKED } from '../ocr/engine.js';
 import { cutInk, inkBounds, liftInk, normalise } from '../pixels/layout/ink.js';
@@ -15,9 +26,21 @@ const FRAME_SPAN = 0.7;
 const PART_GAP = 0.2;
 const FAINTEST = 14;
 const MIN_ICON = 7;
+/** Of the ink on a box: an outline that is at least this strong may be a stroke of the icon. */
+const STROKE = 0.5;
+/** The share of a button's outline that may lack a mirror image. */
+const LOPSIDED = 0.03;
+/** In pixels: how far a shadow may move a button's middle. */
+const SHADOW = 2;
 
-/** The icon on a control, without the control's face and frame. `tight` says that `given` is a box around ink. */
-export function isolateIcon(image: Bitmap, given: Rect, tight: boolean): Ink | undefined {
+/** What a picture's bounds are those of: a control that a tree names, a box that looks like a button, or loose ink. */
+export type Fit = 'control' | 'box' | 'ink';
+
+/** The icon on a control, without the control's face and frame. */
+export function isolateIcon(image: Bitmap, given: Rect, fit: Fit): Ink | undefined {
+  const shape = fit === 'box' && shapeAround(image, given);
+  if (shape) return isolateIcon(image, shape, 'ink');
+  const tight = fit === 'ink';
   const face = tight || Math.min(given.width, given.height) < MIN_FRAMED ? undefined : faceOf(image, given);
   const paper = face ?? median(rimOf(image, inflate(given, 2)));
   const bounds = tight ? wholeAround(image, given, paper) : given;
@@ -55,6 +78,48 @@ function wholeAround(image: Bitmap, part: Rect, paper: number): Rect | undefined
     whole = next;
   }
   return undefined;
+}
+
+/**
+ * A magnifier's lens and a filled folder look like buttons too. A button is the same from left and right, above and
+ * below. So this gives the bounds of the shape that a box belongs to, where that is not.
+ */
+function shapeAround(image: Bitmap, box: Rect): Rect | undefined {
+  const { width, height, pixels } = image;
+  const paper = median(rimOf(image, inflate(box, 2 + Math.round(box.height / 10))));
+  const { data } = liftInk(image, box, paper);
+  const least = Math.max(2 * FAINTEST, STROKE * data.reduce((most, value) => Math.max(most, value), 0));
+  const isStrong = (at: number): boolean => contrast(pixels[at]!, paper) >= least;
+  const [outer, inner] = [inflate(box, 2), inflate(box, -2)];
+  const pointOf = (at: number): Point => ({ x: at % width, y: Math.floor(at / width) });
+  const inShape = new Uint8Array(pixels.length);
+  const shape: number[] = [];
+  const add = (at: number): void => {
+    if (inShape[at] !== 0 || !isStrong(at)) return;
+    inShape[at] = 1;
+    shape.push(at);
+  };
+  for (let at = 0; at < pixels.length; at++) {
+    if (containsPoint(outer, pointOf(at)) && !containsPoint(inner, pointOf(at))) add(at);
+  }
+  for (const at of shape) {
+    if (at % width > 0) add(at - 1);
+    if (at % width < width - 1) add(at + 1);
+    add(at - width);
+    add(at + width);
+  }
+  const bounds = inkBounds({ width, height, data: inShape }, 1);
+  // What runs right through the picture is a row of buttons, or their ground.
+  if (!bounds || bounds.width === width || bounds.height === height) return undefined;
+  const rows = Array.from({ length: bounds.height }, (_, y) => {
+    const row = inShape.subarray((bounds.y + y) * width + bounds.x, (bounds.y + y) * width + bounds.x + bounds.width);
+    return [row.indexOf(1), bounds.width - 1 - row.lastIndexOf(1)] as const;
+  });
+  const apart = (a: number, b: number): number => Math.max(0, Math.abs(a - b) - 1);
+  const odd = rows.reduce((sum, [left, right], y) => sum + apart(left, right) + apart(left, rows.at(-1 - y)![0]), 0);
+  const whole = union(bounds, box);
+  const offCentre = Math.hypot(center(whole).x - center(box).x, center(whole).y - center(box).y) > SHADOW;
+  return offCentre || odd > LOPSIDED * area(bounds) ? whole : undefined;
 }
 
 /** Undefined where the icon fills the control. */

@@ -14,6 +14,7 @@ import { isShown } from '../window-relations.js';
 import type { IconBook } from './book.js';
 import type { Picture, Seen } from './classifier.js';
 import { declaredMeaning, guessFrom, isNameless } from './guess.js';
+import type { Fit } from './isolate.js';
 
 export type Classify = (pictures: Picture[], deadline: Deadline) => Promise<(Seen | undefined)[]>;
 
@@ -37,12 +38,13 @@ function fitsIcon({ bounds: { width, height }, structural, states }: Sighting): 
   return fits && !structural && !states.includes('offscreen');
 }
 
-const isInk = ({ source, role }: Sighting): boolean => source !== 'accessibility' && role !== 'button';
+const fitOf = ({ source, role }: Sighting): Fit =>
+  source === 'accessibility' ? 'control' : role === 'button' ? 'box' : 'ink';
 
-/** Loose ink may be only a part of its icon, so more of what lies around it is looked at. */
+/** What was found in pixels may be only a part of its icon, so more of what lies around it is looked at. */
 function surroundingsOf(sighting: Sighting): Rect {
   const { bounds } = sighting;
-  return inflate(bounds, MARGIN + (isInk(sighting) ? Math.max(bounds.width, bounds.height) >> 1 : 0));
+  return inflate(bounds, MARGIN + (fitOf(sighting) === 'control' ? 0 : Math.max(bounds.width, bounds.height) >> 1));
 }
 
 /** OCR takes some icons for a character: a magnifier for Q. */
@@ -143,7 +145,7 @@ export class WindowIcons {
       const pictures = visible.map((each) => ({
         frame: crop(frame, surroundingsOf(each)),
         bounds: each.bounds,
-        tight: isInk(each),
+        fit: fitOf(each),
       }));
       for (const [at, seen] of (await this.classify(pictures, deadline)).entries()) {
         const { bounds } = visible[at]!;

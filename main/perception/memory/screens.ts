@@ -26,7 +26,7 @@ const MIGRATIONS = [
    CREATE INDEX screens_by_app ON screens (app, seen);`,
 ];
 /** Raise it whenever the same pixels would be laid out or read differently, or `content` changes its form. */
-const READER_VERSION = 1;
+const READER_VERSION = 2;
 /** Pages that are partly filled, and the indexes. */
 const ROW_OVERHEAD = 1.25;
 

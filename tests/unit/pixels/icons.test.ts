@@ -1,12 +1,16 @@
-import { afterAll, expect, test } from 'vitest';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { describe } from '../../../main/perception/describe.js';
 import type { Element, Sighting } from '../../../main/perception/element.js';
+import { iconHandlers } from '../../../main/perception/icons/classifier.js';
 import { declaredMeaning, guessFrom } from '../../../main/perception/icons/guess.js';
 import { matchOrGuess, nearMatches } from '../../../main/perception/match.js';
 import { openDatabase } from '../../../main/store/database.js';
 import { riskyName } from '../../../main/supervision/policy/controls.js';
 import { icon, type SHAPES } from '../../fixtures/icon-shapes.js';
-import { box, PaintedScreen } from './painted-screen.js';
+import { box, paint, PaintedScreen } from './painted-screen.js';
 
 const database = openDatabase(':memory:');
 const [screen, restarted] = [0, 1].map(() => new PaintedScreen(500, 100, { database })) as [
@@ -58,6 +62,48 @@ test('leaves out the corners of a pale, rounded frame', async () => {
   const frame = '<rect x="10.5" y="10.5" width="49" height="49" rx="4" fill="#fff" stroke="#bbb"/>';
   expect(sure(await screen.read(frame + icon('bin', 24, '#222', 'x="23" y="23"'), withTree(1)))).toEqual(['Delete']);
 });
+
+test('without a tree, finds icons in a bare row, and takes no part of one for a button', async () => {
+  const shapes = ['bin', 'magnifier', 'house', 'magnifier', 'bin', 'house'] as const;
+  const row = shapes.map((shape, at) => icon(shape, 24, '#222', `x="${20 + 54 * at}" y="20"`));
+  expect(sure(await screen.read(row.join('')))).toEqual(['Delete', 'Search', 'Home', 'Search', 'Delete', 'Home']);
+  const folder = '<path d="M20 20h18l5 7h21v31H20z"/><path d="M32 43h20" stroke="#f4f4f4" stroke-width="4"/>';
+  const lens =
+    '<path d="M134 34a14 14 0 1 1-28 0a14 14 0 0 1 28 0M130 44l11 11M114 34h12" fill="none" stroke="#222" stroke-width="3"/>';
+  const meanings = sure(await screen.read(folder + lens));
+  expect(meanings).toContain('Zoom out');
+  expect(meanings).not.toContain('Minus');
+});
+
+test.runIf(process.platform === 'linux')(
+  "a picture of the desktop's theme means what the theme says, and one that it uses twice is unsure",
+  async () => {
+    const home = mkdtempSync(join(tmpdir(), 'deskhand-theme-'));
+    onTestFinished(() => rmSync(home, { recursive: true }));
+    const drawn = (shape: keyof typeof SHAPES) => icon(shape, 24, '#222', 'xmlns="http://www.w3.org/2000/svg"');
+    for (const [file, content] of Object.entries({
+      '.config/kdeglobals': '[Icons]\nTheme=Mine\n',
+      '.icons/Mine/index.theme': '[Icon Theme]\nInherits=Odd,Mine\n',
+      '.icons/Odd/index.theme': '[24]\nSize=24\nContext=Actions\n',
+      '.icons/Odd/24/zoom-in.svg': drawn('magnifier'),
+      '.icons/Odd/24/go-home.svg': drawn('house'),
+      '.icons/Odd/24/go-up.svg': drawn('house'),
+      '.icons/Odd/24/edit-cut.svg': 'broken',
+    })) {
+      mkdirSync(dirname(join(home, file)), { recursive: true });
+      writeFileSync(join(home, file), content);
+    }
+    const frame = await paint(220, 70, toolbar(['magnifier', 'house', 'bin'], 24, '#eee', '#333'));
+    const seen = await iconHandlers({ HOME: home, XDG_DATA_DIRS: home }).classify(
+      [10, 80, 150].map((x) => ({ frame, bounds: { x, y: 10, width: 50, height: 50 }, fit: 'control' })),
+    );
+    expect(seen.map((each) => guessFrom({ odds: each?.odds }))).toMatchObject([
+      { name: 'Zoom in', standing: 'guess' },
+      { standing: 'maybe', possible: expect.arrayContaining(['home', 'up']) },
+      { name: 'Delete', standing: 'guess' },
+    ]);
+  },
+);
 
 test('follows a picture that changes in place, and captures nothing while none does', async () => {
   const view = withTree(1);

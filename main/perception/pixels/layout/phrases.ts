@@ -79,7 +79,10 @@ function wideGaps(band: Band, clusters: readonly Band[]): number[] {
   const limit = (index: number): number => (spans[index - 1]!.height < 0.45 * band.bounds.height ? 1.25 : 1) * size;
   const wide = [...spans.keys()].filter((at) => at > 0 && gap(at) > Math.max(ALWAYS_A_SPACE, MAX_SPACE * limit(at)));
   if (wide.length === 0) return [];
-  const pitch = fitGrid(spans, size)?.pitch;
+  // Icons in a row lie on a grid too, but each is about square and stands alone.
+  const widths = spans.map(({ width }) => width);
+  const areIcons = wide.length >= 0.6 * spans.length && quantile(widths, 0.5) >= 0.8 * size;
+  const pitch = areIcons ? undefined : fitGrid(spans, size)?.pitch;
   if (pitch !== undefined) return wide.filter((at) => cellsBetween(spans[at - 1]!, spans[at]!, pitch) > 1);
   // Cut only at the widest gaps, because each part may still turn out to be in a fixed-width font.
   const widest = Math.max(...wide.map(gap));

@@ -11,6 +11,7 @@ const PANEL_THICKNESS = 3;
 const MIN_BOX_HEIGHT = 9;
 const MIN_WIDE_BOX = 24;
 const MIN_SQUARE_BOX = 14;
+const MIN_TILE = 24;
 const MAX_EMPTY_MARKER = 44;
 export const NO_GROUND = -1;
 
@@ -140,11 +141,17 @@ function asGround(tally: Tally, image: Bitmap): Ground | undefined {
   const flatEnds = Math.min(tally.topCover, tally.rowCover) >= Math.max(0.3 * width, 0.8 * (width - height));
   const wide = width >= Math.max(MIN_WIDE_BOX, 1.4 * height) && flatEnds && fullness > 0.82 && area > 0.45 * hull;
   // A bold letter is as full as a small key, but its holes are larger. An empty square is left to be a checkbox.
+  // No letter is a whole square, so one of those may have a large icon on it.
+  const isTile =
+    Math.min(width, height) >= MIN_TILE &&
+    Math.abs(width - height) <= 0.15 * height &&
+    fullness > 0.96 &&
+    Math.min(tally.topCover, tally.rowCover) >= 0.65 * width;
   const square =
     Math.min(width, height) >= MIN_SQUARE_BOX &&
     width >= 0.75 * height &&
     fullness > 0.75 &&
-    area > 0.8 * hull &&
+    area > (isTile ? 0.62 : 0.8) * hull &&
     (area < hull || height > MAX_EMPTY_MARKER);
   const panel = area >= PANEL_AREA && area >= PANEL_THICKNESS * (width + height) * 2;
   const page = width === image.width && height === image.height && area > 0.3 * hull;
