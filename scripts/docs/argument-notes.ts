@@ -93,9 +93,9 @@ const BY_TOOL: Record<string, Record<string, string>> = {
   list_windows: { window: "Only those whose title or app's name holds this" },
   set_window: { action: 'Only `move` takes a region, of which any part may be left out' },
   launch_app: {
-    command: "The program's name or path",
+    command: "The program's name, or its path from `cwd` or else from the caller's folder",
     args: 'Its arguments, each passed as it is',
-    cwd: 'Its working folder; the home folder by default',
+    cwd: "Its working folder, from the caller's. By default the home folder, or the caller's if an argument names a file there by a relative path",
     timeout_ms: 'How long to wait for its window; 30,000 by default',
   },
   write_clipboard: { text: 'What to put there', restore: 'Put back what was there before your first write' },

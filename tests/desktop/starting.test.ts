@@ -1,12 +1,13 @@
 // Clients that start the service, each with the environment that a real one gives and its way of stopping.
 import { execFile, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startDetached } from '../../main/cli/start-service.js';
 import { dataFolder } from '../../main/core/data-folder.js';
+import { ROOT } from '../../main/core/installation.js';
 import { Agent, CLI, isAlive, type Rig, startRig, until } from '../support/service.js';
 
 let rig: Rig;
@@ -28,8 +29,8 @@ function descendantsOf(pid: number): number[] {
 }
 
 /** A shell on the desktop stands for the client, and gives the shim what `env` makes of its variables. */
-async function client(envArguments: string[], flags: string[], cwd = rig.folder) {
-  const args = ['-c', 'env "$@"; true', 'sh', ...envArguments, process.execPath, CLI, 'stdio', ...flags];
+async function client(envArguments: string[], flags: string[], cwd = rig.folder, cli = CLI) {
+  const args = ['-c', 'env "$@"; true', 'sh', ...envArguments, process.execPath, cli, 'stdio', ...flags];
   const env = { ...rig.env, FAVOURITE: 'teal', MODEL_API_KEY: 'withheld' };
   const transport = new StdioClientTransport({ command: '/bin/sh', args, env, cwd });
   const agent = new Agent(new Client({ name: 'client', version: '1' }));
@@ -92,6 +93,25 @@ describe("a client with the SDK's bare environment", () => {
     expect(existsSync(join(moved, 'specs/it.spec.baselines/nine.png'))).toBe(true);
   });
 
+  test("a launch takes its program, its folder and its files from the caller's folder", async () => {
+    const project = join(rig.folder, 'work');
+    mkdirSync(join(project, 'inner'), { recursive: true });
+    writeFileSync(join(project, 'note.txt'), '');
+    writeFileSync(join(project, 'where.sh'), `#!/bin/sh\necho "$PWD" >> ${join(project, 'log')}\n`, { mode: 0o755 });
+    const { agent } = await client([], ['--policy', 'allow'], project);
+    const starts = () => readFileSync(join(project, 'log'), { encoding: 'utf8', flag: 'a+' }).split('\n').slice(0, -1);
+    for (const [at, request] of [
+      { command: './where.sh', args: ['absent.txt'] },
+      { command: '../where.sh', cwd: 'inner' },
+      { command: './where.sh', args: ['note.txt'] },
+    ].entries()) {
+      await agent.call('launch_app', { ...request, timeout_ms: 0 });
+      await until(() => starts().length > at, 'the program to run');
+    }
+    expect(starts()).toEqual([rig.env.HOME, join(project, 'inner'), project]);
+    expect((await agent.try('launch_app', { command: 'true', cwd: 'absent' })).text).toContain(join(project, 'absent'));
+  });
+
   test('--virtual never joins it, and a replay gets a desktop of its own', async () => {
     for (const command of [['stdio'], ['call', 'list_windows']])
       expect(await rig.cli([...command, '--virtual'])).toMatchObject({
@@ -126,6 +146,35 @@ test("a cookie file of the last login is replaced by this session's", async () =
   onTestFinished(async () => void (await rig.cli(['stop'])));
   const { agent } = await client([`XAUTHORITY=${join(rig.folder, 'xauth_gone')}`], []);
   expect(await agent.call('list_windows')).toContain('galculator');
+});
+
+test('after an upgrade, a client that stayed and one whose shim was ended both reach the new version', async () => {
+  onTestFinished(async () => void (await rig.cli(['stop'])));
+  const folder = join(rig.folder, 'installed');
+  function install(version: string) {
+    rmSync(folder, { recursive: true, force: true });
+    cpSync(join(ROOT, 'dist'), join(folder, 'dist'), {
+      recursive: true,
+      filter: (path) => !path.endsWith('onnxruntime'),
+    });
+    for (const name of ['node_modules', 'resources']) symlinkSync(join(ROOT, name), join(folder, name));
+    const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+    writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...manifest, version }));
+  }
+  const connect = () => client([], [], rig.folder, join(folder, 'dist/cli.js'));
+  install('1.0.0');
+  const [stays, ended] = [await connect(), await connect()];
+  expect(ended.agent.client.getServerVersion()?.version).toBe('1.0.0');
+
+  await rig.cli(['stop']);
+  // As the Windows installer does.
+  for (const shim of descendantsOf(ended.pid)) process.kill(shim, 'SIGKILL');
+  install('2.0.0');
+  await expect(ended.agent.call('list_windows')).rejects.toThrow(/closed|not connected/i);
+  expect(await stays.agent.call('list_windows')).toMatch(/restarted.*galculator|galculator.*restarted/s);
+  const { pid } = await status();
+  const { agent } = await connect();
+  expect([agent.client.getServerVersion()?.version, (await status()).pid]).toEqual(['2.0.0', pid]);
 });
 
 test('a tray app that fails gives way to a plain service at once', async () => {

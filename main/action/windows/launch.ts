@@ -11,6 +11,7 @@ import { perform } from '../course/perform.js';
 import { awaitContent } from '../verdict/new-window.js';
 import { Disappointment, type Outcome } from '../verdict/outcome.js';
 import { Stillness } from '../verdict/stillness.js';
+import { fromCaller } from './caller-paths.js';
 import { fromMenu } from './menu-names.js';
 import { withEmptyTab } from './restored-tabs.js';
 
@@ -30,7 +31,8 @@ const ERRORS_SHOWN = 600;
 
 /** The program that a command means: itself, or an app by its name in the menu. */
 export async function resolveLaunch(actor: Actor, given: LaunchRequest): Promise<ReturnType<typeof fromMenu>> {
-  return fromMenu(given, await actor.display.menuEntries(given));
+  const request = fromCaller(given, actor.client.directory);
+  return fromMenu(request, await actor.display.menuEntries(request));
 }
 
 /** Starts a program, and waits until its window can be worked. */

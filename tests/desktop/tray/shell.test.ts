@@ -230,6 +230,12 @@ describe('starting', () => {
     expect(electron.tray.menu.template[0].accelerator).toBeUndefined();
   });
 
+  test("it says so when an AppImage's launcher has turned the sandbox off", async () => {
+    electron = await launchShell(stage, {}, ['--no-sandbox', '--hidden']);
+    await until(() => electron.notifications.length > 0);
+    expect(electron.notifications).toEqual([expect.stringContaining("without Chromium's sandbox")]);
+  });
+
   test('with --cli it is the command line, and no app', async () => {
     electron = await launchShell(stage, {}, ['--cli', 'console']);
     expect([electron.exitCode, electron.userData, electron.boxes]).toEqual([1, '', []]);
