@@ -22,6 +22,9 @@ import { until } from '../support/service.js';
 
 const run = promisify(execFile);
 const NODE_20_BINDING = 'node_modules/better-sqlite3-node20';
+const fromGit = process.env.INSTALL_FROM === 'git';
+/** From a git URL, npm compiles SQLite twice under Node 20: in its clone, and in the project. */
+const INSTALL_MS = fromGit ? 2_400_000 : 600_000;
 
 const home = mkdtempSync(join(tmpdir(), 'deskhand-install-'));
 const options = { cwd: home, env: { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` } };
@@ -31,7 +34,6 @@ const call = (tool: string, args: object) => deskhand('call', tool, JSON.stringi
 let service: ChildProcess | undefined;
 
 beforeAll(async () => {
-  const fromGit = process.env.INSTALL_FROM === 'git';
   if (!fromGit) await run('npm', ['pack', '--ignore-scripts', '--pack-destination', home], { cwd: ROOT });
   const commit = fromGit && (await run('git', ['rev-parse', 'HEAD'], { cwd: ROOT })).stdout.trim();
   const source = commit ? `git+file://${ROOT}#${commit}` : join(home, readdirSync(home)[0]!);
@@ -52,7 +54,7 @@ beforeAll(async () => {
     stdio: ['ignore', 'ignore', 'inherit'],
   });
   await until(() => existsSync(join(home, '.local/share/deskhand/endpoint.json')), 'the service', 120_000);
-});
+}, INSTALL_MS);
 
 afterAll(async () => {
   if (service?.kill()) await once(service, 'exit');
