@@ -20,7 +20,7 @@ const THEMES = [
   { paper: '#f6f5f4', ink: '#222' },
   { paper: '#2b2b2b', ink: '#e8e8e8' },
 ];
-const CELL = { width: 420, height: 44 };
+const CELL = { width: 620, height: 44 };
 const COLUMNS = 3;
 
 /** Short labels from an installed app's own translation, in an order that has nothing to do with how they read. */

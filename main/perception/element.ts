@@ -56,6 +56,8 @@ export interface Sighting {
   parent?: string;
   automationId?: string;
   className?: string;
+  /** The classes and image files inside a control, which may say what its icon is. */
+  clues?: string[];
   range?: Range;
   /** Set where segments make up one date or time: the keys of those segments, by what each holds. */
   segments?: Partial<Record<DatePart, string>>;

@@ -74,6 +74,11 @@ export function prune(
     return parts;
   }
 
+  function cluesIn(index: number): string[] {
+    const { className, imageFile } = nodes[index]!;
+    return [className ?? [], imageFile ?? [], ...children[index]!.map(cluesIn)].flat();
+  }
+
   function visit(indexes: number[], context: Context): Twig[] {
     // Siblings share one context, so one comparison serves for all.
     const former = twigs[indexes.find((index) => twigs[index]) ?? -1]?.context;
@@ -91,6 +96,7 @@ export function prune(
     const clip = entersPopup ? (surfaces.get(node.popup!) ?? context.clip) : context.clip;
     const inner = CAPTIONED.has(node.role) ? caption(index) : undefined;
     const sighting = toSighting(node, clip, inner, holder);
+    if (inner && !/[\p{L}\p{N}]/u.test(sighting.name)) sighting.clues = cluesIn(index);
 
     const below = children[index]!.filter((child) => !inner || nodes[child]!.popup !== node.popup);
     const worthless = sighting.structural && node.role === 'group' && !sighting.name && !node.automationId;

@@ -34,6 +34,7 @@ export function toSighting(node: AccessibleNode, clip: Rect, inner: string[] | u
     parent: holder?.key,
     automationId: node.automationId,
     className: node.className,
+    clues: undefined,
     range: node.range,
     table: node.table,
     url: node.url,

@@ -60,6 +60,8 @@ export interface AccessibleNode {
   /** May be left out of a tree where it costs a request for each node and `detail` is not asked for. */
   automationId?: string;
   className?: string;
+  /** The name of an image's file, without the rest of its address. */
+  imageFile?: string;
   /** Unclipped. Empty when the app gives none. */
   bounds: Rect;
   states: State[];

@@ -29,6 +29,7 @@ export function languagePackages(env = process.env) {
   const languages = [...new Set(codes)].flatMap((code) => table.get(code) ?? []);
   const asScript = languages.filter(({ script }) => script === 'Latin').length > OWN_MODELS;
   const models = languages.map(({ model, script }) => (asScript && script === 'Latin' ? 'script-latn' : model));
+  if (models.includes('jpn')) models.push('script-jpan');
   const packages = [...new Set(models)].map((model) => `tesseract-ocr-${model.replace('_', '-')}`);
   return packages.length > 0 ? ['tesseract-ocr', ...packages] : [];
 }

@@ -11,13 +11,15 @@ const WORTH_SHOWING = 0.4;
 const BY_NAME = new Map(MEANINGS.map((meaning) => [meaning.name, meaning]));
 /** The classes by which icon fonts and libraries say which icon they draw. */
 const ICON_CLASS = /(?<=^|\s)(?:fa|bi|mdi|icon|glyphicon|codicon|octicon|lucide|ti|ri|ph|pi|bx|anticon)-([\w-]+)/g;
+/** Such a class says where an icon stands, or what it does, and not which it is. */
+const PLACE = /^icon-(left|right|up|down|link|image|circle|square)$/;
 const FILE = /([^/\\]+)\.(?:png|svg|gif|ico|webp)(?:[?#].*)?$|^([\w-]+-symbolic)$/i;
 
 /** What the app itself calls the picture: a file's name, a theme's name for it, or an icon library's class. */
-export function declaredMeaning({ name, className = '' }: Sighting): Meaning | undefined {
-  const files = [name, className].flatMap((clue) => [
+export function declaredMeaning({ name, className = '', clues = [] }: Sighting): Meaning | undefined {
+  const files = [name, className, ...clues].flatMap((clue) => [
     ...(FILE.exec(clue)?.slice(1).filter(Boolean) ?? []),
-    ...[...clue.matchAll(ICON_CLASS)].map(([, icon]) => icon!),
+    ...[...clue.matchAll(ICON_CLASS)].flatMap(([whole, icon]) => (PLACE.test(whole) ? [] : icon!)),
   ]);
   const meanings = new Set(files.flatMap((file) => meaningOfFile(file) ?? []));
   return meanings.size === 1 ? [...meanings][0] : undefined;

@@ -29,6 +29,8 @@ export interface Reading {
   /** From 0 to 1. */
   confidence: number;
   words: InkWord[];
+  /** Roughly where each character's middle lies, and how sure it is. It does not leave the worker. */
+  letters?: readonly { text: string; x: number; confidence: number }[];
   /** The ink shows accents or a script that the text lacks. */
   foreign?: boolean;
 }

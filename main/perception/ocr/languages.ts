@@ -9,6 +9,8 @@ export type Script = 'Latin' | 'Cyrillic' | 'Greek' | 'Japanese' | 'Hangul' | 'H
 interface Language {
   /** Tesseract's name for it. */
   model: string;
+  /** The model of its whole script, where a second opinion is worth its time. */
+  second?: string;
   script: Script;
   /** What it adds to the English alphabet. */
   letters?: string;
@@ -20,7 +22,7 @@ export interface LanguagePlan {
   latin: string[];
   /** The accented letters that may occur. */
   letters: string;
-  others: { model: string; script: Script }[];
+  others: { model: string; second?: string; script: Script }[];
   /** Whether Chinese was asked for, so that Han characters need not be Japanese. */
   chinese: boolean;
   /** Names the languages that cannot be read, and the remedy. */
@@ -65,8 +67,8 @@ export function planLanguages(tags: readonly string[], listModels = installedMod
   const asScript =
     installed.has(ALL_LATIN) && (latin.length > OWN_MODELS || latin.some(({ model }) => !installed.has(model)));
   const missing = known.filter(({ model, script }) => !installed.has(model) && !(asScript && script === 'Latin'));
-  for (const { model, script, letters = '' } of known.filter((each) => !missing.includes(each))) {
-    if (script !== 'Latin') plan.others.push({ model: installed.get(model)!, script });
+  for (const { model, second = '', script, letters = '' } of known.filter((each) => !missing.includes(each))) {
+    if (script !== 'Latin') plan.others.push({ model: installed.get(model)!, second: installed.get(second), script });
     else plan.latin = [...new Set([...plan.latin, installed.get(asScript ? ALL_LATIN : model)!])];
     plan.letters += letters + letters.toUpperCase().replace(/[A-Z]/g, '');
   }

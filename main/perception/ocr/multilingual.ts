@@ -2,8 +2,10 @@ import type { Deadline } from '../../core/deadline.js';
 import { cutInk, inkBounds } from '../pixels/layout/ink.js';
 import { withAccents } from './accents.js';
 import { type Ink, INKED, type InkWord, type OcrEngine, type Reading } from './engine.js';
+import { isEnglish, isListed, ONLY_LATIN } from './english.js';
 import { hanCoverage, looksForeign } from './foreign.js';
 import type { LanguagePlan, Script } from './languages.js';
+import { isMisspelt } from './orthography.js';
 import { HAN } from './spelling.js';
 import { type Attempt, readWithTesseract, type View } from './tesseract.js';
 import { narrowed, tidied, wordsOn } from './tidy.js';
@@ -11,6 +13,8 @@ import { narrowed, tidied, wordsOn } from './tidy.js';
 interface Line {
   ink: Ink;
   reading: Reading;
+  /** The reading that one in another script must beat. */
+  latin: Reading;
   /** Its words that are certainly in Latin letters, as a product's name is in a Russian label. */
   islands: InkWord[];
   settled: boolean;
@@ -28,6 +32,11 @@ const ALPHABETIC: View[] = [
   { height: 32, margin: 2, stretch: 1.2 },
   { height: 30, margin: 4, stretch: 1.05 },
 ];
+const GREEK: View[] = [
+  { height: 32, margin: 4, stretch: 1 },
+  { height: 32, margin: 6, stretch: 1.15 },
+  { height: 32, margin: 3, stretch: 0.9 },
+];
 const SQUARE: View[] = [
   { height: 30, margin: 4, stretch: 1 },
   { height: 36, margin: 7, stretch: 1 },
@@ -35,7 +44,7 @@ const SQUARE: View[] = [
 const SCRIPTS: Record<Script, { letter: RegExp; views: View[] }> = {
   Latin: { letter: /\p{sc=Latin}/gu, views: ALPHABETIC },
   Cyrillic: { letter: /\p{sc=Cyrillic}/gu, views: ALPHABETIC },
-  Greek: { letter: /\p{sc=Greek}/gu, views: [ALPHABETIC[0]!, { height: 32, margin: 1, stretch: 1.3 }] },
+  Greek: { letter: /\p{sc=Greek}/gu, views: GREEK },
   Japanese: { letter: /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]/gu, views: SQUARE },
   Hangul: { letter: /\p{sc=Hangul}/gu, views: SQUARE },
   Han: { letter: /\p{sc=Han}/gu, views: SQUARE },
@@ -44,9 +53,9 @@ const SCRIPTS: Record<Script, { letter: RegExp; views: View[] }> = {
 const MIN_LENGTH = 1.2;
 const LEAST_CONFIDENCE = 0.45;
 const CERTAIN = 0.97;
+const AGREED = 0.93;
+const CLEAR_LETTER = 0.9;
 const PLAIN_WORD = /^(?!.*[\p{sc=Greek}\p{sc=Cyrillic}])[("]?(?:\p{Lu}?\p{Ll}+|\p{Lu}+)[)".,:!?]*$/u;
-/** Latin letters that nothing in Cyrillic or Greek passes for. */
-const ONLY_LATIN = /[dfghjlqsDFGJLQRSV]/;
 const KANA = /[\p{sc=Hira}\p{sc=Kana}]/u;
 
 /** The first engine's readings, put right by Tesseract where the plan has other languages, or else marked in doubt. */
@@ -56,39 +65,49 @@ export function multilingual(first: OcrEngine, plan: LanguagePlan): OcrEngine {
     name: models.length > 0 ? `${first.name} with Tesseract (${models.join(', ')})` : first.name,
     async read(inks, deadline) {
       const readings = await first.read(inks, deadline);
-      const lines = inks.map((ink, at): Line => ({ ink, reading: readings[at]!, islands: [], settled: false }));
+      const lines = inks.map((ink, at): Line => ({
+        ink,
+        reading: readings[at]!,
+        latin: readings[at]!,
+        islands: [],
+        settled: false,
+      }));
       const open = models.length > 0 ? lines.filter((line) => !isPlain(line, plan)) : [];
       await readLatin(open, plan, deadline);
       await readOthers(open, plan, deadline);
-      return lines.map(({ ink, reading, settled }) =>
-        !settled && looksForeign(reading, ink) ? { ...reading, foreign: true } : reading,
-      );
+      return lines.map(({ ink, reading: { text, confidence, words }, settled }) => {
+        const reading = { text, confidence, words };
+        return !settled && looksForeign(reading, ink) ? { ...reading, foreign: true } : reading;
+      });
     },
   };
 }
 
 /** Whether no other model could do better. */
-function isPlain({ ink, reading }: Line, { letters, others, chinese }: LanguagePlan): boolean {
+function isPlain({ ink, reading }: Line, plan: LanguagePlan): boolean {
+  const { others, chinese } = plan;
   const { text, confidence } = reading;
-  if (ink.width < MIN_LENGTH * ink.height) return true;
+  if (ink.width < MIN_LENGTH * ink.height || isEnglish(reading, ink, plan)) return true;
   if (confidence < CERTAIN || looksForeign(reading, ink)) return false;
-  if (!HAN.test(text))
-    return !/\p{L}/u.test(text) ? hanCoverage(text, ink) > 0.6 : letters === '' && ONLY_LATIN.test(text);
+  if (!HAN.test(text)) return !/\p{L}/u.test(text) && hanCoverage(text, ink) > 0.6;
   return hanCoverage(text, ink) > 0.9 && (chinese || !others.some(({ script }) => /Han$|Japanese/.test(script)));
 }
 
-async function attemptsOf(model: string, script: Script, inks: Ink[], deadline: Deadline): Promise<Attempt[][]> {
-  const all = await readWithTesseract(model, inks, SCRIPTS[script].views, deadline);
+async function attemptsOf(model: string, views: View[], inks: Ink[], deadline: Deadline): Promise<Attempt[][]> {
+  const all = await readWithTesseract(model, inks, views, deadline);
   return all.map((attempts, at) => attempts.map((each) => ({ ...each, text: tidied(each.text, inks[at]!) })));
 }
 
 async function readLatin(open: readonly Line[], plan: LanguagePlan, deadline: Deadline): Promise<void> {
   const lines = open.filter(({ reading }) => /[a-z]{2}/i.test(reading.text));
   const inks = lines.map(({ ink }) => ink);
-  const byModel = await Promise.all(plan.latin.map((model) => attemptsOf(model, 'Latin', inks, deadline)));
+  const byModel = await Promise.all(plan.latin.map((model) => attemptsOf(model, ALPHABETIC, inks, deadline)));
   for (const [at, line] of lines.entries()) {
     const attempts = byModel.flatMap((all) => all[at]!);
-    const { reading, agreed } = withAccents(line.reading, attempts, plan.letters, line.ink);
+    const first = line.reading;
+    const { reading, agreed } = withAccents(first, attempts, plan.letters, line.ink);
+    // Tesseract puts accents on Greek too, which then looks like Latin words.
+    if (agreed && !HAN.test(first.text)) line.latin = reading;
     if (!HAN.test(line.reading.text)) line.reading = reading;
     // PP-OCR passes over Hangul and kana, and is then sure of the rest.
     const whole = hanCoverage(reading.text, line.ink) > 0.6;
@@ -97,14 +116,19 @@ async function readLatin(open: readonly Line[], plan: LanguagePlan, deadline: De
     const trusted = agreed && (plan.others.length === 0 || onlyLatin || (plain && reading.text.length > 4));
     line.settled = whole && (trusted || (plain && onlyLatin && !looksForeign(reading, line.ink)));
     line.islands = islandsOf(line, attempts);
-    if (line.islands.length === reading.words.length && whole) line.islands = [];
+    if (line.islands.length === line.latin.words.length && whole) line.islands = [];
   }
 }
 
-function islandsOf({ reading, ink }: Line, attempts: readonly Attempt[]): InkWord[] {
+function islandsOf({ latin: reading, ink }: Line, attempts: readonly Attempt[]): InkWord[] {
   return reading.words.flatMap((word) => {
     const { text } = word;
-    const isLatin = text.length > 2 && PLAIN_WORD.test(text) && (ONLY_LATIN.test(text) || /^[A-Z]*I[A-Z]+$/.test(text));
+    const own = reading.letters?.filter(({ x }) => x >= word.from && x < word.to) ?? [];
+    const isClear = text.length > 3 && own.length > 0 && own.every(({ confidence }) => confidence >= CLEAR_LETTER);
+    const isLatin =
+      text.length > 2 &&
+      PLAIN_WORD.test(text) &&
+      (ONLY_LATIN.test(text) || /^[A-Z]*I[A-Z]+$/.test(text) || (isClear && isListed(text)));
     const seen = isLatin && attempts.find((attempt) => attempt.text.includes(text));
     return (seen && narrowed(word, ink, seen.text.startsWith(text) ? 'first' : 'last')) || [];
   });
@@ -123,10 +147,12 @@ function piecesOf(line: Line): Piece[] {
 async function readOthers(open: readonly Line[], plan: LanguagePlan, deadline: Deadline): Promise<void> {
   const lines = open.filter(({ settled }) => !settled);
   const pieces = lines.flatMap(piecesOf);
-  for (const { model, script } of plan.others) {
+  for (const { model, second, script } of plan.others) {
     const asked = pieces.filter(({ best }) => (best?.confidence ?? 0) < 0.94);
     const inks = asked.map(({ ink }) => ink);
-    for (const [at, attempts] of (await attemptsOf(model, script, inks, deadline)).entries()) {
+    const all = await attemptsOf(model, SCRIPTS[script].views, inks, deadline);
+    if (second) await addSecondOpinion(all, second, script, inks, deadline);
+    for (const [at, attempts] of all.entries()) {
       const piece = asked[at]!;
       for (const attempt of attempts) {
         const confidence = worth(attempt, attempts, script, piece.ink);
@@ -146,6 +172,29 @@ async function readOthers(open: readonly Line[], plan: LanguagePlan, deadline: D
   }
 }
 
+/** Two views of one model often share a mistake, which another model does not make. It takes the weaker view's place. */
+async function addSecondOpinion(
+  all: Attempt[][],
+  model: string,
+  script: Script,
+  inks: Ink[],
+  deadline: Deadline,
+): Promise<void> {
+  const inScript = [...all.keys()].filter((at) =>
+    all[at]!.some((each) => worth(each, all[at]!, script, inks[at]!) >= LEAST_CONFIDENCE),
+  );
+  const more = await attemptsOf(
+    model,
+    SCRIPTS[script].views.slice(-1),
+    inScript.map((at) => inks[at]!),
+    deadline,
+  );
+  for (const [index, at] of inScript.entries()) {
+    const surest = all[at]!.reduce((a, b) => (a.confidence > b.confidence ? a : b));
+    all[at] = [surest, ...more[index]!];
+  }
+}
+
 /** Tesseract's confidence, less what speaks against the script: other letters, an odd length, views that disagree. */
 function worth({ text, confidence }: Attempt, all: readonly Attempt[], script: Script, ink: Ink): number {
   const { letter, views } = SCRIPTS[script];
@@ -154,12 +203,16 @@ function worth({ text, confidence }: Attempt, all: readonly Attempt[], script: S
   const share = own / text.replace(/[\s.,:()…-]/g, '').length;
   const misfit = views === SQUARE ? Math.max(0, Math.abs(hanCoverage(text, ink) - 1) - 0.2) : 0;
   const jumbled = /\p{Ll}\p{Lu}/u.test(text) ? 0.15 : 0;
-  const alone = all.some((other) => other.text !== text) ? 0.05 : 0;
-  return confidence - 0.3 * Math.max(0, 1 - share) - misfit - jumbled - alone;
+  const alone = (0.07 * all.filter((other) => other.text !== text).length) / (all.length - 1);
+  // The Greek model's confidence is low even when it is right. That its views agree says more.
+  const isAgreed = script === 'Greek' && alone === 0 && own > 3 && share === 1;
+  const misspelt = isMisspelt(text) ? 0.15 : 0;
+  const doubt = 0.3 * Math.max(0, 1 - share) + misfit + jumbled + alone + misspelt;
+  return Math.max(confidence, isAgreed ? AGREED : 0) - doubt;
 }
 
 /** How sure a reading in another script must be to replace the line's own. */
-function standing({ reading: { text, confidence }, ink }: Line, rival: string, { chinese }: LanguagePlan): number {
+function standing({ latin: { text, confidence }, ink }: Line, rival: string, { chinese }: LanguagePlan): number {
   if ((text.match(SCRIPTS.Han.letter)?.length ?? 0) > text.length / 3) {
     const whole = hanCoverage(text, ink) > 0.88;
     return !whole ? 0 : KANA.test(rival) || !chinese ? confidence - 0.25 : confidence - 0.02;

@@ -20,7 +20,7 @@ export function tidied(read: string, ink: Ink): string {
     .replace(/[\u1f00-\u1fff]/g, (letter) => letter.normalize('NFD').replace(/[^\p{L}\u0301]/gu, ''))
     .normalize('NFC')
     .replace(UNSPACED, '');
-  if (isLetter(boxes.at(-1)?.height)) text = text.replace(/[ .,_'‘’`·。、]+$/, '');
+  if (isLetter(boxes.at(-1)?.height)) text = text.replace(/[ .,:_'‘’`·。、]+$/, '');
   if (isLetter(boxes[0]?.height)) text = text.replace(/^[ .,_'‘’`΄"“·-]+/, '');
   const tops = boxes.flatMap(({ y, height }) => (isLetter(height) ? [y] : [])).sort((a, b) => b - a);
   const isTall = (tops[tops.length >> 2] ?? 0) - (boxes[0]?.y ?? 0) >= Math.max(2, 0.13 * ink.height);

@@ -75,6 +75,7 @@ export function composeWords(letters: readonly Letter[], spans: readonly Span[],
     text: words.map((word, index) => separators[index] + word.text).join(''),
     confidence: letters.reduce((sum, letter) => sum + letter.confidence, 0) / letters.length,
     words,
+    letters,
   };
 }
 

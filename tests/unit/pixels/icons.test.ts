@@ -143,6 +143,8 @@ test.each([
   [{ className: 'btn left fa fa-solid fa-gear' }, 'Settings'],
   [{ name: 'document-print-symbolic' }, 'Print'],
   [{ className: 'search left menu' }, undefined],
+  [{ clues: ['icon-left', 'lucide lucide-printer'] }, 'Print'],
+  [{ clues: ['play.png', 'pause.png'] }, undefined],
   [{ className: 'fa-trash-restore' }, undefined],
 ])('takes what the app calls the picture: %j', (more, meaning) => {
   expect(declaredMeaning(nameless(1, more))?.name).toBe(meaning);

@@ -1,6 +1,12 @@
 import { afterAll, describe, expect, test } from 'vitest';
+import { withDeadline } from '../../../main/core/deadline.js';
+import { bitmapOf } from '../../../main/perception/imaging/bitmap.js';
 import { planLanguages, systemLanguages } from '../../../main/perception/ocr/languages.js';
-import { PaintedScreen, text } from './painted-screen.js';
+import { findModelFiles } from '../../../main/perception/ocr/model-files.js';
+import { multilingual } from '../../../main/perception/ocr/multilingual.js';
+import { loadPaddle } from '../../../main/perception/ocr/paddle.js';
+import { findLayout } from '../../../main/perception/pixels/layout/index.js';
+import { paint, PaintedScreen, text } from './painted-screen.js';
 
 const screens: PaintedScreen[] = [];
 afterAll(() => Promise.all(screens.map(({ pixels }) => pixels.close())));
@@ -18,6 +24,24 @@ describe('reading', () => {
   test('reads several scripts on one screen, and English and Chinese among them', async () => {
     const labels = ['Größe ändern', 'Сохранить файл', 'ファイルを開く', 'Save as draft', '保存文件', 'OK'];
     expect(await read(labels, ['de', 'ru', 'ja', 'zh'])).toMatchObject({ names: labels, notes: [] });
+  }, 60_000);
+
+  test('tells Greek from Cyrillic and from Latin letters that look like it', async () => {
+    const labels = ['Αρχείο', 'Ακύρωση', 'Αποθήκευση εγγράφου', 'Открыть', 'Copy'];
+    expect((await read(labels, ['el', 'ru'])).names).toEqual(labels);
+  }, 60_000);
+
+  test('starts no other model for English, and still does for the same letters with an accent', async () => {
+    const paddle = await loadPaddle(findModelFiles(undefined));
+    const plan = { ...planLanguages(['de', 'fr', 'es', 'ru']), latin: ['absent'] };
+    const readAlone = async (label: string) => {
+      const { inks } = findLayout(bitmapOf(await paint(400, 40, text(20, 25, label))));
+      return withDeadline(25_000, (deadline) => multilingual(paddle, plan).read([...inks.values()], deadline));
+    };
+    for (const label of ['Save as draft', 'Copy', 'OK', 'Preferences', 'Video', 'Frobnicate 12 gadgets'])
+      expect(await readAlone(label)).toMatchObject([{ text: label }]);
+    for (const label of ['Préférences', 'Vídeo', 'Menü', 'Тип'])
+      await expect(readAlone(label), label).rejects.toThrow(/absent/);
   }, 60_000);
 
   test('says so when the screen has a language that is not set', async () => {

@@ -43,6 +43,7 @@ const PLAIN_STATES: [number, State][] = [
 const CLASS_NAME = /^((Gtk|Adw)[A-Z]\w+|Tab|Tab list)$/;
 /** Chromium's offer, in place of a picture's missing text. */
 const IMAGE_ADVICE = /\.? ?To get missing image descriptions, open the context menu\.$/;
+const IMAGE_FILE = /^(?!data:)(?:[^?#]*\/)?([^/?#]+)(?:[?#]|$)/;
 const BULLET = /^[•◦▪] /;
 const SIGNIFICANT_DIGITS = 7;
 
@@ -79,6 +80,8 @@ export function describe(
   if (role === 'text' && !facts.text && facts.name.length > TREE_TEXT_LIMIT) node.valueLength = facts.name.length;
   if (automationId) node.automationId = automationId;
   if (className) node.className = className;
+  const imageFile = role === 'image' && attributes.src && IMAGE_FILE.exec(attributes.src)?.[1];
+  if (imageFile) node.imageFile = imageFile;
   if (facts.range && facts.range.max > facts.range.min) node.range = { min: facts.range.min, max: facts.range.max };
   if (node.range && attributes.valuetext) node.range.shown = { number: numberOf(facts), text: attributes.valuetext };
   if (facts.table) node.table = facts.table;
