@@ -125,7 +125,11 @@ export async function secondRun(): Promise<Result[]> {
     const failed = [...remembering!.failed, ...forgetting!.failed];
     const runs = (jobs: JobCost[], run: number) =>
       jobs.filter(({ name }, at) => at % 2 === run && !failed.includes(name)).map(({ ms }) => ms);
-    const [first, second, without] = [runs(remembering!.jobs, 0), runs(remembering!.jobs, 1), runs(forgetting!.jobs, 1)];
+    const [first, second, without] = [
+      runs(remembering!.jobs, 0),
+      runs(remembering!.jobs, 1),
+      runs(forgetting!.jobs, 1),
+    ];
     const ratio = sum(without) / sum(second);
     return {
       work: `The second run of ${second.length} jobs ${how}, with screen memory and expectations`,

@@ -116,8 +116,6 @@ async function open(
   const entry = new Entry(actor, look, element);
   const isCopied =
     passage.scope === 'unsure' || (passage.scope === 'whole' && !passage.selection && takesText(element));
-  const content = isCopied
-    ? await CopiedText.read(actor, entry, passage)
-    : new AccessibleText(actor, entry, element, passage);
+  const content = isCopied ? await CopiedText.read(actor, entry) : new AccessibleText(actor, entry, element, passage);
   return { content, entry, where };
 }

@@ -39,6 +39,8 @@ export async function editScripted(edit: Edit, field: FieldText, shown: Passage,
   await toEnd(edit);
   if (isRight(held, former) || (await isShown())) return { did, proof: PROVEN };
   if (held === '') return { did, proof: unprovable('the editor does not give its text') };
+  if (append && former === '' && withoutSpace(held).endsWith(withoutSpace(text)))
+    return { did, proof: unprovable('the editor was slow to give what it held before') };
   throw mismatch(did, entry, held, append ? former + text : text);
 }
 
@@ -49,8 +51,9 @@ export class CopiedText implements LongText {
     readonly text: string,
   ) {}
 
-  static async read(actor: Actor, entry: Entry, shown: Passage): Promise<CopiedText> {
-    const text = await copyAll({ entry }, shown.text);
+  static async read(actor: Actor, entry: Entry): Promise<CopiedText> {
+    // Ace shows nothing of its text, and one that is searched is seldom empty.
+    const text = await copyAll({ entry });
     await toEnd({ actor, entry });
     return new CopiedText(entry, text);
   }
@@ -88,9 +91,10 @@ export class CopiedText implements LongText {
 }
 
 /** Leaves it all selected. */
-async function copyAll({ entry }: Pick<Edit, 'entry'>, likely: string): Promise<string> {
+async function copyAll({ entry }: Pick<Edit, 'entry'>, likely?: string): Promise<string> {
   await entry.strike(SHORTCUTS.selectAll);
-  return plainLines(await entry.copy(SHORTCUTS.copyInert, withoutSpace(likely) === '' ? COPY_MS.empty : COPY_MS.usual));
+  const seemsEmpty = likely !== undefined && withoutSpace(likely) === '';
+  return plainLines(await entry.copy(SHORTCUTS.copyInert, seemsEmpty ? COPY_MS.empty : COPY_MS.usual));
 }
 
 /** Text that came while all is selected would replace it. */

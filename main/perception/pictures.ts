@@ -13,7 +13,7 @@ export interface PictureOptions {
   /** A larger PNG becomes a JPEG, and then a smaller one, until it fits. */
   maxBytes?: number;
   /** Draws on the scaled pixels, which are RGBA and `size`. */
-  draw?(pixels: Frame): void;
+  draw?: (pixels: Frame) => void;
 }
 
 export const BLACK: Colour = [0, 0, 0];
