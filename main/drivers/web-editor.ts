@@ -8,7 +8,7 @@ import { SHORTCUTS } from '../conventions/shortcuts.js';
 import { unless } from '../core/errors.js';
 import { describe } from '../perception/describe.js';
 import { takesText } from '../perception/roles.js';
-import { methodsFor, putUnpaired, type Edit, type Method } from './text/edit.js';
+import { isPaired, methodsFor, putUnpaired, type Edit, type Method } from './text/edit.js';
 import { extendSelection } from './text/extend.js';
 import { mismatch, unselectable, type FieldText } from './text/field-text.js';
 import type { LongText } from './text/long-text.js';
@@ -32,8 +32,7 @@ export async function editScripted(edit: Edit, field: FieldText, shown: Passage,
     append ? isAppended(held, before, text) : isSameText(held, text);
   const probe = field.probe((now) => now.text !== shown.text && isRight(now.text, shown.text));
   const isShown = async (): Promise<boolean> => showsAll && probe();
-  await putUnpaired(edit, methodsFor(edit, true)[0]!, isShown);
-  if (await isShown()) return { did, proof: PROVEN };
+  if (await putIn(edit, methodsFor(edit, true)[0]!, isShown)) return { did, proof: PROVEN };
 
   const held = await copyAll(edit, text + (append ? former : ''));
   await toEnd(edit);
@@ -52,7 +51,7 @@ export class CopiedText implements LongText {
   ) {}
 
   static async read(actor: Actor, entry: Entry): Promise<CopiedText> {
-    // Ace shows nothing of its text, and one that is searched is seldom empty.
+    // An editor may show nothing of its text, and one that is searched is seldom empty.
     const text = await copyAll({ entry });
     await toEnd({ actor, entry });
     return new CopiedText(entry, text);
@@ -69,7 +68,7 @@ export class CopiedText implements LongText {
   async replace(edit: Edit, splice: Splice, method: Method, did: string): Promise<Proof> {
     const { entry } = this;
     const wanted = spliced(this.text, splice);
-    await putUnpaired({ ...edit, text: splice.text }, method);
+    await putIn({ ...edit, text: splice.text }, method);
     const held = await copyAll(edit, wanted);
     await toEnd(edit);
     // A page copies a blank line between its paragraphs, so a new one may bring that too.
@@ -88,6 +87,14 @@ export class CopiedText implements LongText {
     };
     return extendSelection({ press: (keys, times) => entry.strike(keys, times), measure }, text, anchor, to);
   }
+}
+
+/** Tells whether `isShown` has seen the text arrive. Otherwise all may be left selected. */
+async function putIn(edit: Edit, method: Method, isShown?: () => Promise<boolean>): Promise<boolean> {
+  const { entry, text } = edit;
+  if (method === 'paste' && text !== '' && !isPaired(text)) return entry.pasteAndSelectAll(text, isShown);
+  await putUnpaired(edit, method);
+  return (await isShown?.()) ?? false;
 }
 
 /** Leaves it all selected. */

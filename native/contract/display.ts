@@ -169,6 +169,8 @@ export interface WindowSystem {
   restoreClipboard(saved: SavedClipboard, selection?: Selection): Promise<void>;
   /** How often an app has fetched the text last written; undefined where the system does not tell. */
   clipboardFetches(selection?: Selection): Promise<number | undefined>;
+  /** Whether the clipboard still holds what was last written or restored: false once an app has copied. */
+  ownsClipboard(): Promise<boolean>;
 
   /** Starts a program detached, without a shell, with its accessibility on. */
   launch(request: LaunchRequest): Promise<{ pid: number }>;

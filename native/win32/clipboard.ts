@@ -32,6 +32,9 @@ const CELLS = { own: 'Biff12', text: `#${CF.UNICODETEXT}`, rich: 'HTML Format' }
 /** The last reading. An app's copy fails while the clipboard is open, so a caller that polls must not open it. */
 let lastRead: { sequence: number; content: ClipboardContent } | undefined;
 
+/** The clipboard's number after the last writing. */
+let written: number | undefined;
+
 const holdsCells = (): boolean => user32.IsClipboardFormatAvailable(user32.RegisterClipboardFormatW(CELLS.own)) !== 0;
 
 /** Nothing is awaited while the clipboard is open, since every other app is locked out until it closes. */
@@ -164,9 +167,11 @@ export function saveClipboard(): Promise<SavedClipboard> {
   });
 }
 
-export function restoreClipboard(saved: SavedClipboard): Promise<void> {
+export const ownsClipboard = async (): Promise<boolean> => written === user32.GetClipboardSequenceNumber();
+
+export async function restoreClipboard(saved: SavedClipboard): Promise<void> {
   lastRead = undefined;
-  return withClipboard(() => {
+  await withClipboard(() => {
     if (!user32.EmptyClipboard()) throw refusal('empty the clipboard');
     const errors = saved.map(({ format, data }) =>
       setBytes(/^#\d+$/.test(format) ? Number(format.slice(1)) : user32.RegisterClipboardFormatW(format), data),
@@ -174,4 +179,5 @@ export function restoreClipboard(saved: SavedClipboard): Promise<void> {
     const error = errors.find(Boolean);
     if (error) throw error;
   });
+  written = user32.GetClipboardSequenceNumber();
 }

@@ -3,7 +3,7 @@ import type { DisplayBackend } from '../contract/display.js';
 import { DesktopError } from '../contract/errors.js';
 import { user32 } from './api/windows.tables.js';
 import { GdiCapture } from './capture.js';
-import { readClipboard, restoreClipboard, saveClipboard, writeClipboard } from './clipboard.js';
+import { ownsClipboard, readClipboard, restoreClipboard, saveClipboard, writeClipboard } from './clipboard.js';
 import { dpiPath, usePhysicalPixels } from './dpi.js';
 import { FastCapture } from './fast/fast-capture.js';
 import { existing } from './hwnd.js';
@@ -64,6 +64,7 @@ export async function openDisplay(host: BackendHost): Promise<DisplayBackend> {
     writeClipboard,
     saveClipboard,
     restoreClipboard,
+    ownsClipboard,
     clipboardFetches: async () => undefined,
 
     launch,

@@ -24,6 +24,7 @@ class ClipboardOwner {
     this.session = null;
     this.formats = new Map();
     this.fetches = 0;
+    this.isOwner = false;
   }
 
   async offer(formats) {
@@ -43,6 +44,9 @@ class ClipboardOwner {
     Gio.DBus.session.signal_subscribe(MUTTER, SESSION, 'SelectionTransfer', session, null, 0, (...signal) =>
       this.transfer(session, ...signal.at(-1).deepUnpack()).catch(logError),
     );
+    Gio.DBus.session.signal_subscribe(MUTTER, SESSION, 'SelectionOwnerChanged', session, null, 0, (...signal) => {
+      this.isOwner = signal.at(-1).recursiveUnpack()[0]['session-is-owner'] === true;
+    });
     await call(session, SESSION, 'EnableClipboard', '(a{sv})', {});
     return session;
   }

@@ -13,6 +13,7 @@ const MAX_BYTES = 128 * 1024 * 1024 + 1;
 export const selectionMethods = {
   selectionTypes: (name) => global.display.get_selection().get_mimetypes(TYPES[name]),
   selectionFetches: (name) => (name === 'clipboard' ? clipboardOwner.fetches : null),
+  ownsClipboard: () => clipboardOwner.isOwner,
 
   async fetchSelection(name, type) {
     const selection = global.display.get_selection();

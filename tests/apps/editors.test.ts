@@ -24,7 +24,29 @@ function appending(editor: Editor, lines: number): Job {
   };
 }
 
+/** The page looks at the clipboard, and pastes only much later. */
+function pastingSlowly(kind: 'monaco' | 'textarea', ms: number): Job {
+  const script = `addEventListener('paste', ({ clipboardData }) => {
+    clipboardData.getData('text/plain');
+    for (const end = Date.now() + ${ms}; Date.now() < end; );
+  }, true)`;
+  return {
+    name: `${kind}: a slow paste gets the text, and not what the clipboard held before`,
+    async run(bench) {
+      const app = await webEditor(kind, 'chromium', script).open(bench, numbered(300));
+      await bench.agent.call('write_clipboard', { text: 'my own' });
+      const text = numbered(200).toUpperCase();
+      const reply = await bench.agent.try('type', { ...(await app.target(0)), text });
+      expect(await app.held()).toBe(text);
+      expect(reply.text).toContain(': confirmed');
+      expect(await bench.agent.call('read_clipboard')).toBe('"my own"');
+    },
+  };
+}
+
 taskSuite([
+  pastingSlowly('monaco', 4000),
+  pastingSlowly('textarea', 1500),
   ...(['monaco', 'ace', 'codemirror', 'quill'] as const).map((kind) => appending(webEditor(kind), 300)),
   {
     name: 'ace: a lone bracket is not paired, in an editor that was emptied too',

@@ -21,8 +21,10 @@ export const CLIPBOARD_CHECKS: Check[] = [
     name: 'reads, saves and restores what an app copied',
     run: withEditor(TEXT, async (editor, display) => {
       await display.writeClipboard('before');
+      assert.equal(await display.ownsClipboard(), true);
       await editor.send(chord('ctrl', 'a'), chord('ctrl', 'c'));
       await becomes(async () => (await display.readClipboard()).text, TEXT);
+      assert.equal(await display.ownsClipboard(), false);
       const formats = async () =>
         new Map((await display.saveClipboard()).map(({ format, data }) => [format, Buffer.from(data).toString('hex')]));
       const [saved, before] = [await display.saveClipboard(), await formats()];

@@ -1,11 +1,12 @@
-import type { Selection } from '../../../native/contract/display.js';
 import type { InputEvent, Key } from '../../../native/contract/input.js';
 import { clipboardKeys, isTerminal } from '../../conventions/apps.js';
 import { strike } from '../../conventions/keys.js';
+import { SHORTCUTS } from '../../conventions/shortcuts.js';
 import { ToolError, unless } from '../../core/errors.js';
 import { cut } from '../../core/text.js';
 import { describe } from '../../perception/describe.js';
 import type { DeskWindow, Element } from '../../perception/element.js';
+import { pageOf } from '../../perception/pages.js';
 import type { Look } from '../../perception/screen-model.js';
 import { recheck } from '../course/act.js';
 import type { Actor } from '../course/actor.js';
@@ -24,6 +25,8 @@ const FETCH_MS = 2000;
 const PASTE_LIMIT_MS = 8000;
 /** How long an idle app is given to fetch again, or to fetch at all where the system does not tell. */
 const AFTER_FETCH_MS = 400;
+/** A page works in a process of its own, so its browser seems idle. A late paste would get the person's clipboard. */
+const PAGE_FETCH_MS = 3000;
 
 /** Sends keys and text to one element, for as long as that is proven to have the focus. It runs under the desktop lock. */
 export class Entry {
@@ -97,37 +100,59 @@ export class Entry {
 
   /** The clipboard is put back once `arrived` says so, or the app has fetched the text. */
   async paste(text: string, arrived?: () => Promise<boolean>): Promise<void> {
+    const isInPage = this.element !== undefined && pageOf(this.look, this.element) !== undefined;
+    await this.lend(text, (fetched) => this.awaitFetch(fetched, isInPage ? PAGE_FETCH_MS : AFTER_FETCH_MS, arrived));
+  }
+
+  /**
+   * For an editor whose text only a copy shows. Unless `arrived` says so, which is given back, all is selected and copied.
+   * The text stays on offer until that copy takes its place: only then is the paste sure to be over.
+   */
+  pasteAndSelectAll(text: string, arrived?: () => Promise<boolean>): Promise<boolean> {
+    const { display, deadline } = this.actor;
+    return this.lend(text, async (fetched) => {
+      if (await this.awaitFetch(fetched, AFTER_FETCH_MS, arrived)) return true;
+      await this.send([SHORTCUTS.selectAll, SHORTCUTS.copyInert].flatMap((keys) => strike(keys)));
+      await deadline.poll(PASTE_LIMIT_MS, async () => !(await display.ownsClipboard()));
+      return false;
+    });
+  }
+
+  /** Offers a text and sends the paste chord. `then` gets how often the text had been fetched before that. */
+  private lend<T>(text: string, then: (fetched: number | undefined) => Promise<T>): Promise<T> {
     const { display } = this.actor;
     const { paste, selection } = clipboardKeys(this.look.window, this.element);
-    await borrowClipboard(this.actor, selection, text, async () => {
+    return borrowClipboard(this.actor, selection, text, async () => {
       // An app that has just copied pastes that again, until it has heard that the clipboard is another's.
       if (this.hasCopied) await display.responds(this.window.handle, FETCH_MS);
       // A clipboard manager fetches at once, so only a later fetch is the app's.
       const fetched = await display.clipboardFetches(selection);
       await this.strike(paste);
-      await this.awaitFetch(selection, fetched, arrived);
+      return then(fetched);
     });
   }
 
-  /** An app may fetch the text as soon as it is offered, and again to paste it, so one fetch is not the end. */
+  /** An app may fetch the text as soon as it is offered, and again to paste it, so one fetch is not the end. Tells if it arrived. */
   private async awaitFetch(
-    selection: Selection,
     before: number | undefined,
+    quietMs: number,
     arrived?: () => Promise<boolean>,
-  ): Promise<void> {
+  ): Promise<boolean> {
     const { display, deadline } = this.actor;
+    const { selection } = clipboardKeys(this.look.window, this.element);
     const { handle, pid } = this.look.window;
     if (!arrived) await unless(display.responds(handle, FETCH_MS), 'stale');
     const busyness = new Busyness(this.actor, pid);
     let fetches = before;
     let since = performance.now();
-    await deadline.poll(PASTE_LIMIT_MS, async () => {
-      if (await arrived?.()) return true;
+    const end = await deadline.poll(PASTE_LIMIT_MS, async () => {
+      if (await arrived?.()) return 'arrived';
       const now = await display.clipboardFetches(selection);
       if (now !== fetches) [fetches, since] = [now, performance.now()];
       const isAwaited = now !== undefined && now === before;
-      return !(await busyness.isBusy(performance.now() - since, isAwaited ? FETCH_MS : AFTER_FETCH_MS));
+      return !(await busyness.isBusy(performance.now() - since, Math.max(isAwaited ? FETCH_MS : 0, quietMs)));
     });
+    return end === 'arrived';
   }
 
   /** What the app copies of its selection; empty when nothing comes within `limitMs`. */

@@ -42,9 +42,12 @@ export function put(
   return method === 'keys' ? entry.keys(text, interval) : entry.paste(text, arrived);
 }
 
-/** As `put`, for an editor that takes a lone bracket or quote for a key even when it is pasted, and pairs it. */
+/** An editor in a page takes a lone bracket or quote for a key even when it is pasted, and pairs it. */
+export const isPaired = (text: string): boolean => /^[()[\]{}<>"'`]$/.test(text);
+
+/** As `put`, for such an editor. */
 export async function putUnpaired(edit: Edit, method: Method, arrived?: () => Promise<boolean>): Promise<void> {
-  if (method === 'keys' || !/^[()[\]{}<>"'`]$/.test(edit.text)) return put(edit, method, arrived);
+  if (method === 'keys' || !isPaired(edit.text)) return put(edit, method, arrived);
   await edit.entry.paste(`${edit.text}x`);
   await edit.entry.strike(['backspace']);
 }

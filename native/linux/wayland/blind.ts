@@ -76,7 +76,13 @@ export function openBlind(cause: () => string, selections?: Selections): Composi
   const noControl = refusal('focus, move or close a window');
   return {
     blind: true,
-    selections: selections ?? { types: noClipboard, fetch: noClipboard, offer: noClipboard, fetches: noClipboard },
+    selections: selections ?? {
+      types: noClipboard,
+      fetch: noClipboard,
+      offer: noClipboard,
+      fetches: noClipboard,
+      owns: noClipboard,
+    },
     paths: async () => [
       { name: 'compositor', using: 'AT-SPI alone', fallback: cause() },
       { name: 'windows', using: 'those that apps describe over AT-SPI, at made-up places' },

@@ -10,7 +10,10 @@ const IMAGE_TYPES = ['image/png', 'image/jpeg'];
 /** Xwayland passes on targets that are commands or that describe the selection. */
 const NOT_CONTENT = /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INSERT_\w+)$/;
 
-type Clipboard = Pick<DisplayBackend, `${'read' | 'write' | 'save' | 'restore'}Clipboard` | 'clipboardFetches'>;
+type Clipboard = Pick<
+  DisplayBackend,
+  `${'read' | 'write' | 'save' | 'restore' | 'owns'}Clipboard` | 'clipboardFetches'
+>;
 export type Offered = Partial<Record<Selection, SavedClipboard>>;
 
 export const toSaved = (formats: Formats): SavedClipboard => [...formats].map(([format, data]) => ({ format, data }));
@@ -54,6 +57,7 @@ export function clipboardOver(selections: Selections): Clipboard & { leave: () =
     },
     restoreClipboard: (saved, selection = 'clipboard') => selections.offer(selection, toFormats(saved)),
     clipboardFetches: (selection = 'clipboard') => selections.fetches(selection),
+    ownsClipboard: () => selections.owns(),
     async leave() {
       const held = await selections.held?.('clipboard');
       // A password manager empties the clipboard after a while only if it still owns it.

@@ -19,12 +19,14 @@ export interface Selections {
   offer(selection: Selection, formats: Formats): Promise<void>;
   /** How often what was last offered has been fetched, where that is known. */
   fetches(selection: Selection): Promise<number | undefined>;
+  /** Whether the clipboard is still what was last offered. */
+  owns(): Promise<boolean>;
   /** What is on offer and would end with this process. */
   held?(selection: Selection): Promise<Formats | undefined>;
 }
 
 type Shared =
-  | `${'read' | 'write' | 'save' | 'restore'}Clipboard`
+  | `${'read' | 'write' | 'save' | 'restore' | 'owns'}Clipboard`
   | 'clipboardFetches'
   | 'launch'
   | 'processes'

@@ -67,6 +67,10 @@ export class DataControlSelections implements Selections {
     return this.own[selection]?.fetches;
   }
 
+  async owns(): Promise<boolean> {
+    return (await this.held('clipboard')) !== undefined;
+  }
+
   async held(selection: Selection): Promise<Formats | undefined> {
     await this.wayland.sync();
     return this.own[selection]?.formats;

@@ -103,6 +103,11 @@ export class Clipboard {
     return this.fetchCount;
   }
 
+  isOwned(): boolean {
+    this.x.sync();
+    return this.owner.current() !== undefined;
+  }
+
   /** What a dead broker held went with it. Something copied since then is newer, and stays. */
   recover(saved: SavedClipboard): void {
     if (ownerOf(this.x, this.selection) === NONE) this.restore(saved);

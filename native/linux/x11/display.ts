@@ -82,6 +82,7 @@ export async function openDisplay(host: BackendHost): Promise<DisplayBackend> {
     saveClipboard: (selection = 'clipboard') => selections[selection].save(host.signal()),
     restoreClipboard: async (saved, selection = 'clipboard') => selections[selection].restore(saved),
     clipboardFetches: async (selection = 'clipboard') => selections[selection].fetches(),
+    ownsClipboard: async () => selections.clipboard.isOwned(),
 
     launch,
     processes: async () => listProcesses(),

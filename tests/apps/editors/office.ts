@@ -4,6 +4,7 @@ import { saveByHand, selectByHand, type Editor } from './editor.js';
 const NAMESPACES = ['office', 'text', 'table', 'style']
   .map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`)
   .join(' ');
+const REPEATED_CELL = /<table:table-cell[^>]*columns-repeated="(\d+)"[^>]*[^/]>[^]*?<\/table:table-cell>/g;
 const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 export const paragraph = (text: string) => `<text:p>${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</text:p>`;
@@ -43,6 +44,8 @@ export async function openOffice(bench: Workbench, kind: 'text' | 'spreadsheet',
       (await saved())
         .split('<table:table-row')
         .slice(1)
+        // Equal neighbours are saved as one cell.
+        .map((row) => row.replace(REPEATED_CELL, (cell, count) => cell.repeat(count)))
         .map((row) => linesOf(row).join('|')),
   };
 }

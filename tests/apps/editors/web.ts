@@ -70,12 +70,12 @@ const PAGES = {
     held = () => quill.getText().slice(0, -1)</script>`,
 };
 
-export function webEditor(kind: keyof typeof PAGES, browser: Browser = 'chromium'): Editor {
+export function webEditor(kind: keyof typeof PAGES, browser: Browser = 'chromium', script = ''): Editor {
   return {
     name: `${kind} in ${browser}`,
     unit: 'text',
     async open(bench, text) {
-      const start = `<script>START = ${JSON.stringify(text).replaceAll('<', '\\u003c')}</script>`;
+      const start = `<script>${script};START = ${JSON.stringify(text).replaceAll('<', '\\u003c')}</script>`;
       const other = '<p><textarea id="other" aria-label="Other">Leave me alone</textarea></p>';
       const page = await openPage(
         bench.rig,

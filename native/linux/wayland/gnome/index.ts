@@ -46,6 +46,7 @@ function selectionsOver(link: ShellLink): Selections {
       return link.ask('offerSelection', selection, entries);
     },
     fetches: async (selection) => (await link.ask<number | null>('selectionFetches', selection)) ?? undefined,
+    owns: () => link.ask<boolean>('ownsClipboard'),
   };
 }
 
