@@ -1,6 +1,5 @@
 // Changes or selects one phrase of a long text, in view or not.
 import type { Passage, Span } from '../../native/contract/accessibility.js';
-import { area } from '../../native/contract/geometry.js';
 import type { Act } from '../action/course/act.js';
 import type { Actor } from '../action/course/actor.js';
 import type { Aim, LocatedElement, Target } from '../action/course/aim.js';
@@ -8,7 +7,7 @@ import { checkEnabled, checkNoKeyHeld, checkReceptive, hasKeyboard, isSteady } f
 import type { Tried } from '../action/course/tried.js';
 import { hasCaret } from '../action/keyboard/caret.js';
 import { Entry } from '../action/keyboard/entry.js';
-import { textsOf } from '../action/target/documents.js';
+import { sizeOf, textsOf } from '../action/target/documents.js';
 import { choosePlace, lineAt, spanOfLines } from '../action/target/phrases.js';
 import { hasTarget, locateOrWindow } from '../action/target/target.js';
 import { PROVEN } from '../action/verdict/outcome.js';
@@ -89,7 +88,7 @@ async function locateText(actor: Actor, given: Target): Promise<LocatedElement> 
     const what = largest ? `${describe(largest)} is no` : `${describeWindow(look.window)} has no`;
     throw new ToolError('unsupported', `${what} text in which a phrase can be selected. Name a field or an editor.`);
   }
-  if (next && area(next.bounds) === area(largest.bounds))
+  if (next && sizeOf(look, next) === sizeOf(look, largest))
     throw new ToolError('ambiguous', `${describe(largest)} and ${describe(next)} both hold text. Pass mark.`);
   if (largest.states.includes('password')) throw new ToolError('unsupported', 'A password is only replaced whole.');
   checkEnabled(largest);

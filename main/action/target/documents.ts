@@ -8,13 +8,23 @@ import type { Sight } from './sight.js';
 
 export const WINDOWED = 'any text that this editor keeps out of view. act with select and lines, then copy, gives it';
 
+const SPECK = 2;
+
 const isEditor = ({ role, states }: Element): boolean => role === 'edit' && states.includes('multiline');
 
+/** An editor that draws its own text, as Ace does, takes its keys in a speck of a field. Its size is its holder's. */
+export function sizeOf({ elements }: Look, element: Element): number {
+  const { bounds, parent } = element;
+  const isSpeck = isEditor(element) && Math.min(bounds.width, bounds.height) <= SPECK;
+  const holder = isSpeck ? elements.find(({ key, role }) => key === parent && role === 'group') : undefined;
+  return area(holder?.bounds ?? bounds);
+}
+
 /** Those in view that fit, largest first. */
-export function largest({ elements }: Look, fits: (element: Element) => unknown): Element[] {
-  return elements
+export function largest(look: Look, fits: (element: Element) => unknown): Element[] {
+  return look.elements
     .filter((each) => each.source === 'accessibility' && !each.states.includes('offscreen') && fits(each))
-    .sort((a, b) => area(b.bounds) - area(a.bounds));
+    .sort((a, b) => sizeOf(look, b) - sizeOf(look, a));
 }
 
 /** What `read` gives when only a window is named. */
