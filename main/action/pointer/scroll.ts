@@ -16,6 +16,7 @@ import { controlAct } from '../target/control.js';
 import { hasTarget, locate } from '../target/target.js';
 import type { Expected } from '../verdict/expectation.js';
 import { PROVEN, type Outcome } from '../verdict/outcome.js';
+import { Stillness } from '../verdict/stillness.js';
 import { describeLocated, pointerIntent } from './pointer.js';
 import { reach } from './reach.js';
 import { adjoin, contentOf, distanceByNumber, scrollersFor, travelBetween } from './scroll-search.js';
@@ -36,6 +37,8 @@ const MAX_SCROLLERS = 8;
 const MAX_LEAPS = 5;
 /** How much of the view one step of a search may move, so that nothing passes unseen. */
 const STEP_SHARE = 0.8;
+/** After a leap, a page glides in fits and starts. */
+const GLIDE = { quietMs: 200, limitMs: 3000 };
 /** A search stops this long before its call ends, to say how far it got. */
 const RESERVE_MS = 4000;
 
@@ -157,8 +160,10 @@ class Search {
     let notch = 0;
     let leaps = this.amount === undefined && vertical ? MAX_LEAPS : 0;
     let leapt = 0;
+    let origin: Element[] = [];
     for (;;) {
       const before = contentOf(this.look, view);
+      if (leapt === 0) origin = before;
       const ahead = sign * ((leaps > 0 && distanceByNumber(before, this.text)) || 0);
       const far = notch ? Math.round(ahead / notch) : Math.sign(ahead);
       let notches = far > 0 || this.mayReverse || leapt !== 0 ? far : 0;
@@ -169,14 +174,17 @@ class Search {
       else notches = stride;
       leapt = isLeap ? leapt + notches : 0;
 
-      const moved = await this.turn(point, notches);
+      const moved = await (notches < 0 && !isLeap
+        ? this.goBack(point, notches, view, origin)
+        : this.turn(point, notches));
+      if (isLeap && Math.abs(notches) > stride) await this.rest();
       const shown = await this.shown();
       if (shown) return this.uncut(shown, point, view);
       const place = scroller && this.look.elements.find(({ mark }) => mark === scroller.mark)?.bounds;
       // At its end, a scroller passes the wheel on to the page around it.
       if (!moved || (scroller && (!place || !sameRect(place, view)))) {
         if (!isLeap && notches > 0) return undefined;
-        if (isLeap && moved && leapt > stride) await this.turn(point, -leapt);
+        if (isLeap && moved && leapt > stride) await this.goBack(point, -leapt, view, origin);
         leaps = 0;
         if (moved) return undefined;
         continue;
@@ -206,6 +214,25 @@ class Search {
     const way = (isLow ? 1 : -1) * (this.direction === 'up' ? -1 : 1);
     await this.turn(point, way);
     return (await this.shown()) ?? ((await this.turn(point, -way)) ? this.shown() : undefined);
+  }
+
+  /** A busy Chromium moves one view at most for many notches, so it is turned until it shows what it did, or has come to its start. */
+  private async goBack(point: Point, notches: number, view: Rect, origin: Element[]): Promise<boolean> {
+    let moved = false;
+    while (await this.turn(point, notches)) {
+      moved = true;
+      await this.rest();
+      if (adjoin(origin, contentOf(this.look, view))) break;
+    }
+    return moved;
+  }
+
+  private async rest(): Promise<void> {
+    const { actor } = this;
+    const stillness = new Stillness(this.look, GLIDE.quietMs);
+    await actor.deadline.poll(GLIDE.limitMs, async () =>
+      stillness.update(actor.windows, [(this.look = await actor.lookAgain(this.look.window))]),
+    );
   }
 
   /** Whether anything moved. Negative notches go back. */
