@@ -39,7 +39,7 @@ export async function startService(session: Session, options: ServiceOptions = {
   const client = new Client({ name: 'test', version: '1' });
   const requestInit = { headers: { Authorization: `Bearer ${token}` } };
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
-  return { agent: new Agent(client), dataDir, variables };
+  return { agent: new Agent(client), dataDir, variables, endpoint: { url, token } };
 }
 
 /** A session and a service for one test file. The fields are filled in before its first test. */

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { NODE_FOLDER, SYSTEM } from '../../scripts/windows/cache.mjs';
 import { CLI } from '../support/service.js';
+import { startService, WITHOUT_FAST_PATHS } from './harness.js';
+import type * as Selftest from './inside/selftest.js';
 import { newDataFolder } from './session/fast-paths.js';
 import { startSession, type Session } from './session/session.js';
 
@@ -32,4 +34,13 @@ it("has a test window that is open to agents when the program has Deskhand's own
   const program = join(session.folder, 'Deskhand.exe');
   copyFileSync(session.wine ? join(SYSTEM, NODE_FOLDER, 'node.exe') : session.node, program);
   expect(await selftest(session.path(program), '--only', 'click')).toEqual(['click']);
+});
+
+it('fails the background check when act only says that it worked', async () => {
+  const { endpoint } = await startService(session, { env: WITHOUT_FAST_PATHS });
+  const inside = await session.load<typeof Selftest>('inside/selftest.ts');
+  expect(await inside.broken(endpoint, session.path(session.folder), 'background', 'act')).toMatchObject({
+    status: 'failed',
+    detail: expect.stringContaining('not pressed'),
+  });
 });
