@@ -6,6 +6,7 @@ import { join } from 'node:path';
 
 /** For more languages in Latin letters than this, the one model of the whole script is used. */
 const OWN_MODELS = 2;
+const SCRIPT_MODELS = { Japanese: 'script-jpan', Greek: 'script-grek' };
 
 function tagsOf(env) {
   if (env.DESKHAND_OCR_LANGUAGES) return env.DESKHAND_OCR_LANGUAGES.split(/[\s,]+/);
@@ -29,7 +30,7 @@ export function languagePackages(env = process.env) {
   const languages = [...new Set(codes)].flatMap((code) => table.get(code) ?? []);
   const asScript = languages.filter(({ script }) => script === 'Latin').length > OWN_MODELS;
   const models = languages.map(({ model, script }) => (asScript && script === 'Latin' ? 'script-latn' : model));
-  if (models.includes('jpn')) models.push('script-jpan');
+  models.push(...languages.flatMap(({ second }) => SCRIPT_MODELS[second] ?? []));
   const packages = [...new Set(models)].map((model) => `tesseract-ocr-${model.replace('_', '-')}`);
   return packages.length > 0 ? ['tesseract-ocr', ...packages] : [];
 }

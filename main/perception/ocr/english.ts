@@ -45,11 +45,11 @@ export function isEnglish(reading: Reading, ink: Ink, { letters, others }: Langu
   const { text, confidence } = reading;
   if (confidence < LEGIBLE || /[^ -~…“”‘’]/.test(text) || looksForeign(reading, ink) || !isAllRead(reading, ink))
     return false;
+  if (text === 'OK') return true;
   const words = text.match(/[a-z]+(?:\d+[a-z]+)*/gi) ?? [];
   const isKnown = (word: string): boolean => word.length > 1 && !JUMBLED.test(word) && isListed(word);
   // Short capitals, as in BEC or TO, are the same in three scripts.
-  const mayBeOther =
-    !ONLY_LATIN.test(text) && !(words.every(isKnown) && (/[a-z]{2}/.test(text) || /^(OK|No|On|Up)$/.test(text)));
+  const mayBeOther = !ONLY_LATIN.test(text) && !(words.every(isKnown) && /[a-z]{2}/.test(text));
   if (words.length === 0 || (mayBeOther && others.some(({ script }) => /Cyrillic|Greek/.test(script)))) return false;
   const doubtful = words.filter((word) => JUMBLED.test(word) || markOf(word) !== '');
   if (doubtful.length === 0) return true;
