@@ -44,7 +44,7 @@ test("takes an icon's meaning from its image's file or its class, whatever it lo
   const { window } = page;
   const controls = {
     Print: icon('magnifier', 20, '#222', 'class="icon-left lucide lucide-printer"'),
-    Settings: '<i class="fa fa-gear" style="font-style:normal">\uf013</i>',
+    Settings: '<span role="img" class="fa fa-gear">\uf013</span>',
     Share: '<img src="/static/share.svg?v=2" width="20" height="20">',
   };
   const buttons = Object.entries(controls).map(
