@@ -95,7 +95,10 @@ async function selectScope(content: FieldText, former: Passage, append = false):
     const start = append ? end : (await content.select({ start: 0, end: 0 }, isAtStart))?.selection?.start;
     return start === undefined ? undefined : (await content.select({ start, end }))?.selection;
   }
-  if (end === 0 || (former.selection && (await content.select(span)))) return span;
+  if (end === 0) return span;
+  const selected = former.selection && (await content.select(span));
+  // Keys that were still on their way have made the span another than the whole.
+  if (selected) return selected.text.length === end ? span : undefined;
   return (await content.selectBy(append ? SHORTCUTS.toEnd : SHORTCUTS.selectAll, span)) ? span : undefined;
 }
 

@@ -14,6 +14,7 @@ import { FieldText, mismatch, unselectable } from './text/field-text.js';
 import { isReformatted } from './text/text-match.js';
 
 const EDITOR_MS = 1000;
+const KEYS_MS = 5000;
 /** How long a sheet is given to complete or correct the last key. */
 const COMPLETION_MS = 60;
 /** A sheet announces its next cell within this time. A table may stay on the same one. */
@@ -117,13 +118,23 @@ async function fillEditor(edit: Edit): Promise<string | undefined> {
   }
   entry.follow(look);
   const field = new FieldText(actor, entry);
-  if (!opened && opening === text) {
-    await actor.deadline.sleep(COMPLETION_MS);
-    if ((await field.read())?.text === text) return text;
-  }
+  if (!opened && (await afterKeys(edit, field)) === text) return text;
   // Nothing is in the sheet yet, and what is pasted into the editor is neither completed nor corrected.
   await editField({ ...edit, look, method: 'paste' });
   return append ? (await field.read())?.text : text;
+}
+
+/** What the editor holds once a busy sheet has come to the last key. */
+async function afterKeys({ actor, entry, text }: Edit, field: FieldText): Promise<string | undefined> {
+  await actor.display.responds(entry.window.handle, EDITOR_MS);
+  let held: string | undefined;
+  await actor.deadline.poll(KEYS_MS, async () => {
+    await actor.deadline.sleep(COMPLETION_MS);
+    const former = held;
+    held = (await field.read())?.text;
+    return held === text || held === former;
+  });
+  return held;
 }
 
 /** Sends Enter or Tab, and goes on in the element that then has the focus. */
