@@ -1,3 +1,4 @@
+import { center } from '../../../native/contract/geometry.js';
 import { ToolError, unless } from '../../core/errors.js';
 import { plural, quote } from '../../core/text.js';
 import { describe, elementLine } from '../../perception/describe.js';
@@ -6,6 +7,7 @@ import { likeliest, match, matchOrGuess, nearMatches, prefer } from '../../perce
 import { formsOf, plainName } from '../../perception/names.js';
 import { nearestTo, neighbourOf } from '../../perception/near.js';
 import type { Look } from '../../perception/screen-model.js';
+import { isCloseButton } from '../../supervision/policy/controls.js';
 import type { Located, LocatedElement, Target } from '../course/aim.js';
 import { cascade, type Search } from './cascade.js';
 import { chooseWindow, desktopWindows, isDesktop } from './choose-window.js';
@@ -133,12 +135,19 @@ async function locateQuery(finder: Finder, target: Target, { partial, suits }: L
   if (hits.length === 0) throw notFound(target, looks, where);
 
   const elements = hits.map((hit) => hit.element);
+  // A dialog that draws its own title bar has a second Close there, which other desktops keep out of the tree.
+  const isInCaption = (element: Element): boolean => {
+    const { window } = hits.find((hit) => hit.element === element)!.look;
+    return window.kind === 'dialog' && isCloseButton(window, center(element.bounds), element);
+  };
   const suitable = suits ? prefer(elements, suits) : elements;
   let candidates = likeliest(suitable, target.nth === undefined ? target.name : undefined);
   if (target.near !== undefined) {
     candidates = nearestTo(candidates, target.near, everything);
     if (candidates.length === 0) throw notNear(target, looks, where);
   }
+  if (target.nth === undefined && candidates.length === 2)
+    candidates = prefer(candidates, (each) => !isInCaption(each));
   if (target.nth !== undefined && target.nth > candidates.length) {
     throw new ToolError(
       'not_found',
