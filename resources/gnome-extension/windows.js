@@ -49,6 +49,22 @@ function unmaximize(window) {
   if (window.get_maximized()) window.unmaximize(Meta.MaximizeFlags.BOTH);
 }
 
+/** It shows every window small and out of its place, so it counts as a panel over them all. */
+function overview() {
+  const bounds = { x: 0, y: 0, width: global.stage.width, height: global.stage.height };
+  const names = { handle: 'overview', pid: 0, className: 'gnome-shell', title: 'Activities overview' };
+  return {
+    ...names,
+    kind: 'panel',
+    state: 'normal',
+    bounds,
+    buffer: bounds,
+    appScale: 1,
+    modal: false,
+    focused: false,
+  };
+}
+
 export function windowMethods(main) {
   // Without fractional scaling the stage counts in physical pixels, and the Shell scales its own theme.
   const isPhysical = () => St.ThemeContext.get_for_stage(global.stage).scale_factor > 1;
@@ -74,7 +90,7 @@ export function windowMethods(main) {
       // The overview and the Shell's own dialogs and menus take the keyboard from every window.
       const focus = main.modalCount > 0 ? null : global.display.focus_window;
       const focused = focus && kindOf(focus) === 'menu' ? ownerOf(focus) : focus;
-      return allWindows().map((window) => {
+      const listed = allWindows().map((window) => {
         const owner = ownerOf(window);
         return {
           handle: handleOf(window),
@@ -91,6 +107,7 @@ export function windowMethods(main) {
           focused: window === focused,
         };
       });
+      return main.overview.visible ? [overview(), ...listed] : listed;
     },
 
     windowAt({ x, y }) {

@@ -13,6 +13,10 @@ describe.each(['sway', 'gnome'])('the self-test on %s, without Xwayland', (compo
     return checks.filter(({ status }) => status !== 'passed');
   };
 
+  // GNOME begins in its overview, which shows windows out of their places.
+  test('finds a drawn button on a desktop that has just started', async () =>
+    expect(await unpassed('click')).toEqual([]));
+
   test('passes on its own window', async () => {
     expect(await unpassed('basics')).toMatchObject([{ name: 'background', status: 'skipped' }]);
   });

@@ -86,6 +86,8 @@ export const FIXTURE_CHECKS: Check[] = [
   },
   onFixture('windows', async (bench, fixture) => {
     const { window } = fixture;
+    // GNOME's overview goes on showing a minimized window.
+    await bench.try('set_window', { window, action: 'focus' });
     await bench.call('set_window', { window, action: 'minimize' });
     await bench.expect(() => !fixture.state.shown, 'The window was not minimized. Is a window manager running?');
     await bench.call('set_window', { window, action: 'restore' });

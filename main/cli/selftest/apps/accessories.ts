@@ -141,7 +141,8 @@ export const files: Check = {
     // Typing a name goes to it. The one before is clicked, since a click on a selected file begins to rename it.
     await bench.call('type', { window, text: 'item4001', method: 'keys' });
     await bench.call('press', { window, keys: 'escape' });
-    await bench.call('click', { window, name: SOUGHT, nth: 1 });
+    const isClicked = async (): Promise<boolean> => !(await bench.try('click', { window, name: SOUGHT, nth: 1 })).error;
+    await bench.expect(isClicked, `${command} did not go to file 4,000 of 5,000.`);
     await bench.call('press', { window, keys: 'f2' });
     await bench.call('type', { text: 'renamed', submit: true });
     const isRenamed = (): boolean => existsSync(join(path, 'renamed')) && !existsSync(join(path, SOUGHT));
