@@ -1,5 +1,6 @@
 import { bottom, gapBetween, right, type Rect } from '../../native/contract/geometry.js';
 import type { Sighting } from './element.js';
+import { Family } from './family.js';
 import { FIELDS } from './roles.js';
 
 /** How many places from a field, in reading order, its label may be. */
@@ -20,6 +21,9 @@ const bare = (label: string): string => label.replace(/\s*[:：]$/, '');
  */
 export function withFieldsNamed(given: readonly Sighting[]): Sighting[] {
   const sightings = [...given];
+  let family: Family<Sighting> | undefined;
+  const documentOf = (each: Sighting): Sighting | undefined =>
+    (family ??= new Family(given)).ancestors(each).find(({ role }) => role === 'document');
   let nextText = 0;
   given.forEach((field, index) => {
     if (!FIELDS.has(field.role) || field.structural) return;
@@ -28,9 +32,11 @@ export function withFieldsNamed(given: readonly Sighting[]): Sighting[] {
     const around = nextText < to ? sightings.slice(from, to) : [];
     const texts = around.filter((each) => each.role === 'text' && !each.structural && each.popup === field.popup);
     const own = bare(field.name);
-    const label = own
+    const found = own
       ? texts.find((text) => bare(text.name) === own && gapBetween(text.bounds, field.bounds) <= SIDE_GAP)
       : labelByPlace(field, texts, around, given.slice(from, to));
+    // A ruler or a status line names no paragraph that is scrolled up to it.
+    const label = found && (own || documentOf(found)?.key === documentOf(field)?.key) ? found : undefined;
     if (label) sightings[from + around.indexOf(label)] = { ...label, structural: true };
     const name = (label ? bare(label.name) : own) || (field.aliases?.find((alias) => alias !== field.value) ?? '');
     if (name !== field.name) sightings[index] = { ...field, name };

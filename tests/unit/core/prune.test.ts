@@ -58,3 +58,15 @@ test('what an edit does not touch stays the same object', () => {
   expect(after.sightings[1]).toBe(before.sightings[1]);
   expect(after.sightings[2].name).toBe('C');
 });
+
+test('a text outside a document does not name a paragraph that touches it', () => {
+  const node = (role, name, y, height, parent) => {
+    return { id: role, role, name, parent, states: [], actions: [], bounds: { x: 0, y, width: 100, height } };
+  };
+  const top = [node('window', '', 0, 100, -1), node('text', 'Ruler', 0, 18, 0)];
+  const names = (holder) =>
+    prune([...top, node(holder, '', 20, 80, 0), node('edit', '', 20, 18, 2)], window, [])
+      .sightings.filter(({ role }) => role === 'edit')
+      .map(({ name }) => name);
+  expect([names('group'), names('document')]).toEqual([['Ruler'], ['']]);
+});
