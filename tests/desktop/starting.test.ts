@@ -165,6 +165,7 @@ test('after an upgrade, a client that stayed and one whose shim was ended both r
   install('1.0.0');
   const [stays, ended] = [await connect(), await connect()];
   expect(ended.agent.client.getServerVersion()?.version).toBe('1.0.0');
+  expect(await stays.agent.call('list_windows')).not.toContain('restarted');
 
   await rig.cli(['stop']);
   // As the Windows installer does.

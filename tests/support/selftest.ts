@@ -11,7 +11,8 @@ export async function runBroken(
   patienceMs = 1500,
 ) {
   const real = await Connection.open(rig.endpoint, 'selftest');
-  const lie = { text: 'confirmed', verdict: 'confirmed' as const, images: [], elements: [], windows: [], data: {} };
+  const data = { monitors: [], paths: [] };
+  const lie = { text: 'confirmed', verdict: 'confirmed' as const, images: [], elements: [], windows: [], data };
   const line = { send: async (name, args) => (name === tool ? lie : real.send(name, args)) };
   const bench = new Bench({
     line,
