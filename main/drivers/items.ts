@@ -142,16 +142,18 @@ async function typeAhead(actor: Actor, entry: Entry, name: string): Promise<bool
   // These would open the location bar, or the selected file.
   if (focusedIn(look) || /^[/~ ]|[\n\t]/.test(name))
     throw new ToolError('unsupported', 'That file cannot be reached in this view. Use menu with View > List View.');
-  await entry.keys(name);
   const status = ({ elements }: Look): string | undefined => elements.find(({ role }) => role === 'statusbar')?.name;
+  const before = status(look);
+  await entry.keys(name);
   let isFound = false;
   for (let [steps, last] = [0, '']; steps < NAMESAKES; steps++) {
     isFound = !!(await actor.deadline.poll(ANSWER_MS, async () => isSelected((look = await after(undefined)), name)));
-    if (isFound || status(look) === last || look.popups.length === 0) break;
+    if (isFound || status(look) === last || (look.popups.length === 0 && status(look) === before)) break;
     last = status(look) ?? '';
     await entry.strike(['down']);
   }
-  if (look.popups.length > 0) await entry.strike(['escape']);
+  // The box that took the name would take the next keys too. On Wayland it is open without being a popup.
+  await entry.strike(['escape']);
   await actor.deadline.poll(ANSWER_MS, async () => (look = await after(undefined)).popups.length === 0);
   return isFound && isSelected(look, name);
 }
