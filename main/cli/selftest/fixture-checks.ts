@@ -70,7 +70,12 @@ async function enter(bench: Bench, { window }: Fixture, text: string, method: st
 
 const onFixture = (name: string, run: (bench: Bench, fixture: Fixture) => Promise<string | void>): Check => ({
   name,
-  run: async (bench) => run(bench, await openFixture(bench)),
+  async run(bench) {
+    const fixture = await openFixture(bench);
+    // A new window may open under another, or in GNOME's overview.
+    await bench.try('set_window', { window: fixture.window, action: 'focus' });
+    return run(bench, fixture);
+  },
 });
 
 export const FIXTURE_CHECKS: Check[] = [
@@ -86,8 +91,6 @@ export const FIXTURE_CHECKS: Check[] = [
   },
   onFixture('windows', async (bench, fixture) => {
     const { window } = fixture;
-    // GNOME's overview goes on showing a minimized window.
-    await bench.try('set_window', { window, action: 'focus' });
     await bench.call('set_window', { window, action: 'minimize' });
     await bench.expect(() => !fixture.state.shown, 'The window was not minimized. Is a window manager running?');
     await bench.call('set_window', { window, action: 'restore' });
