@@ -64,7 +64,8 @@ async function show(hwnd: Hwnd, command: number, done: () => boolean): Promise<v
     const obstacle = inputObstacle(existing(String(hwnd)));
     throw new DesktopError('denied', obstacle ?? "Windows refused to change that window's state.");
   }
-  await comesTrue(done, STATE_CHANGE_MS);
+  // The state is set first. The window has taken its new place by the time its app answers.
+  if (await comesTrue(done, STATE_CHANGE_MS)) await answers(hwnd);
 }
 
 export async function setWindowState(hwnd: Hwnd, state: SettableState): Promise<void> {

@@ -26,6 +26,16 @@ export async function waitFor<T>(what: string, probe: () => T | Promise<T>): Pro
   assert.fail(`Waited in vain for ${what}.`);
 }
 
+/** Resolves once the first monitor has looked the same twice, some frames apart. */
+export async function stillness(display: Display): Promise<void> {
+  const [{ bounds }] = await display.monitors();
+  await waitFor('a still screen', async () => {
+    const { rgba } = await display.capture(bounds);
+    await delay(5 * POLL_MS);
+    return Buffer.compare(rgba, (await display.capture(bounds)).rgba) === 0;
+  });
+}
+
 export async function becomes<T>(probe: () => T | Promise<T>, expected: T): Promise<void> {
   let value = await probe();
   for (

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { center, containsRect } from '../../native/contract/geometry.js';
-import { becomes, chord, limit, waitFor, whileCovered, withEditor } from './driving.js';
+import { becomes, chord, limit, stillness, waitFor, whileCovered, withEditor } from './driving.js';
 import type { Check } from './fixture.js';
 
 export const WINDOW_CHECKS: Check[] = [
@@ -39,6 +39,8 @@ export const WINDOW_CHECKS: Check[] = [
       for (const state of ['maximized', 'normal', 'minimized'] as const) {
         await display.setWindowState(handle, state);
         await becomes(async () => (await now())?.state, state);
+        // Wine reports a state before X has it, and takes X's late echo of an earlier one for a new order.
+        await stillness(display);
       }
       assert.notEqual(await display.windowAt(center(bounds)), handle);
       assert.equal(await display.focusWindow(handle), true);
