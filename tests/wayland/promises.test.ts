@@ -36,6 +36,12 @@ describe.each(['sway', 'gnome'] as const)('%s', (compositor) => {
       await agent.call('press', { keys: 'capslock' });
     });
 
+    test('a chord opens a menu', async () => {
+      await agent.call('click', { window: probe.window, name: 'Field' });
+      expect(await agent.call('press', { keys: 'shift+f10' })).toMatch(/^\+ .*menuitem "Select All"/m);
+      await agent.call('press', { keys: 'escape' });
+    });
+
     test('a paste puts back every format of the clipboard', async () => {
       const desktop = await openBrokers(rig.env);
       const display = desktop.display(patiently());

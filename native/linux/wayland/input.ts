@@ -76,6 +76,12 @@ export class Devices {
   }
 }
 
+/** Where the events end in the release of a chord, its last key goes up last. */
+export function withModifiersUpFirst(events: DeviceEvent[]): DeviceEvent[] {
+  const at = events.findLastIndex((event) => event.type !== 'key' || event.down) + 1;
+  return [...events.slice(0, at), ...events.slice(at).reverse()];
+}
+
 function notches(axis: 'x' | 'y', amount: number): DeviceEvent[] {
   return Array.from({ length: Math.round(Math.abs(amount)) }, () => ({
     type: 'notch',

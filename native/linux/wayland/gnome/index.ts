@@ -5,7 +5,7 @@ import type { Monitor, NativeWindow, WindowHandle } from '../../../contract/disp
 import { enclose, type Point, type Rect, sameRect } from '../../../contract/geometry.js';
 import { openBlind } from '../blind.js';
 import { comesTrue, type Compositor, programNames, scaled, type Selections, windowIn } from '../compositor.js';
-import { Devices } from '../input.js';
+import { Devices, withModifiersUpFirst } from '../input.js';
 import { ScreenCopy } from '../screen-copy.js';
 import { compositorSocket } from '../session.js';
 import { extensionFolder } from './install.js';
@@ -139,7 +139,8 @@ function overLink(link: ShellLink, host: BackendHost): Compositor {
       const onStage = devices
         .translate(events)
         .map((event) => (event.type === 'move' ? { ...event, x: event.x / scale, y: event.y / scale } : event));
-      await link.ask('send', onStage);
+      // Mutter grants an app a menu only while the last key to go up is the last that went down.
+      await link.ask('send', withModifiersUpFirst(onStage));
     },
     close: async () => link.close(),
   };
