@@ -16,7 +16,9 @@ const renaming = (view: string): Job => ({
     mkdirSync(join(folder, namesake), { recursive: true });
     for (const name of NAMES) bench.file(join('papers', name), '');
     bench.own((await agent.launch('thunar', [folder])).pid);
-    await agent.call('menu', { path: `View > ${view}`, expect: '5001 files', timeout_ms: 30_000 });
+    // Once it has loaded, Thunar gives the size of the folder, or of a file that it has selected by itself.
+    await agent.call('wait', { role: 'statusbar', name: 'bytes', timeout_ms: 30_000 });
+    await agent.call('menu', { path: `View > ${view}` });
     await agent.call('menu', { name: 'report 4321.txt', path: 'Rename' });
     await agent.call('type', { role: 'edit', text: 'done.txt', submit: true });
     const wanted = [namesake, ...NAMES.with(4320, 'done.txt')].sort();
