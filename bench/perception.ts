@@ -55,7 +55,8 @@ async function measure(width: number, height: number) {
       const font = ['-fa', 'DejaVu Sans Mono', '-fs', String((11 * height) / 1080)];
       spawn('xterm', [...font, '-fullscreen', '-e', 'tail', '-n', '+1', '-f', feed], { env, stdio: 'ignore' });
       const fills = async () => (await display.windows()).find(({ bounds }) => bounds.width === width);
-      const window = { ...(await deadline.poll(LIMIT_MS, fills))!, id: 'w1' };
+      // A terminal's text is never remembered, so this one stands for any other drawn text.
+      const window = { ...(await deadline.poll(LIMIT_MS, fills))!, id: 'w1', app: 'canvas', className: 'Canvas' };
 
       let { version } = await display.changes(undefined);
       async function show(text: string) {

@@ -12,6 +12,7 @@ import { controlsPage } from '../pages.js';
 const STEPS = 5000;
 const STEPS_PER_PICTURE = 5;
 const OPEN_MS = 1000;
+const BUTTONS = 24;
 const SLOWER = 1.05;
 const ROUNDS = { click: 41, open: 5 };
 
@@ -21,11 +22,12 @@ async function clicks(traced: Arena, plain: Arena): Promise<Result[]> {
     const page = await arena.page(controlsPage(100));
     await arena.call('observe', { window: await arena.windowOf(page.pid) });
     const click = async (index: number) => {
-      const { ms, text } = await arena.call('click', { name: `Button ${index}` });
+      const { ms, text } = await arena.call('click', { name: `Button ${index % BUTTONS}` });
       assert.match(text, /confirmed/);
       return ms;
     };
     return async (round: number) => {
+      await page.run(`document.querySelectorAll('button').forEach((each, at) => (each.textContent = 'Button ' + at))`);
       await quiet(page.pid);
       await click(2 * round);
       return click(2 * round + 1);

@@ -133,6 +133,13 @@ export function browsingSuite(browser: Browser) {
     await show(list, 'Crate 3');
     await agent.call('scroll', { role: 'scrollarea', until: 'Crate 30' });
     expect(await page.run('port.scrollTop')).toBeGreaterThan(600);
+
+    // Its rows are made anew in the same places, as counters are.
+    for (const direction of ['up', 'up', 'down', 'down'])
+      expect(await agent.call('scroll', { role: 'scrollarea', direction, amount: 2 })).toMatch(/: confirmed/);
+    const before = await page.run('port.scrollTop');
+    await agent.call('scroll', { role: 'scrollarea', amount: 12 });
+    await expect.poll(async () => (await page.run('port.scrollTop')) - before).toBeGreaterThan(2 * 290);
   });
 
   test('clicks through a layer that lets clicks through, and lists its text', async () => {

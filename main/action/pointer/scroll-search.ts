@@ -5,6 +5,7 @@ import { Family } from '../../perception/family.js';
 import { fold } from '../../perception/names.js';
 import { VIEWPORTS } from '../../perception/roles.js';
 import type { Look } from '../../perception/screen-model.js';
+import { placesByText } from '../verdict/evidence.js';
 
 const LAST_NUMBER = /^(.*?)(\d+)(\D*)$/s;
 const FEWEST_NUMBERED = 3;
@@ -52,13 +53,7 @@ export function travelBetween(
   after: Element[],
   isVertical: boolean,
 ): { shift: number; extent: number } {
-  const places = (all: Element[]): Map<string, Rect | undefined> => {
-    const byText = new Map<string, Rect | undefined>();
-    for (const { name, value = '', bounds } of all)
-      byText.set(name + value, byText.has(name + value) ? undefined : bounds);
-    return byText;
-  };
-  const [former, now] = [places(before), places(after)];
+  const [former, now] = [placesByText(before), placesByText(after)];
   const moved = after.flatMap(({ name, value = '', bounds }) => {
     const old = now.get(name + value) && former.get(name + value);
     // One edge may be cut off by the view's.

@@ -18,7 +18,7 @@ import type { Expected } from '../verdict/expectation.js';
 import { PROVEN, type Outcome } from '../verdict/outcome.js';
 import { Stillness } from '../verdict/stillness.js';
 import { describeLocated, pointerIntent } from './pointer.js';
-import { reach } from './reach.js';
+import { reach, type Reached } from './reach.js';
 import { adjoin, contentOf, distanceByNumber, scrollersFor, travelBetween } from './scroll-search.js';
 import { mainView, wheelAt, wheelPoint } from './wheel-point.js';
 
@@ -36,7 +36,9 @@ const MAX_NOTCHES = 30;
 const MAX_SCROLLERS = 8;
 const MAX_LEAPS = 5;
 /** How much of the view one step of a search may move, so that nothing passes unseen. */
-const STEP_SHARE = 0.8;
+const STEP_SHARE = 0.9;
+/** A page joins the notches of one frame, and moves one view at most for them. */
+const PACE = { ms: 12, bursts: 100 };
 /** After a leap, a page glides in fits and starts. */
 const GLIDE = { quietMs: 200, limitMs: 3000 };
 /** A search stops this long before its call ends, to say how far it got. */
@@ -57,9 +59,7 @@ function wheelAct(target: Target, direction: Direction, notches: number): Act {
       const view = look && !aim.point ? viewOf(look, element) : undefined;
       const reached = await reach(actor, look && view ? { look, point: wheelPoint(look, view) } : aim, tried, false);
       if (!reached) return undefined;
-      const sign = direction === 'down' || direction === 'right' ? notches : -notches;
-      const [dx, dy] = isVertical(direction) ? [0, sign] : [sign, 0];
-      if ((await actor.display.input(wheelAt(reached.point, dx, dy), reached.guard)) !== 'sent') return undefined;
+      if (!(await turnWheel(actor, reached, direction, notches, !!look?.lagMs))) return undefined;
       const what = element || aim.point ? describeLocated(aim) : look?.window.id;
       return {
         did: `scrolled ${what} ${direction}`,
@@ -68,6 +68,26 @@ function wheelAct(target: Target, direction: Direction, notches: number): Act {
       };
     },
   };
+}
+
+/** Whether any notch was sent. Negative notches go against the direction. */
+async function turnWheel(
+  actor: Actor,
+  { point, guard }: Reached,
+  direction: Direction,
+  notches: number,
+  isPaced: boolean,
+): Promise<boolean> {
+  const sign = Math.sign(direction === 'down' || direction === 'right' ? notches : -notches);
+  const total = Math.abs(notches);
+  const burst = isPaced ? Math.ceil(total / PACE.bursts) : total;
+  for (let sent = 0; sent < total; sent += burst) {
+    if (sent > 0) await actor.deadline.sleep(PACE.ms);
+    const turn = sign * Math.min(burst, total - sent);
+    const events = isVertical(direction) ? wheelAt(point, 0, turn) : wheelAt(point, turn, 0);
+    if ((await actor.display.input(events, guard)) !== 'sent') return sent > 0;
+  }
+  return true;
 }
 
 /** What scrolls when the wheel turns over an element; undefined to turn it over the element itself. */

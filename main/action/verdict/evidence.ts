@@ -13,6 +13,7 @@ export type Evidence = 'none' | 'doubtful' | 'weak' | 'strong';
 
 const RANK: readonly Evidence[] = ['none', 'doubtful', 'weak', 'strong'];
 const CARET_WIDTH = 3;
+const TRAVELLERS = 3;
 /** How far a control's highlight, focus ring or shadow reaches beyond it. */
 const HALO = 6;
 /** Roles whose pixels are content. In any other, a change that the tree does not show is only one of appearance. */
@@ -79,6 +80,14 @@ function isRemade({ before, after }: Rewrite): boolean {
   return isControl(after) && sameRect(before.bounds, after.bounds) && onlyFocus({ before, after });
 }
 
+/** Where each text is; undefined for one that shows twice. */
+export function placesByText(elements: readonly Element[]): Map<string, Rect | undefined> {
+  const places = new Map<string, Rect | undefined>();
+  for (const { name, value = '', bounds } of elements)
+    places.set(name + value, places.has(name + value) ? undefined : bounds);
+  return places;
+}
+
 function hasMoved(before: Look, after: Look): boolean {
   const places = new Map(before.elements.filter(isListed).map(({ mark, bounds }) => [mark, bounds]));
   const restless = after.tickers.restless();
@@ -86,6 +95,20 @@ function hasMoved(before: Look, after: Look): boolean {
     const former = places.get(mark);
     return former && !sameRect(former, bounds) && !restless.some((place) => overlaps(place, bounds));
   });
+}
+
+/** Whether several texts, each the only one of its kind, have moved by the same distance. */
+export function haveTravelled(before: readonly Element[], after: readonly Element[]): boolean {
+  if (before === after) return false;
+  const [former, now] = [placesByText(before), placesByText(after)];
+  const counts = new Map<string, number>();
+  for (const [text, place] of now) {
+    const old = former.get(text);
+    if (!place || !old || (place.x === old.x && place.y === old.y)) continue;
+    const way = `${place.x - old.x},${place.y - old.y}`;
+    counts.set(way, (counts.get(way) ?? 0) + 1);
+  }
+  return [...counts.values()].some((count) => count >= TRAVELLERS);
 }
 
 /** What the window list says. Another app's windows come and go for their own reasons. */

@@ -20,6 +20,8 @@ export interface Seen {
   ticking: readonly Rect[];
   /** Whether a text that might have been one of those changed once, and then rested. */
   rested?: boolean;
+  /** Whether texts were seen to travel. Rows that an app draws anew as they scroll would pass for counters. */
+  travelled?: boolean;
 }
 
 export interface Weighed {
@@ -48,6 +50,7 @@ export function weigh(seen: Seen, proof: Proof = ANY_CHANGE): Weighed {
   });
   if (proof.by === 'itself') return weighed('strong');
   if (!before || !after) return weighed(fromWindows);
+  if (proof.by === 'change' && proof.counts === 'movement' && seen.travelled) return weighed('strong');
   if (proof.by !== 'change') return weighed(proof.by === 'state' && seen.holds ? 'strong' : 'none');
   const { evidence, doubts } = judgeElements(before, after, proof.counts, seen.target, seen.ticking);
   return weighed(strongest(fromWindows, seen.rested && doubts.length > 0 ? 'strong' : evidence), doubts);

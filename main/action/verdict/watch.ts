@@ -7,7 +7,7 @@ import { rewritesIn, TICK_MS } from '../../perception/tickers.js';
 import { isAddressable, isShown, ownerChain } from '../../perception/window-relations.js';
 import type { Aim } from '../course/aim.js';
 import type { Sight } from '../target/sight.js';
-import { judgeWindows } from './evidence.js';
+import { haveTravelled, judgeWindows } from './evidence.js';
 import { weigh, type Seen, type Weighed } from './judge.js';
 import { awaitContent } from './new-window.js';
 import type { Sent } from './outcome.js';
@@ -65,8 +65,10 @@ export class Watch {
     if (this.looks.length < watched.length) await sight.list();
 
     const [previous, after] = [seen.after, this.looks.find((look) => look.window.id === seen.before?.window.id)];
-    const rewrites =
-      previous && after && this.doubted.length > 0 ? rewritesIn(diff(previous.elements, after.elements)) : [];
+    if (sent.proof?.by === 'change' && sent.proof.counts === 'movement' && seen.before && after)
+      seen.travelled ||= haveTravelled(seen.before.elements, after.elements);
+    const isDoubting = previous && after && this.doubted.length > 0 && !seen.travelled;
+    const rewrites = isDoubting ? rewritesIn(diff(previous.elements, after.elements)) : [];
     for (const { after: element } of rewrites) {
       if (this.doubted.some(({ place }) => overlaps(place, element.bounds))) seen.ticking.push(element.bounds);
     }

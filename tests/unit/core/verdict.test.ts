@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { haveTravelled } from '../../../main/action/verdict/evidence.js';
 import { judge } from '../../../main/action/verdict/judge.js';
 import { diff } from '../../../main/perception/delta.js';
 import { rewritesIn, Tickers } from '../../../main/perception/tickers.js';
@@ -70,6 +71,13 @@ test.each([
   ['a change that is not the state asked for', { proof: state, holds: false, to: [save] }, 'no change'],
   ['a held key', { proof: { by: 'change', silent: 'it is held' } }, 'unverified'],
 ])('%s', (_, seen, verdict) => expect(verdictOn(seen)).toBe(verdict));
+
+test('rows that are made anew have travelled, and counters have not', () => {
+  const rows = (...numbers) => numbers.map((number, at) => element(at + 1, 'text', `Crate ${number}`));
+  expect(haveTravelled(rows(1, 2, 3, 4, 5), rows(3, 4, 5, 6, 7))).toBe(true);
+  expect(haveTravelled(rows(10, 20, 30, 40, 50), rows(11, 21, 31, 41, 51))).toBe(false);
+  expect(haveTravelled(rows(1, 2, 3, 4, 5), rows(2, 1, 4, 3, 5))).toBe(false);
+});
 
 const elements = fc
   .array(fc.tuple(fc.constantFrom('button', 'text', 'edit', 'checkbox'), fc.string()), { maxLength: 8 })

@@ -5,7 +5,7 @@
 // A point outside the page hits the document, which holds every point. So after one such request every answer is
 // "the document", and the first other answer is the renderer's own, sent after all that it had kept back.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { center, containsPoint, isEmpty, type Point } from '../../../contract/geometry.js';
+import { center, containsPoint, isEmpty, type Point, type Rect } from '../../../contract/geometry.js';
 import type { App } from '../bus/app.js';
 import { type Item, subtree } from './item.js';
 import { Accessible, Component, COORDINATES, has, pathOf, ROLE, ROOT_PATH, STATE } from '../bus/protocol.js';
@@ -61,7 +61,7 @@ export async function askRenderer(app: App, page: Item, point: Point, patienceMs
 
 /** Makes the renderer send what it has kept back. Resolves with whether that was seen to arrive. */
 export async function flush(app: App, page: Item, near?: Item): Promise<boolean> {
-  const point = (near && edgeOf(near, page)) ?? landmark(page, page);
+  const point = (near && edgeOf(near, page)) ?? landmark(page);
   if (!point) return app.get(page.path, OUTSIDE).then(() => false);
   const hit = await askRenderer(app, page, point, FLUSH_PATIENCE_MS);
   return hit !== undefined && hit !== page.path;
@@ -81,10 +81,19 @@ export function edgeOf(item: Item, page: Item): Point | undefined {
 }
 
 /** A point where there is more than the bare document. */
-function landmark(item: Item, page: Item): Point | undefined {
-  for (const child of item.children) {
-    const point = isShowing(child) && !isPage(child) ? (landmark(child, page) ?? edgeOf(child, page)) : undefined;
-    if (point) return point;
+function landmark(page: Item): Point | undefined {
+  let stray: Point | undefined;
+  function within(item: Item, holders: Rect[]): Point | undefined {
+    for (const child of item.children) {
+      if (!isShowing(child) || isPage(child)) continue;
+      const { extents } = child.facts;
+      const inner = within(child, extents && !isEmpty(extents) ? [...holders, extents] : holders);
+      const point = inner ?? edgeOf(child, page);
+      // The edge of a row that is partly scrolled away lies outside its list.
+      if (point && holders.every((holder) => containsPoint(holder, point))) return point;
+      stray ??= point;
+    }
+    return undefined;
   }
-  return undefined;
+  return within(page, []) ?? stray;
 }
