@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { openPage } from '../support/page.js';
 import { startRig, until } from '../support/service.js';
 import { openProbe } from './probe.js';
 
@@ -67,4 +68,14 @@ test('a bar beside the windows can be clicked', async () => {
   const bar = await openBar(40);
   await agent.call('click', { window: 'desktop', x: 300, y: 20 });
   await expect.poll(bar.presses).toHaveLength(2);
+});
+
+test("a browser's hint on leaving full screen is not taken for a menu", async () => {
+  const button = '<button onclick="pressed = true" style="position: fixed; top: 60px; left: 45%">Under</button>';
+  const page = await openPage(rig, agent, `${button}<script>pressed = false</script>`, 'Full');
+  onTestFinished(() => page.close());
+  await agent.call('set_window', { action: 'maximize' });
+  await agent.call('wait', { for: 'stable' });
+  await agent.call('click', { name: 'Under', method: 'pointer' });
+  expect(await page.run('pressed')).toBe(true);
 });

@@ -62,7 +62,9 @@ export class Popups {
     const frame = matchFrame(frames, window)?.frame;
     const isWindow = (each: TopLevel): boolean =>
       each === frame || NOT_POPUPS.has(each.role ?? 0) || others.some(({ title }) => title === each.title);
-    const loose = frames.filter((each) => !isWindow(each) && (each.title === '' || BODIES.has(each.role ?? 0)));
+    const untitled = frames.filter((each) => !isWindow(each) && (each.title === '' || BODIES.has(each.role ?? 0)));
+    const hints = await Promise.all(untitled.map(({ path }) => this.isHint(path)));
+    const loose = untitled.filter((_, index) => !hints[index]);
     const windows = frames.filter(isWindow).map(({ path }) => path);
     const bodies = await Promise.all(loose.map(({ path }) => this.bodyOf(path)));
     const paths = [...new Set([...this.open, ...this.popovers, ...bodies, ...named.flat()])].filter(
@@ -112,6 +114,12 @@ export class Popups {
     const above = parent && (await this.app.get(parent, Accessible.role));
     if (LISTS.has(role)) return above === ROLE.comboBox ? [path] : [];
     return [...(above && BODIES.has(above) ? [parent] : []), ...(BODIES.has(role) ? [path] : [])];
+  }
+
+  /** Chromium's hint on leaving full screen lets clicks through, and claims to show long after it has faded. */
+  private async isHint(path: string): Promise<boolean> {
+    const child = this.app.toolkit.rendererCopy && pathOf(await this.app.get(path, Accessible.childAt(0)));
+    return !!child && (await this.app.get(child, Accessible.attributes))?.class === 'SubtleNotificationView';
   }
 
   /** The window of a GTK 3 context menu holds the menu and its shadow. */
