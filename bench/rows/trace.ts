@@ -12,38 +12,45 @@ import { controlsPage } from '../pages.js';
 const STEPS = 5000;
 const STEPS_PER_PICTURE = 5;
 const OPEN_MS = 1000;
-const BUTTONS = 24;
+const BUTTONS = 20;
 const SLOWER = 1.05;
-const ROUNDS = { click: 41, open: 5 };
+const ROUNDS = { click: 81, open: 5 };
 
-/** Two services, since a run-to-run difference would hide 5%. Each click follows the last with no rest. */
+/** Two services, since a run-to-run difference would hide 5%. */
 async function clicks(traced: Arena, plain: Arena): Promise<Result[]> {
   async function contender(arena: Arena) {
     const page = await arena.page(controlsPage(100));
     await arena.call('observe', { window: await arena.windowOf(page.pid) });
-    const click = async (index: number) => {
-      const { ms, text } = await arena.call('click', { name: `Button ${index % BUTTONS}` });
+    let count = 0;
+    const click = async () => {
+      const [button, times] = [count % BUTTONS, Math.floor(count++ / BUTTONS)];
+      const { ms, text } = await arena.call('click', { name: `Button ${button}${times ? ` pressed ${times}` : ''}` });
       assert.match(text, /confirmed/);
       return ms;
     };
-    return async (round: number) => {
-      await page.run(`document.querySelectorAll('button').forEach((each, at) => (each.textContent = 'Button ' + at))`);
-      await quiet(page.pid);
-      await click(2 * round);
-      return click(2 * round + 1);
-    };
+    return { rested: () => quiet(page.pid).then(click), hurried: click };
   }
-  const { on, off } = await inTurn(ROUNDS.click, { on: await contender(traced), off: await contender(plain) });
-  const ratio = median(on!.rest) / median(off!.rest);
-  return [
-    {
-      work: 'A click right after another, traced with pictures',
-      deskhand: spread(on!.rest),
-      against: `with traces off ${spread(off!.rest)}`,
+  const [on, off] = [await contender(traced), await contender(plain)];
+  const samples = await inTurn(ROUNDS.click, {
+    on: on.rested,
+    onAtOnce: on.hurried,
+    off: off.rested,
+    offAtOnce: off.hurried,
+  });
+  const row = (work: string, pictured: number[], bare: number[]): Result => {
+    const ratio = median(pictured) / median(bare);
+    return {
+      work,
+      deskhand: spread(pictured),
+      against: `with traces off ${spread(bare)}`,
       ratio: `${ratio.toFixed(2)}× the time`,
       target: `${SLOWER}× at most`,
       holds: ratio <= SLOWER,
-    },
+    };
+  };
+  return [
+    row('A click, traced with pictures', samples.on!.rest, samples.off!.rest),
+    row('(with no pause after the last one)', samples.onAtOnce!.rest, samples.offAtOnce!.rest),
   ];
 }
 

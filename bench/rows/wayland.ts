@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../tests/support/service.js';
 import { type Arena, inArena } from '../arena.js';
 import { inTurn, median, quiet, type Result, spread } from '../measure.js';
 import { controlsPage } from '../pages.js';
 
-const ROUNDS = 11;
+const ROUNDS = 23;
 const AT_MOST = 1.5;
+/** The other desktop's browser and trace are still at work for a while after its click. */
+const AFTERMATH_MS = 800;
 
 async function workOn(arena: Arena) {
   const page = await arena.page(controlsPage(100));
@@ -14,6 +17,7 @@ async function workOn(arena: Arena) {
   await arena.call('observe', { window });
   return {
     async click(round: number) {
+      await sleep(AFTERMATH_MS);
       await quiet(page.pid);
       const { ms, text } = await arena.call('click', { name: `Button ${round}` });
       assert.match(text, /confirmed\n[^]*pressed 1/);
