@@ -9,6 +9,8 @@ export interface Result {
   ratio?: string;
   target?: string;
   holds?: boolean;
+  /** What no tool can get below on this machine. */
+  floor?: string;
 }
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
@@ -42,7 +44,7 @@ export async function inTurn(rounds: number, contenders: Record<string, (round: 
 }
 
 /** Deskhand against the fastest of the others, and the first samples on a line of their own. */
-export function compare(work: string, { Deskhand, ...others }: Samples, factor: number): Result[] {
+export function compare(work: string, { Deskhand, ...others }: Samples, factor: number, floor?: string): Result[] {
   const peers = Object.entries(others);
   const line = (pick: (samples: Samples[string]) => number[], show: (values: number[]) => string) => {
     const times = Math.min(...peers.map(([, samples]) => median(pick(samples)))) / median(pick(Deskhand!));
@@ -55,7 +57,7 @@ export function compare(work: string, { Deskhand, ...others }: Samples, factor: 
     ([value]) => `${figure(value!)} ms`,
   );
   return [
-    { work, ...usual.row, target: `${factor}×`, holds: usual.times >= factor },
+    { work, ...usual.row, target: `${factor}×`, holds: usual.times >= factor, floor },
     { work: '(each tool’s first such call)', ...first.row },
   ];
 }

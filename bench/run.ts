@@ -52,18 +52,18 @@ if (unknown !== undefined) {
 
 const line = (...cells: (string | undefined)[]) => console.log(`| ${cells.map((cell) => cell ?? '').join(' | ')} |`);
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}; ${installPeers().join(', ')}\n`);
-line('Work', 'Deskhand', 'Against', 'Ratio', 'Target', 'Met');
-line(...Array<string>(6).fill('---'));
+line('Work', 'Deskhand', 'Against', 'Ratio', 'Target', 'Met', 'The machine’s limit');
+line(...Array<string>(7).fill('---'));
 const notes: string[] = [];
 for (const name of names) {
   const started = performance.now();
   try {
-    for (const { work, deskhand, against, ratio, target, holds } of await ROWS[name]!()) {
-      line(work, deskhand, against, ratio, target, holds === undefined ? '' : holds ? 'yes' : '**no**');
+    for (const { work, deskhand, against, ratio, target, holds, floor } of await ROWS[name]!()) {
+      line(work, deskhand, against, ratio, target, holds === undefined ? '' : holds ? 'yes' : '**no**', floor);
     }
   } catch (error) {
     process.exitCode = 1;
-    line(name, `failed: ${String(error).replace(/\s+/g, ' ').slice(0, 500)}`, '', '', '', '**no**');
+    line(name, `failed: ${String(error).replace(/\s+/g, ' ').slice(0, 500)}`, '', '', '', '**no**', '');
   }
   notes.push(`${name} ${Math.round((performance.now() - started) / 1000)} s at load ${loadavg()[0]!.toFixed(1)}`);
 }

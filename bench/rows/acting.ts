@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { until } from '../../tests/support/service.js';
 import { inArena } from '../arena.js';
+import { pageFloor } from '../floors.js';
 import { compare, inTurn, median, quiet, type Result, spread, timed } from '../measure.js';
 import { controlsPage, prose } from '../pages.js';
 
@@ -14,6 +15,7 @@ export const click = () =>
     const page = await arena.page(controlsPage(100));
     const peer = await arena.computerUse();
     await arena.call('observe', { window: await arena.windowOf(page.pid) });
+    const floor = await pageFloor(page, 'click');
     let next = 0;
     const clicks = (press: (index: number) => Promise<number>) => async () => {
       const index = next++;
@@ -36,7 +38,7 @@ export const click = () =>
         return (await timed(() => peer.act('left_click', { coordinate }))).ms;
       }),
     });
-    return compare('Click by name, settled and verified, with its delta', samples, 1.5);
+    return compare('Click by name, settled and verified, with its delta', samples, 1.5, await floor());
   });
 
 export const firstClick = () =>
@@ -74,6 +76,7 @@ export const typing = () =>
     const { value: handle } = await arena.library('cua-driver').call('windowOf', page.pid);
     const peer = await arena.computerUse();
     await arena.call('click', { window: id, name: 'Notes' });
+    const floor = await pageFloor(page, 'paste');
     const types = (type: (text: string) => Promise<{ ms: number }>) => async (round: number) => {
       const text = `${prose(CHARACTERS, round).slice(0, CHARACTERS - 1)}.`;
       await page.run(`notes.value = ''; notes.focus()`);
@@ -91,5 +94,5 @@ export const typing = () =>
       'computer-use-mcp': types((text) => timed(() => peer.act('type', { text }))),
       'cua-driver': types((text) => arena.library('cua-driver').call('type', page.pid, handle, text, 'foreground')),
     });
-    return compare('Typing 1,000 characters into a page, verified', samples, 10);
+    return compare('Entering 1,000 characters: a verified paste, against their keys', samples, 10, await floor());
   });

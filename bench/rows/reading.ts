@@ -88,6 +88,7 @@ export const page = () =>
         ratio: `${pings.toFixed(1)} pings`,
         target: 'at most 2',
         holds: pings <= 2,
+        floor: 'one ping',
       },
     ];
   });

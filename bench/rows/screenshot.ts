@@ -3,6 +3,7 @@ import sharp from 'sharp';
 import { LIMITS } from '../../main/core/limits.js';
 import { until } from '../../tests/support/service.js';
 import { type Arena, inArena } from '../arena.js';
+import { screenFloor } from '../floors.js';
 import { compare, figure, inTurn, median, quiet, type Result, spread, usage } from '../measure.js';
 import { controlsPage, prose } from '../pages.js';
 
@@ -66,7 +67,7 @@ export function screenshot(): Promise<Result[]> {
     });
     const work = 'Default screenshot of a dense, changed 1080p screen';
     return [
-      compare(work, { Deskhand: samples.Deskhand!, xa11y: samples.xa11y! }, 2)[0]!,
+      compare(work, { Deskhand: samples.Deskhand!, xa11y: samples.xa11y! }, 2, screenFloor(arena, FULL_HD))[0]!,
       ...compare('(against the fastest)', samples, 1.5),
       compare('(as a full-size PNG, like theirs)', { ...samples, Deskhand: full! }, 2)[0]!,
     ];
@@ -82,7 +83,7 @@ export async function largeScreen(): Promise<Result[]> {
         const { Deskhand } = await inTurn(SHRUNK_ROUNDS, {
           Deskhand: () => sample(ours(arena), LIMITS.imageEdge),
         });
-        return { times: Deskhand!.rest, peak: usage(arena.rig.endpoint.pid).peak };
+        return { times: Deskhand!.rest, peak: usage(arena.rig.endpoint.pid).peak, floor: screenFloor(arena, size) };
       },
       { size },
     );
@@ -97,6 +98,7 @@ export async function largeScreen(): Promise<Result[]> {
       ratio: `time ${time.toFixed(1)}×, memory ${memory.toFixed(1)}×`,
       target: `at most ${work}×, and ${PEAK_MB} MB`,
       holds: time <= work && large.peak <= PEAK_MB,
+      floor: large.floor,
     },
   ];
 }
