@@ -10,7 +10,7 @@ const JPEG_QUALITIES = [80, 60, 35];
 const SMALLER = 0.75;
 /** A prime, so that it does not keep step with lines of text. */
 const SAMPLED_ROW = 17;
-/** What a PNG spends on a pixel that is unlike those to its left and above. Screens of text lie between 1.5 and 3. */
+/** About what a PNG spends on a pixel that is unlike those to its left and above. A wrong guess costs a second encoding, or a JPEG where a PNG would fit. */
 const NOVEL_PIXEL_BYTES = 2;
 
 /** sharp loads on first need, which keeps it out of an idle process's memory. */
