@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from 'node:path';
 import { CreateMessageRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import sharp from 'sharp';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { containsRect, inflate, translate } from '../../../native/contract/geometry.js';
 import { openPage, type Page } from '../../support/page.js';
 import { type Agent, type Rig, startRig, until } from '../../support/service.js';
@@ -121,6 +121,20 @@ describe('baseline', () => {
     await caret('transparent');
     await agent.call('type', { window: page.window, text: 'l' });
     expect((await baseline('compare', 'caret', { timeout_ms: 0 })).isError).toBe(true);
+  });
+
+  it('sees through a tooltip', async () => {
+    const app = await agent.launch('galculator');
+    onTestFinished(() => void process.kill(app.pid));
+    const nine = { window: 'galculator', name: '9', role: 'button' };
+    await agent.call('pointer', { window: 'galculator', action: 'hover', role: 'edit' });
+    await baseline('save', 'nine', nine);
+    const [{ bounds }] = (await agent.try('find', { ...nine, boxes: true })).data.elements;
+    const picture = async () => (await agent.try('screenshot', { window: 'desktop', ...bounds })).images[0]!;
+    const bare = await picture();
+    await agent.call('pointer', { window: 'galculator', action: 'hover', name: 'MS' });
+    await until(async () => !(await picture()).equals(bare), 'the tooltip');
+    expect((await baseline('compare', 'nine', { ...nine, timeout_ms: 0 })).text).toMatch(/^passed/);
   });
 
   it('passes with a masked clock in a moved window, and boxes one changed label', async () => {
