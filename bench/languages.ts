@@ -6,7 +6,7 @@ import { settingsSchema } from '../main/settings/schema.js';
 import { center, containsPoint } from '../native/contract/geometry.js';
 import { drawLabels, labelsOf, TWELVE } from './translated-labels.js';
 
-const [app = 'mousepad', count = '40', only] = process.argv.slice(2);
+const [app = 'mousepad', count = '120', only] = process.argv.slice(2);
 
 await withBarePixels(':memory:', settingsSchema.parse({ ocr_languages: TWELVE }), async (pixels) => {
   for (const language of only?.split(',') ?? TWELVE) {
