@@ -22,6 +22,7 @@ export interface LongText {
   replace(edit: Edit, splice: Splice, method: Method, did: string): Promise<Proof>;
 }
 
+const MOVE_MS = 1000;
 const FOCUS_MS = 1500;
 const KEYS_MS = 10_000;
 /** A first key that sets off no correction. */
@@ -53,11 +54,19 @@ export class AccessibleText implements LongText {
     if (!begun) return false;
     await this.followCaret();
     const press: Entry['strike'] = (keys, times) => this.settled(entry.strike(keys, times));
-    const measure = async (): Promise<number | undefined> => {
+    const readEnd = async (): Promise<number | undefined> => {
       const reached = (await field.read())?.selection;
       // A selection that went beyond what was read again seems to end there.
       if (reached && reached.end > span.end) field.confine(this.element, { ...span, end: reached.end });
       return reached?.start === span.start ? reached.end : undefined;
+    };
+    let end: number | undefined = begun.end;
+    // On Wayland an app may answer before it has come to the keys.
+    const measure = async (): Promise<number | undefined> => {
+      const before = end;
+      await this.actor.deadline.poll(MOVE_MS, async () => end === (end = await readEnd()) && end !== before);
+      await this.followCaret();
+      return end;
     };
     return extendSelection({ press, measure }, this.text, begun.end, span.end);
   }
