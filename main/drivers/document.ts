@@ -8,7 +8,7 @@ import type { Tried } from '../action/course/tried.js';
 import { hasCaret } from '../action/keyboard/caret.js';
 import { Entry } from '../action/keyboard/entry.js';
 import { sizeOf, textsOf } from '../action/target/documents.js';
-import { choosePlace, lineAt, spanOfLines } from '../action/target/phrases.js';
+import { choosePlace, lineAt, type Phrase, spanOfLines } from '../action/target/phrases.js';
 import { hasTarget, locateOrWindow } from '../action/target/target.js';
 import { PROVEN } from '../action/verdict/outcome.js';
 import { isTerminal } from '../conventions/apps.js';
@@ -17,6 +17,7 @@ import { quote } from '../core/text.js';
 import { describe, describeWindow } from '../perception/describe.js';
 import { takesText } from '../perception/roles.js';
 import { methodsFor, type Typing } from './text/edit.js';
+import { ExcerptText } from './text/excerpt-text.js';
 import { unselectable } from './text/field-text.js';
 import { AccessibleText, type LongText } from './text/long-text.js';
 import { narrowed } from './text/splice.js';
@@ -37,14 +38,14 @@ export function phraseAct(target: Target, placing: Placing, phrase: string, typi
       return { look, element, intent: { kind: 'text', window: look.window, element, elements: look.elements, text } };
     },
     async attempt(actor, aim, tried) {
-      const opened = await open(actor, aim, tried);
+      const opened = await open(actor, aim, tried, { ...target, phrase });
       if (!opened) return undefined;
       const { content, entry, where } = opened;
       if (text.includes('\n') && aim.element!.role !== 'document' && !aim.element!.states.includes('multiline'))
         throw new ToolError('invalid_argument', `${where} holds one line, and the text has several.`);
       const place = choosePlace(content.text, { ...target, phrase }, where);
       const verb = placing === 'replace' ? 'replaced' : `typed ${placing}`;
-      const did = `${verb} ${quote(phrase, 40)} on line ${lineAt(content.text, place.start)} of ${where}`;
+      const did = `${verb} ${quote(phrase, 40)} ${whereIs({ ...place, end: place.start }, content)} ${where}`;
       const edge = placing === 'before' ? place.start : place.end;
       const splice =
         placing === 'replace' ? narrowed(content.text, { ...place, text }) : { start: edge, end: edge, text };
@@ -64,20 +65,28 @@ export function selectTextAct(target: Target, { phrase, lines }: { phrase?: stri
       return { look, element, intent: { kind: 'control', window: look.window, element, action: 'select' } };
     },
     async attempt(actor, aim, tried) {
-      const opened = await open(actor, aim, tried);
+      const opened = await open(actor, aim, tried, phrase === undefined ? undefined : { ...target, phrase });
       if (!opened) return undefined;
       const { content, where } = opened;
       const { text } = content;
       const span: Span =
         phrase === undefined ? spanOfLines(text, lines!, where) : choosePlace(text, { ...target, phrase }, where);
-      const [first, last] = [lineAt(text, span.start), lineAt(text, span.end)];
-      const place = first === last ? `line ${first}` : `lines ${first}-${last}`;
-      const what = `${phrase === undefined ? '' : `${quote(phrase, 40)} on `}${place} of ${where}`;
+      const place =
+        phrase === undefined ? `${linesOf(span, text)} of` : `${quote(phrase, 40)} ${whereIs(span, content)}`;
+      const what = `${place} ${where}`;
       if (await content.select(span)) return { did: `selected ${what}`, proof: PROVEN };
       throw new ToolError('unsupported', `The app did not select exactly ${what}. Select with click and press.`);
     },
   };
 }
+
+function linesOf({ start, end }: Span, text: string): string {
+  const [first, last] = [lineAt(text, start), lineAt(text, end)];
+  return first === last ? `line ${first}` : `lines ${first}-${last}`;
+}
+
+const whereIs = (span: Span, { text, isExcerpt }: LongText): string =>
+  isExcerpt ? 'in' : `on ${linesOf(span, text)} of`;
 
 /** The text that a target names, or else the window's largest. */
 async function locateText(actor: Actor, given: Target): Promise<LocatedElement> {
@@ -96,11 +105,12 @@ async function locateText(actor: Actor, given: Target): Promise<LocatedElement> 
   return { look, element: largest };
 }
 
-/** Reads the whole text once it has the keyboard. Undefined after a preparation. */
+/** Reads the text, or enough of it for a phrase, once it has the keyboard. Undefined after a preparation. */
 async function open(
   actor: Actor,
   aim: Aim,
   tried: Tried,
+  sought?: Phrase,
 ): Promise<{ content: LongText; entry: Entry; where: string } | undefined> {
   const [look, element] = [aim.look!, aim.element!];
   checkNoKeyHeld(actor);
@@ -109,10 +119,13 @@ async function open(
   if (!(await (takesText(element) ? hasCaret(actor, aim, tried) : isSteady(actor, look, tried)))) return undefined;
   const where = element.role === 'document' ? `[${element.mark}] document` : describe(element);
   actor.deadline.doing = `reading ${where}`;
+  const entry = new Entry(actor, look, element);
+  const isSimple = element.role === 'document' && sought && sought.near === undefined && sought.nth === undefined;
+  const excerpt = isSimple && (await ExcerptText.around(actor, entry, element, sought.phrase));
+  if (excerpt) return { content: excerpt, entry, where };
   const ref = { window: look.window, id: element.key };
   const passage: Passage | undefined = await unless(actor.accessibility.passage(ref, 4 * CONTEXT), 'unsupported');
   if (!passage) throw new ToolError('unsupported', `${where} does not give its text, so nothing was done.`);
-  const entry = new Entry(actor, look, element);
   const isCopied =
     passage.scope === 'unsure' || (passage.scope === 'whole' && !passage.selection && takesText(element));
   const content = isCopied ? await CopiedText.read(actor, entry) : new AccessibleText(actor, entry, element, passage);

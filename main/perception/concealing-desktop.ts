@@ -33,6 +33,7 @@ function concealingTrees(inner: Accessibility, fields: SecretFields): Accessibil
     },
     text: (ref, ...rest) => unlessSecret(ref.window, ref.id, () => inner.text(ref, ...rest)),
     passage: (ref, ...rest) => unlessSecret(ref.window, ref.id, () => inner.passage(ref, ...rest)),
+    excerpt: (ref, ...rest) => unlessSecret(ref.window, ref.id, () => inner.excerpt(ref, ...rest)),
     locateText: (ref, ...rest) => unlessSecret(ref.window, ref.id, () => inner.locateText(ref, ...rest)),
   });
 }

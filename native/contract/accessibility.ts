@@ -160,6 +160,11 @@ export interface Passage {
   after: string;
 }
 
+/** What is in view of a document that is too long for its app to give quickly. */
+export interface Excerpt extends Passage {
+  isAllSelected: boolean;
+}
+
 /** A longer text is not edited. */
 export const PASSAGE_LIMIT = 2 ** 25;
 
@@ -206,7 +211,9 @@ export interface AccessibilityBackend {
    * A document that is slow to give its text may read only what is `near` a span of its last passage again.
    */
   passage(ref: NodeRef, reach: number, near?: Span): Promise<Passage>;
-  /** Asks the app to select a span of the passage's text. Apps may select less, or nothing, so the caller reads it back. */
+  /** Undefined for any other text. With `share`, from 0 to 1, the caret first goes that far into the document. */
+  excerpt(ref: NodeRef, share?: number): Promise<Excerpt | undefined>;
+  /** Asks the app to select a span of the last passage or excerpt. Apps may select less, or nothing, so the caller reads it back. */
   select(ref: NodeRef, span: Span): Promise<void>;
   /** The text of these cells, row by row, wherever they are scrolled to. With `formulas`, those come first. */
   cells(ref: NodeRef, range: CellRange, formulas?: Formulas): Promise<string[][]>;

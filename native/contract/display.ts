@@ -163,7 +163,7 @@ export interface WindowSystem {
   /** Whether Deskhand sent the last second's newest key or button event; undefined where the system cannot tell. */
   lastPressInjected(): Promise<boolean | undefined>;
 
-  readClipboard(): Promise<ClipboardContent>;
+  readClipboard(selection?: Selection): Promise<ClipboardContent>;
   writeClipboard(text: string, selection?: Selection): Promise<void>;
   saveClipboard(selection?: Selection): Promise<SavedClipboard>;
   restoreClipboard(saved: SavedClipboard, selection?: Selection): Promise<void>;

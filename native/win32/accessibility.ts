@@ -113,6 +113,10 @@ export class Win32Accessibility implements AccessibilityBackend {
     return this.withSource(ref, (source) => source.passage(reach, isChromium(className) || className === GECKO_CLASS));
   }
 
+  async excerpt(): Promise<undefined> {
+    return undefined;
+  }
+
   select(ref: NodeRef, span: Span): Promise<void> {
     return this.withSource(ref, (source) => source.select(span));
   }

@@ -1,14 +1,26 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
+import type { Agent } from '../support/service.js';
 import { taskSuite } from '../tasks/suite.js';
 import { bold, openOffice, paragraph, sheetOf } from './editors/office.js';
 
 const section = (number: number) => `Section ${number}. ${'Long words fill the page. '.repeat(24)}End ${number}.`;
 const sections = (count: number) => Array.from({ length: count }, (_, at) => section(at + 1));
-const TABLE = sheetOf([
+const tableOf = (rows: string[][]) =>
+  sheetOf(rows).replace('>', '><table:table-column table:number-columns-repeated="2"/>');
+const TABLE = tableOf([
   ['Part', 'Count'],
   ['bolt', '40'],
-]).replace('>', '><table:table-column table:number-columns-repeated="2"/>');
+]);
+
+async function readWhole(agent: Agent, mark: number) {
+  let [text, cursor] = ['', undefined];
+  do {
+    const { data } = await agent.try('read', { mark, cursor });
+    [text, cursor] = [text + data.text, data.cursor];
+  } while (cursor);
+  return text;
+}
 
 taskSuite([
   {
@@ -62,17 +74,73 @@ taskSuite([
     async run(bench) {
       const { agent } = bench;
       const all = sections(740).with(300, '');
-      const { lines } = await openOffice(bench, 'text', all.map(paragraph).join(''));
+      const { lines, mark } = await openOffice(bench, 'text', all.map(paragraph).join(''));
       expect(await agent.call('find', { name: 'End 200.' })).toMatch(/1 match in all of .*\nline 200: /);
       expect(await agent.call('observe')).toContain('"Section 1. ');
-      let [text, cursor] = ['', undefined];
-      do {
-        const { data } = await agent.try('read', { cursor });
-        [text, cursor] = [text + data.text, data.cursor];
-      } while (cursor);
-      expect(text.split('\n')).toEqual(all);
+      expect((await readWhole(agent, mark)).split('\n')).toEqual(all);
       for (const number of [500, 100]) await agent.call('type', { replace: `End ${number}.`, text: 'Fin.' });
       expect(await lines()).toEqual(all.map((line) => line.replace(/End [15]00\./, 'Fin.')));
+    },
+  },
+  {
+    name: 'writer: in a long document, a phrase is changed without paging through, and only if it stands once',
+    async run(bench) {
+      const { agent } = bench;
+      const all = sections(600).map((text, at) => (at % 9 === 8 ? '' : text));
+      const cells = Array.from({ length: 90 }, (_, at) => [`part ${at}.`, `bin ${at}.`]);
+      const item = (text: string) => `<text:list-item>${paragraph(text)}</text:list-item>`;
+      const { lines, mark } = await openOffice(
+        bench,
+        'text',
+        [
+          `<text:section text:name="Front">${['Said twice.', ...all.slice(0, 20)].map(paragraph).join('')}</text:section>`,
+          ...all.slice(20, 200).map(paragraph),
+          tableOf(cells),
+          `<text:list text:style-name="Numbering_20_123">${item('first duty')}${item('second duty')}</text:list>`,
+          ...[...all.slice(200), 'Said twice.'].map(paragraph),
+        ].join(''),
+      );
+      let held = (await lines()).join('\n');
+      expect(await agent.call('observe')).toContain('"Section 3. ');
+      await agent.call('write_clipboard', { text: 'mine' });
+      const tall = Array.from({ length: 80 }, (_, at) => `New ${at}`).join('\n');
+      for (const [replace, text] of [
+        ['End 400.', 'Fin.'],
+        ['bin 60.', 'box'],
+        ['second duty', 'last duty\nand more'],
+        [`End 98.\n\n${section(100).slice(0, 220)}`, 'Joined'],
+        ['End 300.', tall],
+      ]) {
+        expect(await agent.call('type', { replace, text })).toMatch(/^replaced .* in \[\d+\] document: confirmed$/);
+        held = held.replace(replace, text);
+      }
+      await agent.call('act', { action: 'select', phrase: 'End 2.' });
+      expect((await agent.try('read', { selection: true })).data.text).toBe('End 2.');
+      await agent.call('type', { text: 'Two.' });
+      expect((await agent.try('type', { replace: 'Said twice.', text: 'x' })).text).toMatch(/^ambiguous: .*2 matches/);
+      await agent.call('type', { text: '!' });
+      held = held.replace('End 2.', 'Two.!');
+      expect((await lines()).join('\n')).toBe(held);
+      expect(await agent.call('read_clipboard')).toContain('"mine"');
+      const plain = (await readWhole(agent, mark)).replaceAll('\t', '\n').replace(/^[•\p{Co}] /gmu, '');
+      expect(plain).toBe(held);
+    },
+  },
+  {
+    name: 'writer: a paragraph that was read out of view is clicked where it is, once it has come into view',
+    async run(bench) {
+      const { agent } = bench;
+      const all = sections(60);
+      const { lines, mark } = await openOffice(bench, 'text', all.map(paragraph).join(''));
+      await agent.call('read');
+      await agent.call('press', { keys: 'ctrl+end' });
+      const { elements } = (await agent.try('find', { within: mark, role: 'edit' })).data;
+      const wanted = elements.find(({ value }) => value.startsWith('Section 58.'));
+      await agent.call('click', { mark: wanted.mark });
+      await agent.call('type', { text: '#' });
+      const saved = await lines();
+      expect(saved[57]).toContain('#');
+      expect(saved.with(57, saved[57].replace('#', ''))).toEqual(all);
     },
   },
   {

@@ -36,7 +36,9 @@ export async function extendSelection(app: Selecting, text: string, from: number
     if (now === undefined || (now === at && !stride)) return false;
     // A stride that went nowhere is dropped, and one that went too far is taken for at least as long as it was.
     const hasPassed = Math.sign(to - now) === -Math.sign(to - at);
-    if (stride) stride.characters = (Math.abs(now - at) / times) * (hasPassed ? 1.5 : 1) || Infinity;
+    const measured = (Math.abs(now - at) / times) * (hasPassed ? 1.5 : 1) || Infinity;
+    // One empty line says little about the next.
+    if (stride) stride.characters = Math.max(measured, stride.characters / Math.max(2, times));
     at = now;
   }
   return at === to;

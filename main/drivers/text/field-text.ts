@@ -20,12 +20,19 @@ const HOLD_MS = { document: 0, field: 120, suggesting: 350 };
 const SHOWN = 200;
 export const BY_CARET = 'Select, or place the caret, with click and press; then pass only window to type there.';
 
+/** A text that is read whichever part of it has the focus. Only the span is expected to change. */
+interface Confinement {
+  element: Element;
+  span: Span;
+  isExcerpt: boolean;
+}
+
 /** Reads and selects the text of the field that an `Entry` types into. */
 export class FieldText {
   /** How much of the document around a paragraph is read with it. */
   private reach = CONTEXT;
   private followsCaret = false;
-  private confined: { element: Element; span: Span } | undefined;
+  private confined: Confinement | undefined;
 
   constructor(
     private readonly sight: Sight,
@@ -37,7 +44,11 @@ export class FieldText {
     const { sight, entry, confined } = this;
     if (confined) {
       const whole = { window: entry.window, id: confined.element.key };
-      return unless(sight.accessibility.passage(whole, 0, confined.span), 'unsupported', 'stale');
+      const { accessibility } = sight;
+      const reading = confined.isExcerpt
+        ? accessibility.excerpt(whole)
+        : accessibility.passage(whole, 0, confined.span);
+      return unless(reading, 'unsupported', 'stale');
     }
     const element = this.followsCaret ? focusedIn(await entry.lookAgain()) : entry.element;
     if (!tellsFocus(element) || element.states.includes('password')) return undefined;
@@ -45,9 +56,8 @@ export class FieldText {
     return unless(sight.accessibility.passage(ref, this.reach), 'unsupported', 'stale');
   }
 
-  /** From now on it reads this element, whichever part of it has the focus, and only the span is expected to change. */
-  confine(element: Element, span: Span): void {
-    this.confined = { element, span };
+  confine(to: Confinement): void {
+    this.confined = to;
   }
 
   /** Line breaks make more paragraphs of one, and leave the caret in the last. */
@@ -60,7 +70,10 @@ export class FieldText {
   }
 
   /** Asks the app to select the span. Gives the passage once `took` holds for what it then says is selected. */
-  async select(span: Span, took = (selection: Span): boolean => isSpan(selection, span)): Promise<Passage | undefined> {
+  async select(
+    span: Span,
+    took: (selection: Span, text: string) => boolean = (selection) => isSpan(selection, span),
+  ): Promise<Passage | undefined> {
     const { sight, entry } = this;
     const asked = sight.accessibility.select(
       { window: entry.window, id: (this.confined?.element ?? entry.element!).key },
@@ -70,7 +83,7 @@ export class FieldText {
     if (!(await unless(isTaken, 'unsupported'))) return undefined;
     return sight.deadline.poll(SELECT_MS + entry.lagMs, async () => {
       const now = await this.read();
-      return now?.selection && took(now.selection) && now;
+      return now?.selection && took(now.selection, now.text) && now;
     });
   }
 

@@ -16,11 +16,15 @@ import { isSameText, isSpliced, withoutMarkers } from './text-match.js';
 
 export interface LongText {
   readonly text: string;
+  /** Whether that is only what is in view, so that its lines have no numbers. */
+  readonly isExcerpt?: boolean;
   /** False when the app is not seen to have selected exactly that. */
   select(span: Span): Promise<boolean>;
   /** Puts the text in place of its span, which is selected, and checks the whole. */
   replace(edit: Edit, splice: Splice, method: Method, did: string): Promise<Proof>;
 }
+
+export type Reading = Pick<Passage, 'text' | 'selection'>;
 
 const MOVE_MS = 1000;
 const FOCUS_MS = 1500;
@@ -30,13 +34,14 @@ const UNCORRECTED = /^[\p{L}\p{N}\p{Sc}(]/u;
 
 /** One whose app gives its text and its selection through accessibility. */
 export class AccessibleText implements LongText {
+  readonly isExcerpt: boolean = false;
   private readonly field: FieldText;
 
   constructor(
-    private readonly actor: Actor,
-    private readonly entry: Entry,
-    private readonly element: Element,
-    private readonly former: Passage,
+    protected readonly actor: Actor,
+    protected readonly entry: Entry,
+    protected readonly element: Element,
+    protected former: Passage,
   ) {
     this.field = new FieldText(actor, entry);
   }
@@ -46,21 +51,25 @@ export class AccessibleText implements LongText {
   }
 
   async select(span: Span): Promise<boolean> {
-    const { field, entry } = this;
-    if (this.former.scope !== 'part') field.confine(this.element, span);
-    const isBegun = ({ start, end }: Span): boolean =>
-      start === span.start && end <= span.end && (end === span.end || this.element.role === 'document');
-    const begun = (await field.select(span, isBegun))?.selection;
-    if (!begun) return false;
+    const { field, entry, element, isExcerpt } = this;
+    if (this.former.scope !== 'part') field.confine({ element, span, isExcerpt });
+    const isBegun = (selection: Span, text: string): boolean => {
+      const end = this.endOfSelection({ text, selection }, span.start) ?? Infinity;
+      return end === span.end || (end < span.end && element.role === 'document');
+    };
+    const taken = await field.select(span, isBegun);
+    if (!taken) return false;
+    const begun = this.endOfSelection(taken, span.start)!;
     await this.followCaret();
     const press: Entry['strike'] = (keys, times) => this.settled(entry.strike(keys, times));
     const readEnd = async (): Promise<number | undefined> => {
-      const reached = (await field.read())?.selection;
+      const now = await field.read();
+      const reached = now && this.endOfSelection(now, span.start);
       // A selection that went beyond what was read again seems to end there.
-      if (reached && reached.end > span.end) field.confine(this.element, { ...span, end: reached.end });
-      return reached?.start === span.start ? reached.end : undefined;
+      if (reached && reached > span.end) field.confine({ element, span: { ...span, end: reached }, isExcerpt });
+      return reached;
     };
-    let end: number | undefined = begun.end;
+    let end: number | undefined = begun;
     // On Wayland an app may answer before it has come to the keys.
     const measure = async (): Promise<number | undefined> => {
       const before = end;
@@ -68,18 +77,15 @@ export class AccessibleText implements LongText {
       await this.followCaret();
       return end;
     };
-    return extendSelection({ press, measure }, this.text, begun.end, span.end);
+    if (await extendSelection({ press, measure }, this.text, begun, span.end)) return true;
+    // What is typed next would replace whatever has been selected on the way.
+    await entry.strike(['left']);
+    return false;
   }
 
   async replace(edit: Edit, splice: Splice, method: Method, did: string): Promise<Proof> {
     const { field, former, entry } = this;
-    const wanted = spliced(former.text, splice);
-    const mayRenumber =
-      this.element.role === 'document' && (splice.text + this.text.slice(splice.start, splice.end)).includes('\n');
-    const isRight = (now: Passage): boolean => {
-      if (isSpliced(now, former, splice, splice.text)) return true;
-      return mayRenumber && now.text !== former.text && isSameText(withoutMarkers(now.text), withoutMarkers(wanted));
-    };
+    const isRight = (now: Passage): boolean => this.isEdited(now, splice);
     field.expect(former, splice.text);
     entry.followsFocus ||= this.element.role === 'document';
     // What is pasted takes the formatting of the text before it, and what is typed that of the text it replaces.
@@ -89,9 +95,26 @@ export class AccessibleText implements LongText {
     if (first) await this.settled(entry.keys(first));
     if (rest || !first) await put({ ...edit, text: rest }, method, field.probe(isRight));
     const now = await field.readBack(isRight);
+    return now && isRight(now) ? PROVEN : this.judge(now, splice, did);
+  }
+
+  /** Where a reading's selection ends in `text`, if it begins at `start`. */
+  protected endOfSelection({ selection }: Reading, start: number): number | undefined {
+    return selection?.start === start ? selection.end : undefined;
+  }
+
+  protected isEdited(now: Passage, splice: Splice): boolean {
+    if (isSpliced(now, this.former, splice, splice.text)) return true;
+    const mayRenumber =
+      this.element.role === 'document' && (splice.text + this.text.slice(splice.start, splice.end)).includes('\n');
+    if (!mayRenumber || now.text === this.text) return false;
+    return isSameText(withoutMarkers(now.text), withoutMarkers(spliced(this.text, splice)));
+  }
+
+  /** For an edit that the last reading does not bear out. */
+  protected async judge(now: Passage | undefined, splice: Splice, did: string): Promise<Proof> {
     if (!now) return unprovable('the text could not be read again');
-    if (!isRight(now)) throw mismatch(did, entry, now.text, wanted);
-    return PROVEN;
+    throw mismatch(did, this.entry, now.text, spliced(this.text, splice));
   }
 
   private async settled(keys: Promise<void>): Promise<void> {
@@ -102,7 +125,7 @@ export class AccessibleText implements LongText {
   }
 
   /** A word processor gives the focus to the paragraph that has the caret. */
-  private async followCaret(): Promise<void> {
+  protected async followCaret(): Promise<void> {
     const { actor, entry, element } = this;
     if (element.role !== 'document') return;
     const look = await actor.deadline.poll(FOCUS_MS, async () => {

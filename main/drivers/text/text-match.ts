@@ -1,5 +1,6 @@
 // Whether a text is what an edit should have made of it.
 import type { Passage, Span } from '../../../native/contract/accessibility.js';
+import type { Splice } from './splice.js';
 
 /** How much of the paragraphs on either side is compared. */
 export const CONTEXT = 80;
@@ -40,6 +41,33 @@ export function isSpliced(now: Passage, former: Passage, { start, end }: Span, t
   const from = former.before.length >= CONTEXT ? Math.max(2, flowing(former.before).length - CONTEXT / 2) : 0;
   const spare = former.after.length >= CONTEXT ? Math.max(2, flowing(former.after).length - CONTEXT / 2) : 0;
   return around(now.before, now.text, now.after).includes(whole.slice(from, whole.length - spare));
+}
+
+/**
+ * As `isSpliced`, for two views of a document that may begin and end anywhere. The caret must stand behind `text`, and
+ * the rest of its paragraph be as it was, as far as both show it.
+ */
+export function isAround(now: string, caret: number, former: string, { start, end, text }: Splice): boolean {
+  const plain = (part: string): string =>
+    spaced(text.includes('\n') ? withoutMarkers(part) : part).replaceAll('\t', '\n');
+  const from = Math.max(0, plain(former.slice(0, start)).lastIndexOf('\n'));
+  const before = (plain(former.slice(0, start)).slice(from) || '\n') + plain(text);
+  const after = /^.*\n?/.exec(plain(former.slice(end)))![0];
+  const [lead, rest] = [plain(now.slice(0, caret)), plain(now.slice(caret))];
+  const isLed = `\n${lead}`.endsWith(before) || (lead.length > text.length && before.endsWith(lead));
+  return isLed && (rest.startsWith(after) || after.startsWith(rest));
+}
+
+/** Whether two places have the same words on either side, as far as both texts go. Layout and list labels may differ. */
+export function hasSameSurroundings(text: string, place: Span, other: string, otherPlace: Span): boolean {
+  const sides = (whole: string, { start, end }: Span): string[] =>
+    [whole.slice(Math.max(0, start - CONTEXT), start), whole.slice(end, end + CONTEXT)].map((side) =>
+      withoutSpace(withoutMarkers(side.replace(/^ +/gm, ''))),
+    );
+  const [[lead, rest], [otherLead, otherRest]] = [sides(text, place), sides(other, otherPlace)];
+  const near = CONTEXT / 4;
+  const [a, b, c, d] = [lead!.slice(-near), otherLead!.slice(-near), rest!.slice(0, near), otherRest!.slice(0, near)];
+  return (a.endsWith(b) || b.endsWith(a)) && (c.startsWith(d) || d.startsWith(c));
 }
 
 /** For an app that does not say where its caret is: whether `text` has come in, in place of nothing but `selected`. */

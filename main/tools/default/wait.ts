@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { namesElement } from '../../action/target/target.js';
 import { screenRegion } from '../../action/target/view.js';
 import { CONDITIONS, waiterFor } from '../../action/verdict/waiting.js';
-import { ToolError } from '../../core/errors.js';
+import { ToolError, unless } from '../../core/errors.js';
 import { namesOnlyTitle } from '../../qa/recording/durable-step.js';
 import { elementData, windowData } from '../reply.js';
 import { tellChanges } from '../report.js';
@@ -52,8 +52,9 @@ export const wait = defineTool({
     const started = performance.now();
     const spent = (): number => Math.round(performance.now() - started);
     const ticker = setInterval(() => deadline.progress(spent(), limitMs, `Waiting for ${waiter.what}`), PROGRESS_MS);
+    // An app that loads a large file may be silent for longer than any other call would bear.
     const met = await deadline
-      .poll(limitMs, () => waiter.probe(false))
+      .poll(limitMs, () => unless(waiter.probe(false), 'app_hung'))
       .then((early) => early ?? waiter.probe(true))
       .finally(() => clearInterval(ticker));
 

@@ -3,12 +3,13 @@ import { pieceOf } from '../../contract/accessibility.js';
 import type { BackendHost } from '../../contract/backend.js';
 import { DesktopError } from '../../contract/errors.js';
 import { hitTest } from './acting/hit-test.js';
-import { isSheet, type Item } from './cache/item.js';
+import { isSheet, type Item, subtree } from './cache/item.js';
 import { Body } from './content/body.js';
-import { isOfficeDocument } from './content/office.js';
+import { isOfficeDocument, isOfficeParagraph } from './content/office.js';
 import { readPassage, selectSpan } from './content/passage.js';
 import { perform } from './acting/perform.js';
 import { project } from './listing/projection.js';
+import { isPixel } from './listing/visibility.js';
 import type { LiveNode } from './acting/live-node.js';
 import { moveToCell, readSheet } from './content/sheet.js';
 import { readCells } from './content/tables.js';
@@ -42,7 +43,7 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
     try {
       const tree = await trees.of(request.window);
       tree?.notePixels(request.changed, request.changedAgoMs);
-      if (tree) return await tree.inTurn(() => tree.read(request));
+      if (tree) return await tree.inTurn(() => readMended(tree, request));
     } catch (error) {
       if (!isStale(error)) throw error;
     }
@@ -135,6 +136,13 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
         if (await body.read(signal, near)) return body.passage;
         throw new DesktopError('unsupported', "The document's body cannot be reached. Scroll to some of its text.");
       }),
+    excerpt: (ref, share) =>
+      bounded(async (signal) => {
+        const { tree, item } = await current(ref);
+        return isOfficeDocument(item)
+          ? Body.of(tree.app, item).excerpt(liveNode(tree, item, signal), share)
+          : undefined;
+      }),
     select: (ref, span) =>
       bounded((signal) =>
         change(ref, signal, 'selecting text', (live) =>
@@ -159,6 +167,17 @@ export async function openAccessibility(host: BackendHost, env = process.env): P
       }),
     close: () => trees.close(),
   };
+}
+
+/** Reads a tree, and again if a Writer document in it had to be put right. */
+async function readMended(tree: WindowTree, request: TreeRequest): Promise<Tree> {
+  const read = await tree.read(request);
+  const document = read.version === request.known ? undefined : [...tree.mirror.all()].find(isOfficeDocument);
+  const parts = document ? subtree(document) : [];
+  const isOdd = (item: Item): boolean => isOfficeParagraph(item) && (!item.facts.text || isPixel(item.facts.extents));
+  if (!parts.some(isOdd) || !(await Body.of(tree.app, document!).mendView())) return read;
+  for (const item of parts) tree.mirror.doubt(item, 'children');
+  return tree.read(request);
 }
 
 const isStale = (error: unknown): boolean => error instanceof DesktopError && error.code === 'stale';

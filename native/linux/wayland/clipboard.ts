@@ -24,16 +24,16 @@ export function clipboardOver(selections: Selections): Clipboard & { leave: () =
   /** What was last written for an agent. Anything else that is held is the person's, and was only put back. */
   let written: Formats | undefined;
   return {
-    async readClipboard() {
-      const types = await selections.types('clipboard');
+    async readClipboard(selection = 'clipboard') {
+      const types = await selections.types(selection);
       if (types.includes(SECRET_TARGET)) return { secret: true };
       const first = async (wanted: string[]): Promise<Uint8Array | undefined> => {
         const type = wanted.find((each) => types.includes(each));
-        return type === undefined ? undefined : selections.fetch('clipboard', type);
+        return type === undefined ? undefined : selections.fetch(selection, type);
       };
       const [text, image] = [await first(TEXT_TYPES), await first(IMAGE_TYPES)];
       // A secret may have been copied between the two requests.
-      if ((await selections.types('clipboard')).includes(SECRET_TARGET)) return { secret: true };
+      if ((await selections.types(selection)).includes(SECRET_TARGET)) return { secret: true };
       return { ...(text && { text: Buffer.from(text).toString() }), ...(image && { image }) };
     },
     writeClipboard(text, selection = 'clipboard') {

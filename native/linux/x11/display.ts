@@ -77,7 +77,7 @@ export async function openDisplay(host: BackendHost): Promise<DisplayBackend> {
     lastPressInjected: async () => undefined,
     personIdleMs: async () => devices.personIdleMs(),
 
-    readClipboard: () => selections.clipboard.read(host.signal()),
+    readClipboard: (selection = 'clipboard') => selections[selection].read(host.signal()),
     writeClipboard: async (text, selection = 'clipboard') => selections[selection].write(text),
     saveClipboard: (selection = 'clipboard') => selections[selection].save(host.signal()),
     restoreClipboard: async (saved, selection = 'clipboard') => selections[selection].restore(saved),

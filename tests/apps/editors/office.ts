@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import type { Workbench } from '../../tasks/job.js';
 import { saveByHand, selectByHand, type Editor } from './editor.js';
 
@@ -33,6 +34,7 @@ export async function openOffice(bench: Workbench, kind: 'text' | 'spreadsheet',
   const profile = `-env:UserInstallation=file://${bench.rig.folder}/office`;
   bench.own((await bench.agent.launch('soffice', [profile, '--norestore', '--nologo', '--nolockcheck', file])).pid);
   const ready = await bench.agent.try('wait', { role: kind === 'text' ? 'document' : 'table', timeout_ms: 45_000 });
+  assert(ready.data.elements, ready.text);
   const saved = async () =>
     (await saveByHand(bench, file, (xml) => xml.trimEnd().endsWith('</office:document>'))).split('<office:body>')[1];
   return {

@@ -223,7 +223,11 @@ describe('faults', () => {
     expect(await agent.call('find', { window: page.window, name: 'Billing' })).toContain('text "Billing"');
     expect((await stuck).text).toMatch(/^app_hung: /);
     expect(await agent.call('list_processes', { pid })).toContain('not responding');
+    const waited = agent.call('wait', { window, name: '8', timeout_ms: 30_000 });
+    // The wait outlasts a call that fails for the same silence.
+    expect((await agent.try('observe', { window })).text).toMatch(/^app_hung: /);
     process.kill(pid, 'SIGCONT');
+    expect(await waited).toMatch(/"8".* after \d+ ms/);
     expect(await agent.call('click', { window, name: '8' })).toContain('= "8"');
     process.kill(pid);
   });

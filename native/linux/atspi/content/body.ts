@@ -1,17 +1,21 @@
 // A Writer document's body as one text, which can be read and selected in wherever the view is.
-import type { Passage, Span } from '../../../contract/accessibility.js';
+import type { Excerpt, Passage, Span } from '../../../contract/accessibility.js';
 import { DesktopError } from '../../../contract/errors.js';
 import type { LiveNode } from '../acting/live-node.js';
 import type { App } from '../bus/app.js';
 import { Component, Text } from '../bus/protocol.js';
 import type { Item } from '../cache/item.js';
-import { firstInView, follow, gapBetween, type Piece, readPieces, startOf } from './flow.js';
-import { Sweep } from './sweep.js';
+import { Blanks } from './blanks.js';
+import { Chain } from './chain.js';
+import { chainThrough, firstInView, follow, gapBetween, type Piece, readPieces } from './flow.js';
+import { stretchOver, Sweep } from './sweep.js';
+import { View } from './view.js';
 
 /** How many pieces on either side of an edit are read again. */
 const MARGIN = 2;
 /** A piece dies when it leaves the view, so a walk may have to start again. */
 const WALKS = 3;
+const SWEEPS = 3;
 
 const bodies = new WeakMap<Item, Body>();
 const heard = new WeakMap<App, { events: number }>();
@@ -32,14 +36,19 @@ export class Body {
   private starts: number[] = [];
   /** How many events the app had sent when all was last read. */
   private readAt = -1;
-  /** The pieces that are known to be empty, and not lost. */
-  private blanks = new Set<string>();
   private turn: Promise<unknown> = Promise.resolve();
+  private readonly blanks: Blanks;
+  private readonly chain: Chain;
+  private readonly view: View;
 
   private constructor(
     private readonly app: App,
     private readonly path: string,
-  ) {}
+  ) {
+    this.blanks = new Blanks(app);
+    this.chain = new Chain(app, path);
+    this.view = new View(app, path, this.chain, this.blanks);
+  }
 
   static of(app: App, document: Item): Body {
     return bodies.get(document) ?? bodies.set(document, new Body(app, document.path)).get(document)!;
@@ -63,9 +72,28 @@ export class Body {
 
   /** Reads all of it, or only what is `near` a span of the last reading. False when none of it can be reached. */
   read(signal: AbortSignal, near?: Span): Promise<boolean> {
-    const work = this.turn.then(async () => (near && (await this.readNear(near))) || this.readAll(signal));
-    this.turn = work.catch(() => undefined);
-    return work;
+    return this.inTurn(async () => (near && (await this.readNear(near))) || this.readAll(signal));
+  }
+
+  /** Reads only what is in view, which becomes the last reading. Undefined for a body that Writer keeps whole. */
+  excerpt({ command }: LiveNode, share?: number): Promise<Excerpt | undefined> {
+    const { chain } = this;
+    return this.inTurn(async () => {
+      if (!(await chain.isLong())) return undefined;
+      const goal = share === undefined ? undefined : await chain.at(share);
+      if (goal && (await command(goal, Component.focus))) await this.view.mend();
+      const pieces = await this.view.read();
+      if (!pieces?.length) return undefined;
+      this.keep(pieces);
+      this.readAt = -1;
+      const isFilled = pieces.every(({ text, selection }) => text === '' || selection?.end === text.length);
+      return { ...this.passage, isAllSelected: isFilled && (await chain.isAllSelected()) };
+    });
+  }
+
+  /** Whether something that is in view was misreported, and has been put right. */
+  mendView(): Promise<boolean> {
+    return this.inTurn(() => this.view.mend());
   }
 
   /** Whether the app has told of no change since all was read. */
@@ -92,6 +120,12 @@ export class Body {
     return (await command(piece.path, calls[0]!)) || command(piece.path, calls[1]!);
   }
 
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.turn.then(work);
+    this.turn = done.catch(() => undefined);
+    return done;
+  }
+
   private indexAt(offset: number): number {
     return this.starts.findLastIndex((start) => start <= offset);
   }
@@ -101,11 +135,15 @@ export class Body {
     const count = eventsOf(app);
     await app.catchUp();
     const { events } = count;
-    const top = await firstInView(app, this.path);
-    let pieces = await this.walk(top ?? (await this.survivor(this.pieces)));
-    if (pieces && (await this.hasLost(pieces))) pieces = await this.recover(pieces, top, signal);
+    let pieces = await this.walk((await firstInView(app, this.path)) ?? (await this.survivor(this.chain.paths)));
+    for (let sweeps = 0; pieces; sweeps++) {
+      const lost = await this.blanks.firstLost(pieces);
+      if (!lost) break;
+      pieces = sweeps < SWEEPS ? await this.recover(pieces, lost, signal) : undefined;
+    }
     if (!pieces) return false;
     this.keep(pieces);
+    this.chain.paths = pieces.map(({ path }) => path);
     this.readAt = events;
     return true;
   }
@@ -113,45 +151,37 @@ export class Body {
   private async walk(from: string | undefined): Promise<Piece[] | undefined> {
     const { app } = this;
     for (let [walks, start] = [0, from]; start && walks < WALKS; walks++, start = await firstInView(app, this.path)) {
-      const [before, after] = await Promise.all([follow(app, start, 'before'), follow(app, start, 'after')]);
-      const pieces = await readPieces(app, this.path, [...before.reverse(), start, ...after]);
+      const pieces = await readPieces(app, this.path, await chainThrough(app, start));
       if (pieces) return pieces;
     }
     return undefined;
   }
 
   /** The first of these that the app still has. */
-  private async survivor(pieces: Piece[]): Promise<string | undefined> {
-    for (const { path } of pieces) if ((await this.app.get(path, Text.length)) !== undefined) return path;
+  private async survivor(paths: string[]): Promise<string | undefined> {
+    for (const path of paths) if ((await this.app.get(path, Text.length)) !== undefined) return path;
     return undefined;
   }
 
-  /** An empty piece is taken at its word only if it starts where the text before it does. */
-  private async hasLost(pieces: Piece[]): Promise<boolean> {
-    let model = pieces.find(({ text }) => text !== '');
-    for (const piece of pieces) {
-      if (piece.text !== '') model = piece;
-      else if (model && !this.blanks.has(piece.path)) {
-        const [own, usual] = await Promise.all([startOf(this.app, piece), startOf(this.app, model)]);
-        if (own.x !== usual.x || !own.isOnTop) return true;
-        this.blanks.add(piece.path);
-      }
-    }
-    return false;
-  }
-
-  private async recover(lossy: Piece[], top: string | undefined, signal: AbortSignal): Promise<Piece[] | undefined> {
-    const sweep = await Sweep.of(this.app, this.path);
+  /** Sweeps only where pieces are lost, so that a call goes on where one that ran out of time stopped. */
+  private async recover(lossy: Piece[], lost: Piece, signal: AbortSignal): Promise<Piece[] | undefined> {
+    const { app, blanks } = this;
+    const sweep = await Sweep.of(app, this.path);
     if (!sweep) return undefined;
-    const pieces = await this.walk(await sweep.run(lossy[0]!.path, signal));
-    const home = lossy.findIndex(({ path }) => path === top);
-    await sweep.restore(pieces?.[home]?.path);
-    if (!pieces || signal.aborted) return undefined;
-    // The pieces of the last page died as the view left it.
-    const settled = await this.walk((await firstInView(this.app, this.path)) ?? (await this.survivor(pieces)));
-    if (!settled || settled.some(({ text }, at) => text === '' && pieces[at]?.text)) return pieces;
-    this.blanks = new Set(settled.filter(({ text }) => text === '').map(({ path }) => path));
-    return settled;
+    const paths = lossy.map(({ path }) => path);
+    const home = paths.indexOf((await firstInView(app, this.path))!);
+    const from = lossy.indexOf(lost);
+    const to = lossy.indexOf((await blanks.firstLost(lossy.slice(from).reverse())) ?? lost);
+    const [first, last] = stretchOver(lossy, home, from, to);
+    const reached = await sweep.run(paths, first, last, signal);
+    const nearest = [...paths.keys()].sort((a, b) => Math.abs(a - home) - Math.abs(b - home));
+    const near = await this.survivor(nearest.map((at) => paths[at]!));
+    await sweep.restore(near);
+    if (signal.aborted) return void blanks.trust(paths.slice(first, reached));
+    const pieces = await this.walk((await firstInView(app, this.path)) ?? near);
+    const stillBlank = pieces?.filter(({ text }, at) => text === '' && lossy[at]?.text === '') ?? [];
+    blanks.trust(stillBlank.map(({ path }) => path));
+    return pieces;
   }
 
   /** Reads from a paragraph's start before the span to one after it. False if that cannot be done. */
@@ -159,14 +189,14 @@ export class Body {
     const { app, pieces } = this;
     const opens = (at: number): boolean => !pieces[at - 1]?.runsOn;
     const earlier = pieces.slice(0, Math.max(0, this.indexAt(start) - MARGIN) + 1).filter((_, at) => opens(at));
-    const from = await this.survivor(earlier.reverse());
+    const from = await this.survivor(earlier.reverse().map(({ path }) => path));
     if (!from) return false;
     const beyond = this.indexAt(end) + MARGIN;
     const later = new Map(pieces.flatMap(({ path }, at) => (at > beyond && opens(at) ? [[path, at] as const] : [])));
     const paths = [from, ...(await follow(app, from, 'after', (path) => later.has(path)))];
     const resumes = later.get(paths.at(-1)!);
     const fresh = await readPieces(app, this.path, resumes === undefined ? paths : paths.slice(0, -1));
-    if (!fresh || (await this.hasLost(fresh))) return false;
+    if (!fresh || (await this.blanks.firstLost(fresh))) return false;
     const unselected = (part: Piece[]): Piece[] => part.map((piece) => ({ ...piece, selection: undefined }));
     const first = pieces.findIndex(({ path }) => path === from);
     this.keep([...unselected(pieces.slice(0, first)), ...fresh, ...unselected(pieces.slice(resumes ?? Infinity))]);

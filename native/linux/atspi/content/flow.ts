@@ -36,6 +36,12 @@ export async function follow(app: App, from: string, side: Side, last?: (path: s
   return [...paths].slice(1);
 }
 
+/** The paths of all the pieces, in order, by way of one of them. */
+export async function chainThrough(app: App, path: string): Promise<string[]> {
+  const [before, after] = await Promise.all([follow(app, path, 'before'), follow(app, path, 'after')]);
+  return [...before.reverse(), path, ...after];
+}
+
 /** The first piece of the body that is in view. Headers, footers and frames have roles of their own. */
 export async function firstInView(app: App, holder: string): Promise<string | undefined> {
   for (const [, path] of (await app.get(holder, Accessible.children)) ?? []) {

@@ -11,7 +11,7 @@ import {
   boundsOf, IN_FRAME, IN_POPUP, popupOf, type Stage, type Surroundings, surroundingsWithin, visiblePart,
 } from './surroundings.js';
 import type { Toolkit } from '../toolkits.js';
-import { isInTextDocument, isOutOfView, liesInView } from './visibility.js';
+import { isInTextDocument, isPixel, isOutOfView, liesInView } from './visibility.js';
 
 export interface View extends Stage {
   frame: Item;
@@ -117,7 +117,8 @@ function nodeOf(item: Item, parent: number, around: Surroundings, view: View): A
       (!view.toolkit.partRowsUnusable || seen.height === node.bounds.height || seen.height === clip.height);
     if (seen && inView) node.bounds = seen;
   }
-  const showsAnyway = (): boolean => (view.toolkit.looseShowing ? liesInView(item) : isInTextDocument(item));
+  const showsAnyway = (): boolean =>
+    view.toolkit.looseShowing ? liesInView(item) : isInTextDocument(item) && !isPixel(facts.extents);
   if (!inView || (isOutOfView(view.toolkit, facts) && !showsAnyway())) {
     node.states.push('offscreen');
     node.actions.push('scroll_into_view');

@@ -1,4 +1,4 @@
-import { isEmpty, overlaps } from '../../../contract/geometry.js';
+import { isEmpty, overlaps, type Rect } from '../../../contract/geometry.js';
 import { closest, isPlaced, type Item, type Placement } from '../cache/item.js';
 import { has, ROLE, STATE } from '../bus/protocol.js';
 import type { Toolkit } from '../toolkits.js';
@@ -14,6 +14,10 @@ export const isSwitchedOff = (states: Placement['states']): boolean =>
 /** Writer lists only what is in view, and never marks as showing a paragraph that was first read out of view. */
 export const isInTextDocument = (item: Item | undefined): boolean =>
   closest(item, ({ facts }) => facts.role === ROLE.documentText) !== undefined;
+
+/** The box that Writer gives to what it takes to be out of view. */
+export const isPixel = (size: Pick<Rect, 'width' | 'height'> | undefined): boolean =>
+  size !== undefined && size.width <= 1 && size.height <= 1;
 
 /** Whether a node is not drawn at all, as opposed to scrolled away. */
 export function isHidden(toolkit: Toolkit, role: number, place: Placement, parent: Item | undefined): boolean {
