@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { openOffice, paragraph, sheetOf } from '../../tests/apps/editors/office.js';
 import { Workbench } from '../../tests/tasks/job.js';
 import { type Arena, inArena } from '../arena.js';
-import { median, type Result } from '../measure.js';
+import { median, quiet, type Result } from '../measure.js';
 import { textTokens } from '../tokens.js';
 
 const ROUNDS = 5;
@@ -23,7 +23,8 @@ async function measure(
 ): Promise<Cost> {
   const bench = new Workbench(arena.rig, arena.agent);
   try {
-    await openOffice(bench, kind, body);
+    // Writer goes on loading after it shows a document, and at 1,000 pages answers nothing for 3 s of that.
+    await quiet((await openOffice(bench, kind, body)).pid);
     const times: number[] = [];
     let tokens = 0;
     for (let round = 0; round <= ROUNDS; round++) {

@@ -32,13 +32,15 @@ export async function openOffice(bench: Workbench, kind: 'text' | 'spreadsheet',
     `<?xml version="1.0"?><office:document ${NAMESPACES} office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.${kind}">${STYLES}<office:body><office:${kind}>${body}</office:${kind}></office:body></office:document>`,
   );
   const profile = `-env:UserInstallation=file://${bench.rig.folder}/office`;
-  bench.own((await bench.agent.launch('soffice', [profile, '--norestore', '--nologo', '--nolockcheck', file])).pid);
+  const { pid } = await bench.agent.launch('soffice', [profile, '--norestore', '--nologo', '--nolockcheck', file]);
+  bench.own(pid);
   const ready = await bench.agent.try('wait', { role: kind === 'text' ? 'document' : 'table', timeout_ms: 45_000 });
   assert(ready.data.elements, ready.text);
   const saved = async () =>
     (await saveByHand(bench, file, (xml) => xml.trimEnd().endsWith('</office:document>'))).split('<office:body>')[1];
   return {
     mark: ready.data.elements[0].mark as number,
+    pid,
     file,
     saved,
     lines: async () => linesOf(await saved()),
