@@ -6,7 +6,7 @@ import { join } from 'node:path';
 
 /** For more languages in Latin letters than this, the one model of the whole script is used. */
 const OWN_MODELS = 2;
-const SCRIPT_MODELS = { Japanese: 'script-jpan', Greek: 'script-grek' };
+const SCRIPT_MODELS = { Japanese: 'script-jpan', Greek: 'script-grek', Hangul: 'script-hang' };
 
 function tagsOf(env) {
   if (env.DESKHAND_OCR_LANGUAGES) return env.DESKHAND_OCR_LANGUAGES.split(/[\s,]+/);

@@ -35,7 +35,7 @@ function markOf(word: string): string | undefined {
 export const isListed = (word: string): boolean => markOf(word) !== undefined;
 
 /** PP-OCR passes over Hangul and kana, and is then sure of the rest. */
-function isAllRead({ letters = [] }: Reading, ink: Ink): boolean {
+export function isAllRead({ letters = [] }: Pick<Reading, 'letters'>, ink: Ink): boolean {
   const isRead = (column: number): boolean => letters.some(({ x }) => Math.abs(x - column) <= UNREAD * ink.height);
   return inkSpans(ink).every(({ x, width }) => isRead(x) && isRead(x + width));
 }

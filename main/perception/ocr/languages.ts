@@ -22,6 +22,8 @@ export interface LanguagePlan {
   latin: string[];
   /** The accented letters that may occur. */
   letters: string;
+  /** The same, for each language by itself. */
+  alphabets: string[];
   others: { model: string; second?: string; script: Script }[];
   /** Whether Chinese was asked for, so that Han characters need not be Japanese. */
   chinese: boolean;
@@ -55,7 +57,7 @@ function installedModels(): Map<string, string> {
 
 export function planLanguages(tags: readonly string[], listModels = installedModels): LanguagePlan {
   const codes = [...new Set(tags.map(codeOf))].filter(Boolean);
-  const plan: LanguagePlan = { latin: [], letters: '', others: [], chinese: codes.includes('zh') };
+  const plan: LanguagePlan = { latin: [], letters: '', alphabets: [], others: [], chinese: codes.includes('zh') };
   const wanted = codes.filter((code) => !BUILT_IN.includes(code));
   if (wanted.length === 0) return plan;
 
@@ -70,8 +72,9 @@ export function planLanguages(tags: readonly string[], listModels = installedMod
   for (const { model, second = '', script, letters = '' } of known.filter((each) => !missing.includes(each))) {
     if (script !== 'Latin') plan.others.push({ model: installed.get(model)!, second: installed.get(second), script });
     else plan.latin = [...new Set([...plan.latin, installed.get(asScript ? ALL_LATIN : model)!])];
-    plan.letters += letters + letters.toUpperCase().replace(/[A-Z]/g, '');
+    if (letters) plan.alphabets.push(letters + letters.toUpperCase().replace(/[A-Z]/g, ''));
   }
+  plan.letters = plan.alphabets.join('');
   if (plan.latin.length === 0 && plan.others.length > 0 && installed.has('eng')) plan.latin = ['eng'];
 
   const unknown = wanted.filter((code) => !table.has(code)).map((code) => quote(code, 20));

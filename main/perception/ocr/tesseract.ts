@@ -15,8 +15,11 @@ export interface View {
   height: number;
   margin: number;
   stretch: number;
+  /** Brings out the faint strokes of small, dense characters. */
+  isBold?: true;
 }
 
+const BOLD = 0.7;
 const RAW_LINE = '13';
 const TSV = { columns: 12, level: 0, page: 1, confidence: 10, text: 11 };
 const WORD_LEVEL = '5';
@@ -28,7 +31,9 @@ async function shown({ width, height, data }: Ink, view: View): Promise<Ink> {
   const { default: sharp } = await import('sharp');
   const across = Math.max(1, Math.round((width * view.height * view.stretch) / height));
   const { margin } = view;
-  const { data: enlarged, info } = await sharp(data, { raw: { width, height, channels: 1 } })
+  const { data: enlarged, info } = await sharp(view.isBold ? data.map((ink) => 255 * (ink / 255) ** BOLD) : data, {
+    raw: { width, height, channels: 1 },
+  })
     .resize(across, view.height, { fit: 'fill' })
     .extend({ top: margin, bottom: margin, left: 2 * margin, right: 2 * margin, background: 'black' })
     .extractChannel(0)
