@@ -1,12 +1,13 @@
 // How many interface labels are read exactly, with all twelve languages set at once.
-// npx tsx bench/languages.ts [APP] [COUNT] [LANGUAGES]. The reader was tuned on thunar's labels.
+// npx tsx bench/languages.ts [APP] [COUNT] [LANGUAGES]. The reader was tuned on the labels of thunar, gtk30, kio5,
+// ktexteditor5 and gnumeric.
 import { withDeadline } from '../main/core/deadline.js';
 import { withBarePixels } from '../main/service/bare-pixels.js';
 import { settingsSchema } from '../main/settings/schema.js';
 import { center, containsPoint } from '../native/contract/geometry.js';
 import { drawLabels, labelsOf, TWELVE } from './translated-labels.js';
 
-const [app = 'mousepad', count = '120', only] = process.argv.slice(2);
+const [app = 'mousepad', count = '240', only] = process.argv.slice(2);
 
 await withBarePixels(':memory:', settingsSchema.parse({ ocr_languages: TWELVE }), async (pixels) => {
   for (const language of only?.split(',') ?? TWELVE) {

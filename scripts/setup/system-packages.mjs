@@ -15,7 +15,7 @@ export const PACKAGES = {
     'konsole-kpart', 'python3-gi', 'gir1.2-gtk-3.0', 'gir1.2-gtk-4.0', 'python3-pyqt5', 'adwaita-icon-theme', 'librsvg2-common',
     'fonts-liberation', 'fonts-noto-cjk', 'fonts-noto-color-emoji',
     'tesseract-ocr', 'tesseract-ocr-deu', 'tesseract-ocr-script-latn', 'tesseract-ocr-ell', 'tesseract-ocr-rus', 'tesseract-ocr-jpn',
-    'tesseract-ocr-script-jpan', 'tesseract-ocr-script-grek',
+    'tesseract-ocr-script-jpan', 'tesseract-ocr-script-grek', 'tesseract-ocr-kor', 'tesseract-ocr-script-hang',
     'x11-xkb-utils', 'x11-utils', 'xdotool', 'procps',
   ],
 };

@@ -118,7 +118,8 @@ async function readLatin(open: readonly Line[], plan: LanguagePlan, deadline: De
     const onlyLatin = ONLY_LATIN.test(reading.text);
     const trusted = agreed && (plan.others.length === 0 || onlyLatin || (plain && reading.text.length > 4));
     line.settled = whole && (trusted || (plain && onlyLatin && !looksForeign(reading, line.ink)));
-    line.islands = islandsOf(line.latin, attempts, line.ink);
+    const placed = (word: InkWord): InkWord => line.runs?.find(({ text }) => text === word.text) ?? word;
+    line.islands = [...new Set(islandsOf(line.latin, attempts, line.ink).map(placed))];
     if (line.islands.length === line.latin.words.length && whole) line.islands = [];
   }
 }
@@ -133,7 +134,7 @@ async function readOthers(lines: readonly Line[], plan: LanguagePlan, deadline: 
     for (const [at, attempts] of all.entries()) {
       const piece = asked[at]!;
       for (const attempt of attempts) {
-        const confidence = worth(attempt, attempts, script, piece.ink);
+        const confidence = worth(attempt, attempts, script, piece.ink) - unseenHan(attempt, attempts, piece.line.latin);
         if (confidence > (piece.best?.confidence ?? 0)) piece.best = { ...attempt, confidence };
       }
     }
@@ -197,6 +198,12 @@ function worth({ text, confidence }: Attempt, all: readonly Attempt[], script: S
   return Math.max(confidence, isAgreed ? AGREED : 0) - doubt;
 }
 
+/** PP-OCR is the better reader of Han characters. One that it saw, and another attempt too, counts against this one. */
+function unseenHan({ text }: Attempt, all: readonly Attempt[], first: Reading): number {
+  const seen = first.text.match(SCRIPTS.Han.letter) ?? [];
+  return 0.12 * seen.filter((han) => !text.includes(han) && all.some((other) => other.text.includes(han))).length;
+}
+
 /** How sure a reading in another script must be to replace the line's own. */
 function standing(
   { latin: { text, confidence }, ink, islands, runs }: Line,
@@ -205,7 +212,11 @@ function standing(
 ): number {
   if ((text.match(SCRIPTS.Han.letter)?.length ?? 0) > text.length / 3) {
     const whole = hanCoverage(text, ink) > 0.88;
-    return !whole ? 0 : KANA.test(rival) || !chinese ? confidence - 0.25 : confidence - 0.02;
+    return !whole
+      ? 0
+      : KANA.test(rival) || !chinese
+        ? confidence - 0.25
+        : confidence - (confidence < CERTAIN ? 0.15 : 0.02);
   }
   if (hanCoverage(text, ink) < 0.6 || (islands === runs && !HAN.test(text))) return 0;
   // A short word in capitals, such as OK, looks the same in three scripts.

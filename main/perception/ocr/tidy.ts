@@ -2,6 +2,7 @@ import type { Rect } from '../../../native/contract/geometry.js';
 import { cutInk, inkBounds } from '../pixels/layout/ink.js';
 import { type Ink, INK_EDGE, type InkWord } from './engine.js';
 import { hanCoverage } from './foreign.js';
+import { isMisspelt } from './orthography.js';
 import { inkSpans } from './strip.js';
 
 const UNSPACED = /(?<=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]) (?=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}])/gu;
@@ -13,7 +14,7 @@ const SMALL_CAPITAL = /^[τκποχвгжзиклмнопстхчшыэюя]/;
 const LETTER_WIDTH = { least: 0.35, most: 0.95 };
 const SPACE = 0.27;
 const SQUARE_SPACE = 0.36;
-const SHORE_SPACE = 0.3;
+const SHORE_SPACE = { least: 0.22, sure: 0.3 };
 
 const boxesOf = (ink: Ink): Rect[] =>
   inkSpans(ink).map((span) => inkBounds(cutInk(ink, { ...span, y: 0, height: ink.height }), INK_EDGE)!);
@@ -31,8 +32,18 @@ export function respaced(text: string, ink: Ink): string {
   return text.replace(SHORE, (space, at: number) => {
     const x = (ink.width * (hanCoverage(text.slice(0, at), ink) + hanCoverage(space, ink) / 2)) / whole;
     const near = gaps.filter(({ from, to }) => Math.abs((from + to) / 2 - x) <= ink.height / 2);
-    return near.some(({ from, to }) => to - from >= SHORE_SPACE * ink.height) ? ' ' : '';
+    return near.some(({ from, to }) => to - from >= (space ? SHORE_SPACE.least : SHORE_SPACE.sure) * ink.height)
+      ? ' '
+      : '';
   });
+}
+
+/** A word that needs an accent has it where a breathing was seen. */
+function monotonic(word: string): string {
+  const parts = word.normalize('NFD');
+  const bare = (text: string): string => text.replace(/[^\p{L}\u0301\u0308]/gu, '').normalize('NFC');
+  const accented = bare(parts.replace(/[\u0313\u0314](?!.*[\u0313\u0314])/, '\u0301'));
+  return isMisspelt(bare(parts)) && !isMisspelt(accented) ? accented : bare(parts);
 }
 
 /** Tesseract's text, without what the ink belies: a stop made of the margin, a capital taken for a small letter. */
@@ -41,7 +52,7 @@ export function tidied(read: string, ink: Ink): string {
   // The Greek model also knows the breathings of ancient Greek, and writes mu as the micro sign.
   let text = read
     .replace(/µ/g, 'μ')
-    .replace(/[\u1f00-\u1fff]/g, (letter) => letter.normalize('NFD').replace(/[^\p{L}\u0301]/gu, ''))
+    .replace(/\p{sc=Greek}*[\u1f00-\u1fff]\p{sc=Greek}*/gu, monotonic)
     .normalize('NFC');
   const gaps = gapsOf(ink).filter(({ from, to }) => to - from >= SQUARE_SPACE * ink.height);
   if (text.split(' ').length > gaps.length + 1) text = text.replace(UNSPACED, '');

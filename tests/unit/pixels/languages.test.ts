@@ -4,6 +4,7 @@ import { bitmapOf } from '../../../main/perception/imaging/bitmap.js';
 import { planLanguages, systemLanguages } from '../../../main/perception/ocr/languages.js';
 import { findModelFiles } from '../../../main/perception/ocr/model-files.js';
 import { multilingual } from '../../../main/perception/ocr/multilingual.js';
+import { respelt } from '../../../main/perception/ocr/orthography.js';
 import { loadPaddle } from '../../../main/perception/ocr/paddle.js';
 import { findLayout } from '../../../main/perception/pixels/layout/index.js';
 import { paint, PaintedScreen, text } from './painted-screen.js';
@@ -31,6 +32,13 @@ describe('reading', () => {
     expect((await read(labels, ['el', 'ru'])).names).toEqual(labels);
   }, 60_000);
 
+  test('keeps short Czech words in their own letters, and Latin words amid Korean', async () => {
+    const czech = ['Koš', 'Zpět', 'Směr textu', 'Aktivuje buňku', 'Soubory'];
+    expect((await read(czech, ['cs', 'fr', 'es', 'ru', 'el'])).names).toEqual(czech);
+    const korean = ['이름을 바꿉니다', 'OpenGL 컨텍스트 만들기 실패', 'LPR로 인쇄', 'Print'];
+    expect((await read(korean, ['ko', 'el'])).names).toEqual(korean);
+  }, 60_000);
+
   test('starts no other model for English, and still does for the same letters with an accent', async () => {
     const paddle = await loadPaddle(findModelFiles(undefined));
     const plan = { ...planLanguages(['de', 'fr', 'es', 'ru']), latin: ['absent'] };
@@ -55,6 +63,18 @@ describe('reading', () => {
     expect(notes).toEqual([expect.stringContaining('"tlh"')]);
     expect(status).toContainEqual(expect.objectContaining({ name: 'languages', fallback: notes[0] }));
   });
+});
+
+test.each([
+  ['Smër Üčtovací buñku', ['cs', 'de', 'fr', 'es'], 'Směr Účtovací buňku'],
+  ['Noël, Müller, señal, sûreté', ['cs', 'de', 'fr', 'es'], 'Noël, Müller, señal, sûreté'],
+  ['Smër', ['de', 'fr', 'es'], 'Smër'],
+  ['Preferēncias nāo', ['pt'], 'Preferências não'],
+  ['på', ['sv', 'fr'], 'på'],
+  ['바꿈니다 이름', ['ko'], '바꿉니다 이름'],
+])('%s is respelt for %j as %s', (seen, languages, meant) => {
+  const { alphabets } = planLanguages(languages, () => new Map([['Latin', 'Latin']]));
+  expect(respelt(seen, alphabets)).toBe(meant);
 });
 
 describe('the plan', () => {
