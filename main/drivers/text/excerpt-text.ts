@@ -1,7 +1,7 @@
 // Writer gives the text of a long document only for what is in view, and paging through takes seconds. The text that it
 // offers once all is selected shows at once that a phrase stands in one place, and roughly where.
 import { isDeepStrictEqual } from 'node:util';
-import type { Excerpt, NodeRef, Passage, Span } from '../../../native/contract/accessibility.js';
+import type { Excerpt, NodeRef, Passage } from '../../../native/contract/accessibility.js';
 import type { Actor } from '../../action/course/actor.js';
 import { Entry } from '../../action/keyboard/entry.js';
 import { lineAt, placesOf } from '../../action/target/phrases.js';

@@ -10,7 +10,9 @@ type Letter = NonNullable<Reading['letters']>[number];
 
 export const PLAIN_WORD = /^(?!.*[\p{sc=Greek}\p{sc=Cyrillic}])[("]?(?:\p{Lu}?\p{Ll}+|\p{Lu}+)[)".,:!?]*$/u;
 const CLEAR_LETTER = 0.9;
-const LEGIBLE_LETTER = 0.6;
+const LEGIBLE = { letter: 0.4, run: 0.75 };
+/** What PP-OCR makes of a Hangul syllable with the vowel ae. */
+const SYLLABLE = /^[A-Z]H$/;
 /** In heights of the line: from one letter's middle to the next, to its own edge, and the least that a space takes. */
 const ADVANCE = 0.95;
 const REACH = 0.42;
@@ -24,7 +26,7 @@ export function islandsOf(reading: Reading, attempts: readonly Attempt[], ink: I
     const own = reading.letters?.filter(({ x }) => x >= word.from && x < word.to) ?? [];
     const isClear = text.length > 3 && own.length > 0 && own.every(({ confidence }) => confidence >= CLEAR_LETTER);
     const isLatin =
-      (text.length > 2 || /^[A-Z]{2}$/.test(text)) &&
+      (text.length > 2 || (/^[A-Z]{2}$/.test(text) && !SYLLABLE.test(text))) &&
       PLAIN_WORD.test(text) &&
       (ONLY_LATIN.test(text) || /^[A-Z]*I[A-Z]+$/.test(text) || (isClear && isListed(text)));
     const seen = isLatin && attempts.find((attempt) => attempt.text.includes(text));
@@ -37,7 +39,7 @@ export function latinRuns({ letters = [], words }: Reading, ink: Ink): InkWord[]
   const wordAt = ({ x }: Letter): number => words.findLastIndex(({ from }) => from <= x);
   const runs: Letter[][] = [];
   for (const [at, letter] of letters.entries()) {
-    if (!/^[!-{]$/.test(letter.text) || letter.confidence < LEGIBLE_LETTER) continue;
+    if (!/^[!-{]$/.test(letter.text) || letter.confidence < LEGIBLE.letter) continue;
     const last = runs.at(-1)?.at(-1);
     const goesOn = last && last === letters[at - 1] && letter.x - last.x <= ADVANCE * ink.height;
     if (goesOn && wordAt(last) === wordAt(letter)) runs.at(-1)!.push(letter);
@@ -49,7 +51,7 @@ export function latinRuns({ letters = [], words }: Reading, ink: Ink): InkWord[]
     const confidence = run.reduce((sum, letter) => sum + letter.confidence, 0) / run.length;
     const [left, right] = [run[0]!.x - REACH * ink.height, run.at(-1)!.x + REACH * ink.height];
     const own = spans.filter(({ x, width }) => x + width / 2 >= left && x + width / 2 <= right);
-    if (!/[a-z]{2}/i.test(text) || confidence < CLEAR_LETTER || own.length === 0) return [];
+    if (!/[a-z]{2}/i.test(text) || SYLLABLE.test(text) || confidence < LEGIBLE.run || own.length === 0) return [];
     return { text, from: own[0]!.x, to: own.at(-1)!.x + own.at(-1)!.width };
   });
 }

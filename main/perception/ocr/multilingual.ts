@@ -220,7 +220,7 @@ function standing(
   }
   if (hanCoverage(text, ink) < 0.6 || (islands === runs && !HAN.test(text))) return 0;
   // A short word in capitals, such as OK, looks the same in three scripts.
-  if (/^[A-Z]{1,3}$/.test(text) && confidence > 0.9) return 1;
+  if (/^[A-Z]{1,3}$/.test(text) && confidence > 0.9) return /\p{sc=Hangul}/u.test(rival) ? 0.85 : 1;
   const plain = text.split(/[ -]/).every((word) => PLAIN_WORD.test(word));
   return confidence - (plain ? 0.08 : 0.4);
 }

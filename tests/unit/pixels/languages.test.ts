@@ -35,7 +35,16 @@ describe('reading', () => {
   test('keeps short Czech words in their own letters, and Latin words amid Korean', async () => {
     const czech = ['Koš', 'Zpět', 'Směr textu', 'Aktivuje buňku', 'Soubory'];
     expect((await read(czech, ['cs', 'fr', 'es', 'ru', 'el'])).names).toEqual(czech);
-    const korean = ['이름을 바꿉니다', 'OpenGL 컨텍스트 만들기 실패', 'LPR로 인쇄', 'Print'];
+    const korean = [
+      '이름을 바꿉니다',
+      'OpenGL 컨텍스트 만들기 실패',
+      'LPR로 인쇄',
+      '무시',
+      '거부',
+      '태그',
+      'Print',
+      'OK',
+    ];
     expect((await read(korean, ['ko', 'el'])).names).toEqual(korean);
   }, 60_000);
 

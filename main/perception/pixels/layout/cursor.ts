@@ -7,6 +7,9 @@ const MIN_LONE_HEIGHT = 5;
 /** How much a cursor's pixels may differ from each other. Letters have soft ends, and cursors do not. */
 const EVEN = 24;
 
+/** In its own heights, a cursor rises further than this above the letters, and the stem of a Hangul vowel does not. */
+const HEADROOM = 0.1;
+
 /** Takes a text cursor out of a line, so that the line reads the same while it blinks. */
 export function eraseCursor(ink: Ink): void {
   const { width, height, data } = ink;
@@ -35,6 +38,7 @@ function hangsBelow(ink: Ink, bar: Rect, rest: Rect): boolean {
 function eraseCaret(ink: Ink, bar: Rect, rest: Rect | undefined): boolean {
   if (coverage(ink, bar) < 1) return false;
   if (rest) {
+    if (rest.y < HEADROOM * bar.height) return false;
     const at = (x: number, y: number): boolean => x >= 0 && x < ink.width && ink.data[y * ink.width + x]! >= INKED;
     const rows = Array.from({ length: bar.height }, (_, y) => y);
     // The stems of $, + and 中 are crossed, and those of l, h and J end on the baseline or in a hook.
