@@ -7,7 +7,7 @@ import { Component, Text } from '../bus/protocol.js';
 import type { Item } from '../cache/item.js';
 import { Blanks } from './blanks.js';
 import { Chain } from './chain.js';
-import { chainThrough, firstInView, follow, gapBetween, type Piece, readPieces } from './flow.js';
+import { chainThrough, firstInView, follow, gapBetween, type Piece, readPieces, survivor } from './flow.js';
 import { stretchOver, Sweep } from './sweep.js';
 import { View } from './view.js';
 
@@ -135,7 +135,7 @@ export class Body {
     const count = eventsOf(app);
     await app.catchUp();
     const { events } = count;
-    let pieces = await this.walk((await firstInView(app, this.path)) ?? (await this.survivor(this.chain.paths)));
+    let pieces = await this.walk((await firstInView(app, this.path)) ?? (await survivor(app, this.chain.paths)));
     for (let sweeps = 0; pieces; sweeps++) {
       const lost = await this.blanks.firstLost(pieces);
       if (!lost) break;
@@ -157,12 +157,6 @@ export class Body {
     return undefined;
   }
 
-  /** The first of these that the app still has. */
-  private async survivor(paths: string[]): Promise<string | undefined> {
-    for (const path of paths) if ((await this.app.get(path, Text.length)) !== undefined) return path;
-    return undefined;
-  }
-
   /** Sweeps only where pieces are lost, so that a call goes on where one that ran out of time stopped. */
   private async recover(lossy: Piece[], lost: Piece, signal: AbortSignal): Promise<Piece[] | undefined> {
     const { app, blanks } = this;
@@ -175,7 +169,10 @@ export class Body {
     const [first, last] = stretchOver(lossy, home, from, to);
     const reached = await sweep.run(paths, first, last, signal);
     const nearest = [...paths.keys()].sort((a, b) => Math.abs(a - home) - Math.abs(b - home));
-    const near = await this.survivor(nearest.map((at) => paths[at]!));
+    const near = await survivor(
+      app,
+      nearest.map((at) => paths[at]!),
+    );
     await sweep.restore(near);
     if (signal.aborted) return void blanks.trust(paths.slice(first, reached));
     const pieces = await this.walk((await firstInView(app, this.path)) ?? near);
@@ -189,7 +186,10 @@ export class Body {
     const { app, pieces } = this;
     const opens = (at: number): boolean => !pieces[at - 1]?.runsOn;
     const earlier = pieces.slice(0, Math.max(0, this.indexAt(start) - MARGIN) + 1).filter((_, at) => opens(at));
-    const from = await this.survivor(earlier.reverse().map(({ path }) => path));
+    const from = await survivor(
+      app,
+      earlier.reverse().map(({ path }) => path),
+    );
     if (!from) return false;
     const beyond = this.indexAt(end) + MARGIN;
     const later = new Map(pieces.flatMap(({ path }, at) => (at > beyond && opens(at) ? [[path, at] as const] : [])));

@@ -1,7 +1,7 @@
 // The order of a Writer body's pieces. Those that a walk meets far from the view have no text (see sweep.ts).
 import type { App } from '../bus/app.js';
-import { Accessible, Text } from '../bus/protocol.js';
-import { firstInView, follow, neighbour } from './flow.js';
+import { Text } from '../bus/protocol.js';
+import { firstInView, follow, neighbour, survivor } from './flow.js';
 
 const KEPT = 250;
 
@@ -24,7 +24,7 @@ export class Chain {
   /** Walks on from both ends, by at most so many pieces. */
   private async extend(most = Infinity): Promise<void> {
     const { app, paths } = this;
-    const [first, last] = [await this.survivor(0, 1), await this.survivor(paths.length - 1, -1)];
+    const [first, last] = [await this.nearest(0, 1), await this.nearest(paths.length - 1, -1)];
     const top = first === undefined ? await firstInView(app, this.document) : undefined;
     const known = top ? [top] : paths.slice(first ?? Infinity, (last ?? 0) + 1);
     if (known.length === 0) return void (this.paths = []);
@@ -40,7 +40,7 @@ export class Chain {
   /** The piece that lies this share of the way from the first to the last. */
   async at(share: number): Promise<string | undefined> {
     const wanted = Math.round(share * (this.paths.length - 1));
-    const from = (await this.survivor(wanted, -1)) ?? (await this.survivor(wanted, 1));
+    const from = (await this.nearest(wanted, -1)) ?? (await this.nearest(wanted, 1));
     if (from === undefined) return undefined;
     let path = this.paths[from]!;
     for (let steps = Math.abs(wanted - from); steps > 0; steps--)
@@ -55,10 +55,10 @@ export class Chain {
     return spans.every((span) => span && span[0] >= 0);
   }
 
-  private async survivor(from: number, step: 1 | -1): Promise<number | undefined> {
-    for (let at = from; this.paths[at]; at += step) {
-      if ((await this.app.get(this.paths[at]!, Accessible.role)) !== undefined) return at;
-    }
-    return undefined;
+  /** The index of the nearest piece that is alive, from one on. */
+  private async nearest(from: number, step: 1 | -1): Promise<number | undefined> {
+    const { app, paths } = this;
+    const path = await survivor(app, step > 0 ? paths.slice(from) : paths.slice(0, from + 1).reverse());
+    return path === undefined ? undefined : paths.indexOf(path);
   }
 }

@@ -36,6 +36,12 @@ export async function follow(app: App, from: string, side: Side, last?: (path: s
   return [...paths].slice(1);
 }
 
+/** The first of these that the app still has. */
+export async function survivor(app: App, paths: string[]): Promise<string | undefined> {
+  for (const path of paths) if ((await app.get(path, Accessible.role)) !== undefined) return path;
+  return undefined;
+}
+
 /** The paths of all the pieces, in order, by way of one of them. */
 export async function chainThrough(app: App, path: string): Promise<string[]> {
   const [before, after] = await Promise.all([follow(app, path, 'before'), follow(app, path, 'after')]);
